@@ -1,0 +1,3 @@
+import { algebra } from "../../core/index.ts";
+
+export const textAlgebra = algebra({ name: "FTextAlgebra" });

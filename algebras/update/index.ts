@@ -1,0 +1,3 @@
+import { algebra } from "../../core/index.ts";
+
+export const updateAlgebra = algebra({ name: "UpdateRelationAlgebra" });

@@ -1,0 +1,105 @@
+import type { Column } from "../columns/column.ts";
+import type { Vector } from "../columns/vector.ts";
+import type { CallPlan } from "../types/plan.ts";
+import type { Attribute } from "../types/schema.ts";
+import type { Type } from "../types/type.ts";
+import type { Call } from "./call.ts";
+
+/** What the parser, the manual and the self-test know of an operator. */
+export interface OperatorHeading {
+  readonly name: string;
+  /** Other names for it. */
+  readonly aliases?: readonly string[];
+  /** Such as `_ op _`, `_ op[fun]` or `op(_, _)`. Default: that of other operators of this name, else prefix. */
+  readonly syntax?: string;
+  /** The types of the implicit parameters of its functions, such as `["TUPLE"]`. */
+  readonly implicit?: readonly string[];
+  readonly help: string;
+  /** An expression that needs no database objects, and its value in list form: `["1 + 2", "3"]`. */
+  readonly example: readonly [expression: string, value: string];
+  /** Its result may differ between calls with the same arguments. */
+  readonly volatile?: boolean;
+  /** It changes something: an object, a file, the console. */
+  readonly effects?: boolean;
+}
+
+export interface Operator extends OperatorHeading {
+  /** For help and error messages, one per overload: `stream(T) x int -> stream(T)`. */
+  readonly signature: string | readonly string[];
+  /**
+   * How it reads its streams: `all` of them once it has started, or all that its own consumer asks for (`onDemand`).
+   * Default: it may stop early, so operators below it do not work far ahead.
+   */
+  readonly pulls?: "all" | "onDemand";
+  /**
+   * The attributes that it reads from its inputs, besides those that its functions read; the others may arrive absent.
+   * `named` means those named in its arguments and those of its output that are `needed`. Default: all.
+   */
+  readonly reads?: "named" | ((call: CallPlan, needed: ReadonlySet<string>) => Iterable<string>);
+  /** Its arguments run elsewhere or not at all, so they are left as written. */
+  readonly quotesArguments?: boolean;
+  /**
+   * The type mapping, which returns the implementation with the result type. Gives undefined, or lets an accessor
+   * of `call` reject, where the arguments do not fit. It runs while checking and again before running, so it must
+   * change nothing; state that it sets up lasts for one query.
+   */
+  bind(call: Call): Binding | undefined;
+}
+
+export type Binding = RunBinding | ScalarBinding | InlineBinding | FieldBinding;
+
+export interface RunBinding {
+  readonly type: Type;
+  /** Gives the value; for a stream type, an iterable of batches. Inside a function it is called once per call. */
+  run(): unknown;
+  /** Set by operators that fold a stream, so that a grouping can fold all its groups at once. */
+  readonly aggregation?: Aggregation;
+}
+
+/** Becomes a call in the loop that is generated for the surrounding function. */
+export interface ScalarBinding {
+  readonly type: Type;
+  /** Called with the values of all arguments if all are defined. */
+  scalar(...values: never[]): unknown;
+  /** Called instead if one is undefined. Default: the result is undefined. */
+  whenUndefined?(...values: never[]): unknown;
+}
+
+/** For operators that evaluate only some arguments. Becomes JavaScript in the generated loop. */
+export interface InlineBinding {
+  readonly type: Type;
+  /** `operands` are expressions, each to be used at most once. */
+  inline(operands: readonly string[], tools: InlineTools): string;
+  /** True exactly if all arguments are, so that a filter may test them one after the other. */
+  readonly conjunction?: boolean;
+}
+
+export interface InlineTools {
+  /** The name of a new variable. */
+  temporary(): string;
+  /** A name by which the generated code can use the value. Values never go into the source. */
+  bind(value: unknown): string;
+}
+
+/** An attribute of the tuple that is the first argument. */
+export interface FieldBinding {
+  readonly type: Type;
+  readonly field: number;
+}
+
+export interface Aggregation {
+  /** The attribute that is folded; missing if the rows are only counted. */
+  readonly input?: Attribute;
+  start(): Accumulator;
+}
+
+/** The states of many groups, numbered from 0. */
+export interface Accumulator {
+  /** Folds row i of `values` into the group `groups[i]`, which is less than `groupCount`. */
+  add(values: Vector, groups: Int32Array, groupCount: number): void;
+  /** The result for every group, those without rows too. */
+  finish(groupCount: number): Column;
+}
+
+/** Only gives the definition its type. */
+export const operator = (definition: Operator): Operator => definition;

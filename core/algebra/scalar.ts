@@ -1,0 +1,88 @@
+import { streamOfValues } from "../columns/streams.ts";
+import { streamType } from "../types/type.ts";
+import type { Call } from "./call.ts";
+import type { DataType } from "./data-type.ts";
+import type { Binding, Operator, OperatorHeading } from "./operator.ts";
+
+/** A stream of values as the result of a scalar signature; the implementation gives an iterable. */
+export interface StreamOf<T> {
+  readonly element: DataType<T>;
+}
+
+export const streamOf = <T>(element: DataType<T>): StreamOf<T> => ({ element });
+
+/** A type, or a choice of types: `[int, real]`. */
+type Accepted = DataType | readonly DataType[];
+type ValueOf<A> = A extends DataType<infer T> ? T : A extends readonly DataType<infer T>[] ? T : never;
+type Values<A extends readonly Accepted[]> = { -readonly [I in keyof A]: ValueOf<A[I]> };
+type MaybeValues<A extends readonly Accepted[]> = { -readonly [I in keyof A]: ValueOf<A[I]> | undefined };
+type Returned<R> = R extends StreamOf<infer T> ? Iterable<T | undefined> : ValueOf<R> | undefined;
+
+export interface Signature<
+  A extends readonly Accepted[] = readonly Accepted[],
+  R extends DataType | StreamOf<unknown> = DataType | StreamOf<unknown>,
+> {
+  readonly args: A;
+  readonly result: R;
+  /** Sees only defined values. Gives undefined where there is no result. */
+  run(...values: Values<A>): Returned<R>;
+  /** Called instead if an argument is undefined. Default: undefined, or an empty stream. */
+  whenUndefined?(...values: MaybeValues<A>): Returned<R>;
+}
+
+/** One overload, for `overloaded`. */
+export function signature<const A extends readonly Accepted[], R extends DataType | StreamOf<unknown>>(
+  args: A,
+  result: R,
+  run: (...values: Values<A>) => Returned<R>,
+  whenUndefined?: (...values: MaybeValues<A>) => Returned<R>,
+): Signature {
+  return { args, result, run, whenUndefined } as unknown as Signature;
+}
+
+/** An operator that is a plain function on plain values. */
+export function scalar<const A extends readonly Accepted[], R extends DataType | StreamOf<unknown>>(
+  definition: OperatorHeading & Signature<A, R>,
+): Operator {
+  return overloaded({ ...definition, overloads: [definition as unknown as Signature] });
+}
+
+/** A scalar operator with several signatures; the first that fits is taken. */
+export function overloaded(definition: OperatorHeading & { readonly overloads: readonly Signature[] }): Operator {
+  const { overloads } = definition;
+  return {
+    ...definition,
+    get signature() {
+      return overloads.map(describeSignature);
+    },
+    bind(call) {
+      const fitting = overloads.find(
+        ({ args }) =>
+          args.length === call.args.length &&
+          args.every((accepted, i) => choices(accepted).some((type) => type.name === call.args[i].type)),
+      );
+      return fitting && bindSignature(fitting, call);
+    },
+  };
+}
+
+const choices = (accepted: Accepted): readonly DataType[] => ("layout" in accepted ? [accepted] : accepted);
+
+function describeSignature({ args, result }: Signature): string {
+  const names = args.map((accepted) => choices(accepted).map(({ name }) => name));
+  const left = names.map((list) => (list.length > 1 ? `(${list.join(" | ")})` : list[0])).join(" x ");
+  return `${left} -> ${"element" in result ? `stream(${result.element.name})` : result.name}`.trim();
+}
+
+function bindSignature({ result, run, whenUndefined }: Signature, call: Call): Binding {
+  if (!("element" in result)) return { type: result.name, scalar: run, whenUndefined };
+  const operands = call.args.map((argument) => argument.any());
+  return {
+    type: streamType(result.element.name),
+    run() {
+      const values = operands.map((operand) => operand());
+      const elements = values.includes(undefined) ? whenUndefined?.(...values) : run(...values);
+      return streamOfValues(result.element, (elements as Iterable<unknown> | undefined) ?? [], call.pace);
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import type { DataType } from "../algebra/data-type.ts";
+import { Dictionary } from "./dictionary.ts";
+
+/**
+ * How a type's values lie in a column, and what they are in JavaScript: `int` (safe integers) and `real` are numbers,
+ * `bool` booleans, `string` strings. These four are ordered and compared as such; `object` is anything else.
+ */
+export type Layout = "int" | "real" | "bool" | "string" | "object";
+
+export type NumberArray = Int32Array | Float64Array;
+
+/** 1 where a value is defined and 0 where not (the data is then 0). Missing if all are defined. */
+export type Validity = Uint8Array | undefined;
+
+/** Columns never change once made, so batches, caches and tables share them freely. */
+export type Column = NumberColumn | StringColumn | ObjectColumn | AbsentColumn;
+
+/** Reals are always a Float64Array and bools an Int32Array; ints may be either. */
+export class NumberColumn {
+  readonly kind = "number";
+
+  constructor(
+    readonly layout: "int" | "real" | "bool",
+    readonly data: NumberArray,
+    readonly valid: Validity = undefined,
+  ) {}
+
+  get length(): number {
+    return this.data.length;
+  }
+
+  get byteLength(): number {
+    return this.data.byteLength + (this.valid?.length ?? 0);
+  }
+
+  get(row: number): number | boolean | undefined {
+    if (this.valid !== undefined && this.valid[row] === 0) return undefined;
+    return this.layout === "bool" ? this.data[row] !== 0 : this.data[row];
+  }
+}
+
+export class StringColumn {
+  readonly kind = "string";
+
+  constructor(
+    readonly codes: Int32Array,
+    readonly dictionary: Dictionary,
+    readonly valid: Validity = undefined,
+  ) {}
+
+  get length(): number {
+    return this.codes.length;
+  }
+
+  get byteLength(): number {
+    return this.codes.byteLength + this.dictionary.byteLength + (this.valid?.length ?? 0);
+  }
+
+  get(row: number): string | undefined {
+    return this.valid !== undefined && this.valid[row] === 0 ? undefined : this.dictionary.get(this.codes[row]);
+  }
+}
+
+const DEFAULT_OBJECT_BYTES = 64;
+
+export class ObjectColumn {
+  readonly kind = "object";
+
+  constructor(
+    readonly dataType: DataType,
+    readonly values: readonly unknown[],
+  ) {}
+
+  get length(): number {
+    return this.values.length;
+  }
+
+  /** An estimate; a value that fills a run of rows is shared, and counts once. */
+  get byteLength(): number {
+    const { values, dataType } = this;
+    if (!dataType.byteLength) return values.length * (8 + DEFAULT_OBJECT_BYTES);
+    let bytes = values.length * 8;
+    for (let row = 0; row < values.length; row++) {
+      if (values[row] !== undefined && (row === 0 || values[row] !== values[row - 1])) {
+        bytes += dataType.byteLength(values[row]);
+      }
+    }
+    return bytes;
+  }
+
+  get(row: number): unknown {
+    return this.values[row];
+  }
+}
+
+/** Stands for an attribute that nothing downstream reads. It costs nothing to copy, sort, spill or send. */
+export class AbsentColumn {
+  readonly kind = "absent";
+  readonly length = 0;
+  readonly byteLength = 0;
+
+  get(_row: number): undefined {
+    return undefined;
+  }
+}
+
+export const ABSENT = new AbsentColumn();
+
+/** Takes ownership of `values`. */
+export function columnOf(dataType: DataType, values: readonly unknown[]): Column {
+  const { layout } = dataType;
+  if (layout === "object") return new ObjectColumn(dataType, values);
+  const valid = values.includes(undefined) ? validityOf(values) : undefined;
+  if (layout === "string") return stringColumnOf(values as (string | undefined)[], valid);
+  const numbers = values as (number | undefined)[];
+  const narrow = layout === "bool" || (layout === "int" && numbers.every((n = 0) => (n | 0) === n));
+  const data = narrow ? new Int32Array(values.length) : new Float64Array(values.length);
+  for (let row = 0; row < data.length; row++) data[row] = numbers[row] ?? 0;
+  return new NumberColumn(layout, data, valid);
+}
+
+function validityOf(values: readonly unknown[]): Uint8Array {
+  const valid = new Uint8Array(values.length);
+  for (let row = 0; row < valid.length; row++) valid[row] = values[row] === undefined ? 0 : 1;
+  return valid;
+}
+
+/** Looking for repeats stops paying once this many strings were all different. */
+const MAX_DISTINCT_TRACKED = 512;
+
+function stringColumnOf(values: readonly (string | undefined)[], valid: Validity): StringColumn {
+  const codes = new Int32Array(values.length);
+  const strings: string[] = [];
+  const seen = new Map<string, number>();
+  for (let row = 0; row < codes.length; row++) {
+    const value = values[row];
+    if (value === undefined) continue;
+    const tracking = strings.length < MAX_DISTINCT_TRACKED;
+    let code = tracking ? seen.get(value) : undefined;
+    if (code === undefined) {
+      code = strings.push(value) - 1;
+      if (tracking) seen.set(value, code);
+    }
+    codes[row] = code;
+  }
+  return new StringColumn(codes, Dictionary.ofStrings(strings.length > 0 ? strings : [""]), valid);
+}

@@ -1,0 +1,159 @@
+import { Batch } from "./batch.ts";
+import { ABSENT, type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "./column.ts";
+import { Dictionary } from "./dictionary.ts";
+import { gatherBytes, gatherInt32, gatherNumbers, rowRange } from "./gather.ts";
+import { Vector } from "./vector.ts";
+
+/** One batch of dense columns with the rows of all, which keeps none of their memory alive. Needs at least one. */
+export function concatBatches(batches: readonly Batch[]): Batch {
+  let length = 0;
+  for (const batch of batches) length += batch.length;
+  const join = (vectors: Vector[]): Vector => new Vector(concatVectors(vectors, length));
+  return new Batch(
+    length,
+    batches[0].vectors.map((_, attribute) => join(batches.map((batch) => batch.vectors[attribute]))),
+    join(batches.map((batch) => batch.ids)),
+  );
+}
+
+/** The batch with only its own rows in memory: the form in which to keep, count and write it. */
+export function compact(batch: Batch): Batch {
+  const own = (vector: Vector): Vector =>
+    vector.isAbsent || (vector.rows === undefined && !holdsUnusedStrings(vector.source))
+      ? vector
+      : new Vector(concatVectors([vector], batch.length));
+  return new Batch(batch.length, batch.vectors.map(own), own(batch.ids));
+}
+
+const holdsUnusedStrings = (column: Column): boolean =>
+  column.kind === "string" && column.dictionary.size > Math.max(column.length, FEW_STRINGS);
+
+/** `length` is the sum of the vectors' lengths. */
+export function concatVectors(vectors: readonly Vector[], length: number): Column {
+  if (vectors.some((vector) => vector.source === ABSENT)) return ABSENT;
+  const first = vectors[0].source;
+  if (first.kind === "number") return concatNumbers(vectors, length, first.layout);
+  if (first.kind === "string") return concatStrings(vectors, length);
+  const values = new Array<unknown>(length);
+  let at = 0;
+  for (const { source, rows } of vectors) {
+    const from = (source as ObjectColumn).values;
+    if (rows) for (let i = 0; i < rows.length; i++) values[at++] = from[rows[i]];
+    else for (let i = 0; i < from.length; i++) values[at++] = from[i];
+  }
+  return new ObjectColumn((first as ObjectColumn).dataType, values);
+}
+
+const lengthOf = (vector: Vector): number => (vector.rows ?? vector.source).length;
+
+function concatValidity(vectors: readonly Vector[], length: number): Validity {
+  let all: Validity;
+  let at = 0;
+  for (const vector of vectors) {
+    const { valid } = vector.source as NumberColumn | StringColumn;
+    if (valid) {
+      all ??= new Uint8Array(length).fill(1);
+      if (vector.rows) gatherBytes(valid, vector.rows, all, at);
+      else all.set(valid, at);
+    }
+    at += lengthOf(vector);
+  }
+  return all?.includes(0) ? all : undefined;
+}
+
+function concatNumbers(vectors: readonly Vector[], length: number, layout: NumberColumn["layout"]): NumberColumn {
+  const narrow = vectors.every(({ source }) => (source as NumberColumn).data instanceof Int32Array);
+  const data = narrow ? new Int32Array(length) : new Float64Array(length);
+  let at = 0;
+  for (const vector of vectors) {
+    const from = (vector.source as NumberColumn).data;
+    if (vector.rows) gatherNumbers(from, vector.rows, data, at);
+    else data.set(from, at);
+    at += lengthOf(vector);
+  }
+  return new NumberColumn(layout, data, concatValidity(vectors, length));
+}
+
+/** Dictionaries this small are merged by value, so that repeated strings stay one entry. */
+const FEW_STRINGS = 512;
+
+function concatStrings(vectors: readonly Vector[], length: number): StringColumn {
+  const codes = new Int32Array(length);
+  let at = 0;
+  for (const vector of vectors) {
+    const from = (vector.source as StringColumn).codes;
+    if (vector.rows) gatherInt32(from, vector.rows, codes, at);
+    else codes.set(from, at);
+    at += lengthOf(vector);
+  }
+  const valid = concatValidity(vectors, length);
+  const { dictionary } = vectors[0].source as StringColumn;
+  const shared = vectors.every((vector) => dictionaryOf(vector) === dictionary);
+  if (shared && dictionary.size <= Math.max(length, FEW_STRINGS)) return new StringColumn(codes, dictionary, valid);
+  if (vectors.every((vector) => dictionaryOf(vector).size <= FEW_STRINGS)) {
+    return new StringColumn(codes, mergeDictionaries(vectors, codes), valid);
+  }
+  return new StringColumn(rowRange(0, length), copyEntries(vectors, codes), valid);
+}
+
+const dictionaryOf = (vector: Vector): Dictionary => (vector.source as StringColumn).dictionary;
+
+/** Rewrites `codes` to point into the merged dictionary. */
+function mergeDictionaries(vectors: readonly Vector[], codes: Int32Array): Dictionary {
+  const merged = new Map<string, number>();
+  const translation = new Int32Array(FEW_STRINGS);
+  let at = 0;
+  let previous: Dictionary | undefined;
+  for (const vector of vectors) {
+    const dictionary = dictionaryOf(vector);
+    if (dictionary !== previous) translation.fill(-1, 0, dictionary.size);
+    previous = dictionary;
+    for (const end = at + lengthOf(vector); at < end; at++) {
+      const code = codes[at];
+      if (translation[code] < 0) {
+        const text = dictionary.get(code);
+        if (!merged.has(text)) merged.set(text, merged.size);
+        translation[code] = merged.get(text) as number;
+      }
+      codes[at] = translation[code];
+    }
+  }
+  return Dictionary.ofStrings(merged.size > 0 ? [...merged.keys()] : [""]);
+}
+
+/** A dictionary with one entry per row. */
+function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary {
+  const offsets = new Int32Array(codes.length + 1);
+  let at = 0;
+  let total = 0;
+  for (const vector of vectors) {
+    const from = dictionaryOf(vector).offsets;
+    for (const end = at + lengthOf(vector); at < end; at++) {
+      total += from[codes[at] + 1] - from[codes[at]];
+      offsets[at + 1] = total;
+    }
+  }
+  if (total > 0x7fffffff) throw new RangeError("more than 2 GiB of strings in one column");
+  const bytes = Buffer.allocUnsafeSlow(total);
+  const to = new DataView(bytes.buffer);
+  at = 0;
+  for (const vector of vectors) {
+    const end = at + lengthOf(vector);
+    copyRows(dictionaryOf(vector), codes, at, end, to, offsets);
+    at = end;
+  }
+  return Dictionary.ofBytes(bytes, offsets);
+}
+
+function copyRows(source: Dictionary, codes: Int32Array, start: number, end: number, to: DataView, at: Int32Array) {
+  const { bytes, offsets } = source;
+  const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  for (let row = start; row < end; row++) {
+    let read = offsets[codes[row]];
+    let write = at[row];
+    const stop = at[row + 1];
+    // For short strings this beats a native copy, whose call costs more than the bytes.
+    for (; write + 4 <= stop; write += 4, read += 4) to.setInt32(write, from.getInt32(read, true), true);
+    while (write < stop) to.setUint8(write++, bytes[read++]);
+  }
+}

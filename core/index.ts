@@ -1,0 +1,49 @@
+// The plug-in interface: all that an algebra, built in or not, may use of the core.
+
+export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
+export { type Argument, type Call, type CompiledFunction, type StreamInput, TUPLE_IDS } from "./algebra/call.ts";
+export { type Context, type Service, service } from "./algebra/context.ts";
+export { compareNumbers, compareValues, type DataType, dataType, hashNumber } from "./algebra/data-type.ts";
+export { type Accumulator, type Aggregation, type Binding, type Operator, operator } from "./algebra/operator.ts";
+export { overloaded, type Signature, scalar, signature, streamOf } from "./algebra/scalar.ts";
+export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.ts";
+export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";
+export { ABSENT, type Column, columnOf, NumberColumn, ObjectColumn, StringColumn } from "./columns/column.ts";
+export { compact, concatBatches, concatVectors } from "./columns/concat.ts";
+export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dictionary.ts";
+export { composeRows, rowRange } from "./columns/gather.ts";
+export { coalesced, mapBatches, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
+export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
+export { UserError } from "./errors.ts";
+export {
+  isList,
+  type NestedList,
+  numberIn,
+  RealAtom,
+  StringAtom,
+  TextAtom,
+  writeList,
+} from "./language/nested-list.ts";
+export type { Reservation } from "./storage/memory.ts";
+export type { SpillFile } from "./storage/store.ts";
+export { type ScanRange, Table } from "./storage/table.ts";
+export {
+  type CallPlan,
+  type FunctionPlan,
+  freeParameters,
+  isCall,
+  isPure,
+  type Plan,
+  substitute,
+} from "./types/plan.ts";
+export { type Attribute, type AttributeSpec, Schema } from "./types/schema.ts";
+export {
+  describeType,
+  fieldsOf,
+  isStream,
+  sameType,
+  streamType,
+  type Type,
+  tupleWithin,
+  unwrap,
+} from "./types/type.ts";

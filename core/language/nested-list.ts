@@ -1,0 +1,53 @@
+/** A JavaScript string is a symbol, a number is an int atom and a boolean a bool atom. */
+export type NestedList = string | number | boolean | RealAtom | StringAtom | TextAtom | readonly NestedList[];
+
+export class RealAtom {
+  readonly atom = "real";
+  constructor(readonly value: number) {}
+}
+
+export class StringAtom {
+  readonly atom = "string";
+  constructor(readonly value: string) {}
+}
+
+export class TextAtom {
+  readonly atom = "text";
+  constructor(readonly value: string) {}
+}
+
+export function isList(list: NestedList | undefined): list is readonly NestedList[] {
+  return Array.isArray(list);
+}
+
+/** The number in an int or real atom. */
+export function numberIn(list: NestedList | undefined): number | undefined {
+  if (typeof list === "number") return list;
+  return list instanceof RealAtom ? list.value : undefined;
+}
+
+export function sameList(a: NestedList, b: NestedList): boolean {
+  if (a === b) return true;
+  if (isList(a)) return isList(b) && a.length === b.length && a.every((item, i) => sameList(item, b[i]));
+  if (typeof a !== "object" || typeof b !== "object" || isList(b)) return false;
+  return a.atom === b.atom && a.value === b.value;
+}
+
+/** The list on one line, with reals at full precision. */
+export function writeList(list: NestedList): string {
+  if (isList(list)) return `(${list.map(writeList).join(" ")})`;
+  if (typeof list === "boolean") return list ? "TRUE" : "FALSE";
+  if (typeof list !== "object") return String(list);
+  if (list.atom === "real") return writeReal(list.value);
+  return list.atom === "string"
+    ? `"${list.value.replace(/["\\]/g, "\\$&")}"`
+    : `'${list.value.replace(/['\\]/g, "\\$&")}'`;
+}
+
+function writeReal(value: number): string {
+  if (Number.isNaN(value)) return "nan";
+  // Too large a literal reads back as infinity.
+  if (!Number.isFinite(value)) return value > 0 ? "1e999" : "-1e999";
+  const text = String(value);
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}

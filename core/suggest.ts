@@ -1,0 +1,12 @@
+import { distance } from "fastest-levenshtein";
+
+/** "did you mean X?" for the known name closest to a misspelt one, if any is close. */
+export function suggestion(name: string, known: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let least = Math.max(1, Math.min(3, Math.ceil(name.length / 3))) + 1;
+  for (const candidate of known) {
+    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    if (edits < least && edits < name.length && candidate !== name) [best, least] = [candidate, edits];
+  }
+  return best === undefined ? undefined : `did you mean ${best}?`;
+}

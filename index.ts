@@ -1,0 +1,2 @@
+export { bool, int, real, string, text } from "./algebras/standard/index.ts";
+export * from "./core/index.ts";
