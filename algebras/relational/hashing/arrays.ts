@@ -1,0 +1,45 @@
+import { BATCH_ROWS } from "../../../core/index.ts";
+
+export const NO_INTS: Int32Array = new Int32Array(0);
+
+/** Working space for one batch at a time, since making a typed array costs as much as filling it. */
+export class Scratch {
+  #array = NO_INTS;
+
+  /** At least `length` ints of any content, good until the next call. */
+  take(length: number): Int32Array {
+    if (length <= this.#array.length) return this.#array;
+    if (length > 8 * BATCH_ROWS) return new Int32Array(length);
+    this.#array = new Int32Array(Math.max(length, 2 * this.#array.length));
+    return this.#array;
+  }
+}
+
+/** The array itself if it has room for `length` ints, else a longer copy. */
+export function withRoom(array: Int32Array, length: number): Int32Array {
+  if (length <= array.length) return array;
+  const longer = new Int32Array(Math.max(length, 2 * array.length));
+  longer.set(array);
+  return longer;
+}
+
+/** Spreads the bits of a word. No two words give the same result. */
+export function mix(word: number): number {
+  const spread = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
+  const again = Math.imul(spread ^ (spread >>> 15), 0x735a2d97);
+  return again ^ (again >>> 15);
+}
+
+/** Orders the rows by group, keeping their order within one. Group g is `rows` from `starts[g]` up to `starts[g + 1]`. */
+export function rowsByGroup(
+  groups: Int32Array,
+  length: number,
+  groupCount: number,
+): { starts: Int32Array; rows: Int32Array } {
+  const starts = new Int32Array(groupCount + 2);
+  for (let row = 0; row < length; row++) starts[groups[row] + 2]++;
+  for (let group = 2; group < starts.length; group++) starts[group] += starts[group - 1];
+  const rows = new Int32Array(length);
+  for (let row = 0; row < length; row++) rows[starts[groups[row] + 1]++] = row;
+  return { starts, rows };
+}

@@ -1,0 +1,66 @@
+import type { Column, DataType, Vector } from "../../../core/index.ts";
+import type { Coder } from "./coder.ts";
+import { IntCoder, RealCoder } from "./number-coders.ts";
+import { ObjectCoder } from "./object-coder.ts";
+import { StringCoder } from "./string-coder.ts";
+import { WordTable } from "./word-table.ts";
+
+/**
+ * Numbers distinct keys from 0, in order of first appearance. A key has any number of attributes, and undefined equals
+ * undefined. The table keeps no batch alive.
+ */
+export class KeyTable {
+  readonly #coders: readonly Coder[];
+  readonly #table: WordTable;
+
+  constructor(dataTypes: readonly DataType[]) {
+    this.#coders = dataTypes.map(coderFor);
+    this.#table = new WordTable(dataTypes.length);
+  }
+
+  get size(): number {
+    return this.#table.size;
+  }
+
+  get byteLength(): number {
+    return this.#coders.reduce((sum, coder) => sum + coder.byteLength, this.#table.byteLength);
+  }
+
+  /** The id of each row's key. A caller that does not keep the ids may pass an array to fill. */
+  insert(keys: readonly Vector[], length: number, ids: Int32Array = new Int32Array(length)): Int32Array {
+    if (length === 0) return ids;
+    const words = this.#coders.map((coder, column) => {
+      const encoded = coder.encode(keys[column], length, true);
+      this.#table.expect(column, coder.least, coder.most);
+      return encoded;
+    });
+    this.#table.insert(words, length, ids);
+    return ids;
+  }
+
+  /** Like `insert`, but a key that is missing gets -1. */
+  find(keys: readonly Vector[], length: number, ids: Int32Array = new Int32Array(length)): Int32Array {
+    const words = this.#coders.map((coder, column) => coder.encode(keys[column], length, false));
+    this.#table.find(words, length, ids);
+    return ids;
+  }
+
+  /** The distinct keys by id, one column for each attribute. */
+  keys(): Column[] {
+    return this.#coders.map((coder, column) => coder.decode(this.#table.words[column].subarray(0, this.size)));
+  }
+}
+
+function coderFor(dataType: DataType): Coder {
+  switch (dataType.layout) {
+    case "int":
+    case "bool":
+      return new IntCoder(dataType.layout);
+    case "real":
+      return new RealCoder();
+    case "string":
+      return new StringCoder();
+    case "object":
+      return new ObjectCoder(dataType);
+  }
+}

@@ -1,0 +1,147 @@
+import { Dictionary, hashBytes, StringColumn, UserError, type Vector } from "../../../core/index.ts";
+import { NO_INTS, Scratch, withRoom } from "./arrays.ts";
+import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
+import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
+
+const MAX_BYTES = 0x7fffffff;
+
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** Numbers the distinct strings by their bytes, looking each dictionary entry up once. */
+export class StringCoder implements Coder {
+  least = 0;
+  #size = 0;
+  #bytes: Uint8Array = new Uint8Array(64);
+  #view = viewOf(this.#bytes);
+  #offsets: Int32Array = new Int32Array(16);
+  #slots: Slots = slotsFor(0);
+  #dictionary: Dictionary | undefined;
+  /** By code of that dictionary: the word plus one, 0 if not looked up, or `~size` if missing at that size. */
+  #known: Int32Array = NO_INTS;
+  readonly #words = new Scratch();
+  readonly #pending = new Scratch();
+
+  get most(): number {
+    return this.#size - 1;
+  }
+
+  get byteLength(): number {
+    return this.#bytes.length + this.#offsets.byteLength + this.#slots.byteLength;
+  }
+
+  encode(vector: Vector, length: number, adding: boolean): Int32Array {
+    const { codes, dictionary } = vector.source as StringColumn;
+    if (dictionary !== this.#dictionary) {
+      this.#dictionary = dictionary;
+      if (this.#known.length < dictionary.size) this.#known = new Int32Array(dictionary.size);
+      else this.#known.fill(0, 0, dictionary.size);
+    }
+    const [words, pending] = [this.#words.take(length), this.#pending.take(length)];
+    const count = this.#translate(codes, vector.rows, length, adding, words, pending);
+    if (count > 0) this.#resolve(dictionary, words, pending, count, adding);
+    if (markUndefined(vector, length, words, UNDEFINED_WORD) && adding) this.least = UNDEFINED_WORD;
+    return words;
+  }
+
+  decode(words: Int32Array): StringColumn {
+    const valid = validityOf(words, UNDEFINED_WORD);
+    const dictionary = Dictionary.ofBytes(
+      this.#bytes.subarray(0, this.#offsets[this.#size]),
+      this.#offsets.subarray(0, this.#size + 1),
+    );
+    return new StringColumn(valid ? words.map((word) => Math.max(word, 0)) : words, dictionary, valid);
+  }
+
+  /** Rows whose code has not been looked up get the code for a word, and are listed in `pending`. */
+  #translate(
+    codes: Int32Array,
+    rows: Int32Array | undefined,
+    length: number,
+    adding: boolean,
+    words: Int32Array,
+    pending: Int32Array,
+  ): number {
+    const known = this.#known;
+    const missing = adding ? 1 : ~this.#size;
+    let count = 0;
+    for (let row = 0; row < length; row++) {
+      const code = codes[rows === undefined ? row : rows[row]];
+      const entry = known[code];
+      if (entry > 0) words[row] = entry - 1;
+      else if (entry === missing) words[row] = UNKNOWN_WORD;
+      else {
+        words[row] = code;
+        pending[count++] = row;
+      }
+    }
+    return count;
+  }
+
+  #resolve(dictionary: Dictionary, words: Int32Array, pending: Int32Array, count: number, adding: boolean): void {
+    const { bytes, offsets, size } = dictionary;
+    const view = viewOf(bytes);
+    const hashes = size <= 4 * count ? dictionary.hashes : undefined;
+    const known = this.#known;
+    if (adding) {
+      const most = this.#size + Math.min(count, size);
+      this.#slots = slotsWithRoom(this.#slots, most);
+      this.#offsets = withRoom(this.#offsets, most + 1);
+    }
+    for (let i = 0; i < count; i++) {
+      const code = words[pending[i]];
+      let entry = known[code];
+      if (entry <= 0 && (adding || entry !== ~this.#size)) {
+        const start = offsets[code];
+        const end = offsets[code + 1];
+        entry = this.#lookUp(view, start, end, hashes ? hashes[code] : hashBytes(bytes, start, end), adding);
+        known[code] = entry;
+      }
+      words[pending[i]] = entry > 0 ? entry - 1 : UNKNOWN_WORD;
+    }
+  }
+
+  /** Gives an entry for `known`. */
+  #lookUp(from: DataView, start: number, end: number, hash: number, adding: boolean): number {
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    let at = (hash << 1) & mask;
+    for (; slots[at + 1] !== 0; at = (at + 2) & mask) {
+      if (slots[at] === hash && this.#holds(slots[at + 1] - 1, from, start, end)) return slots[at + 1];
+    }
+    if (!adding) return ~this.#size;
+    this.#append(from, start, end);
+    slots[at] = hash;
+    slots[at + 1] = this.#size;
+    return this.#size;
+  }
+
+  #holds(word: number, from: DataView, start: number, end: number): boolean {
+    const view = this.#view;
+    let at = this.#offsets[word];
+    if (this.#offsets[word + 1] - at !== end - start) return false;
+    let read = start;
+    for (; read + 4 <= end; read += 4, at += 4) if (view.getInt32(at, true) !== from.getInt32(read, true)) return false;
+    for (; read < end; read++, at++) if (view.getUint8(at) !== from.getUint8(read)) return false;
+    return true;
+  }
+
+  #append(from: DataView, start: number, end: number): void {
+    let at = this.#offsets[this.#size];
+    if (at + end - start > this.#bytes.length) this.#grow(at + end - start);
+    const view = this.#view;
+    let read = start;
+    for (; read + 4 <= end; read += 4, at += 4) view.setInt32(at, from.getInt32(read, true), true);
+    for (; read < end; read++, at++) view.setUint8(at, from.getUint8(read));
+    this.#offsets[++this.#size] = at;
+  }
+
+  #grow(needed: number): void {
+    if (needed > MAX_BYTES) {
+      throw new UserError("the distinct strings of a key take more than 2 GiB", { hint: "set a lower --memory" });
+    }
+    const bytes = new Uint8Array(Math.min(2 * needed, MAX_BYTES));
+    bytes.set(this.#bytes);
+    this.#bytes = bytes;
+    this.#view = viewOf(bytes);
+  }
+}

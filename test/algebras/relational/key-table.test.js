@@ -1,0 +1,47 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { KeyTable } from "../../../algebras/relational/hashing/key-table.ts";
+import { int, real } from "../../../algebras/standard/index.ts";
+import { Batch } from "../../../core/index.ts";
+import { batchesOf, compareRows, domains, rowsIn, rowsOf, schemaOf } from "./random-batches.js";
+
+test("keys are numbered in order of first appearance, and found only once inserted", () => {
+  const cases = domains(0, 4).chain((chosen) =>
+    fc.tuple(fc.constant(chosen.map(({ type }) => type)), rowsOf(chosen, 120), fc.integer({ min: 1, max: 40 })),
+  );
+  const property = fc.property(cases, ([types, rows, size]) => {
+    const table = new KeyTable(types);
+    const distinct = [];
+    const idOf = (row) => distinct.findIndex((seen) => compareRows(types, seen, row) === 0);
+    for (const batch of batchesOf(schemaOf(types), rows, size)) {
+      const keys = rowsIn([batch]);
+      expect([...table.find(batch.vectors, batch.length)]).toEqual(keys.map(idOf));
+      const expected = keys.map((row) => (idOf(row) < 0 ? distinct.push(row) - 1 : idOf(row)));
+      expect([...table.insert(batch.vectors, batch.length)]).toEqual(expected);
+      expect([...table.find(batch.vectors, batch.length)]).toEqual(expected);
+    }
+    expect(rowsIn([Batch.ofColumns(table.size, table.keys())])).toEqual(distinct);
+  });
+  fc.assert(property, { seed: 1, numRuns: 600 });
+});
+
+test.each([
+  ["ascending", (i) => i * 4],
+  ["descending", (i) => -i],
+  ["scattered over a dense range", (i) => (i * 7919) % 100_000],
+  ["dense with one outlier", (i) => (i === 50_000 ? 2e9 : i)],
+  ["multiples of a power of two", (i) => i * 16_384],
+])("many keys that are %s keep their ids while the table grows", (_, keyOf) => {
+  const rows = Array.from({ length: 100_000 }, (_, i) => [keyOf(i)]);
+  const batches = batchesOf(schemaOf([int]), rows, 1000);
+  const table = new KeyTable([int]);
+  for (const batch of batches) table.insert(batch.vectors, batch.length);
+  const ids = batches.flatMap((batch) => [...table.find(batch.vectors, batch.length)]);
+  expect(ids.findIndex((id, i) => id !== i)).toBe(-1);
+  expect(table.byteLength).toBeLessThan(64 * rows.length);
+});
+
+test("the two zeros are one key", () => {
+  const { vectors } = Batch.ofRows(schemaOf([real]), [[0], [-0]]);
+  expect([...new KeyTable([real]).insert(vectors, 2)]).toEqual([0, 0]);
+});
