@@ -1,0 +1,105 @@
+import { NumberColumn } from "../../../core/index.ts";
+import { BadField, type Records } from "./records.ts";
+
+const ZERO = 48;
+const MINUS = 45;
+export const POINT = 46;
+/** So many digits always fit a double exactly, as do the powers of ten up to there. */
+const EXACT_DIGITS = 15;
+const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+
+/** Reads a field that is not in the usual spelling. Gives null for one that is no value of the type. */
+export type Fallback<T = number> = (text: string) => T | undefined | null;
+
+/** Collects the numbers of one column. */
+export class NumberFields {
+  #valid: Uint8Array | undefined;
+
+  constructor(
+    private readonly records: Records,
+    private readonly field: number,
+    private readonly fallback: Fallback,
+  ) {}
+
+  /** The value of a field that the loop over the bytes does not read; 0 if it is undefined. */
+  unusual(row: number, length: number): number {
+    const value = length === 0 ? undefined : this.fallback(this.records.text(row, this.field));
+    if (value === null) throw new BadField(row);
+    if (value !== undefined) return value;
+    this.#valid ??= new Uint8Array(this.records.count).fill(1);
+    this.#valid[row] = 0;
+    return 0;
+  }
+
+  column(layout: "int" | "real", data: Int32Array | Float64Array): NumberColumn {
+    return new NumberColumn(layout, data, this.#valid);
+  }
+}
+
+/** Reads digits with an optional minus, and no leading zero, straight from the bytes. */
+export function readInts(records: Records, field: number, fallback: Fallback): NumberColumn {
+  const { bytes, offsets, count } = records;
+  const stride = records.width + 1;
+  const fields = new NumberFields(records, field, fallback);
+  const narrow = new Int32Array(count);
+  let wide: Float64Array | undefined;
+  for (let row = 0, index = field; row < count; row++, index += stride) {
+    const start = offsets[index];
+    const end = offsets[index + 1] - 1;
+    const first = start < end && bytes[start] === MINUS ? start + 1 : start;
+    let value = 0;
+    let at = first;
+    for (; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >>> 0 > 9) break;
+      value = value * 10 + digit;
+    }
+    const digits = end - first;
+    if (at < end || digits === 0 || digits > EXACT_DIGITS || (digits > 1 && bytes[first] === ZERO)) {
+      value = fields.unusual(row, end - start);
+    } else if (first > start) value = 0 - value;
+    if (wide === undefined && (value | 0) !== value) wide = Float64Array.from(narrow);
+    if (wide === undefined) narrow[row] = value;
+    else wide[row] = value;
+  }
+  return fields.column("int", wide ?? narrow);
+}
+
+/** Reads plain decimals straight from the bytes. The quotient of two exact doubles is correctly rounded. */
+export function readReals(records: Records, field: number, fallback: Fallback, mark = POINT): NumberColumn {
+  const { bytes, offsets, count } = records;
+  const stride = records.width + 1;
+  const fields = new NumberFields(records, field, fallback);
+  const data = new Float64Array(count);
+  for (let row = 0, index = field; row < count; row++, index += stride) {
+    const start = offsets[index];
+    const end = offsets[index + 1] - 1;
+    const first = start < end && bytes[start] === MINUS ? start + 1 : start;
+    let mantissa = 0;
+    let point = end;
+    let at = first;
+    for (; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >>> 0 <= 9) mantissa = mantissa * 10 + digit;
+      else if (digit === mark - ZERO && point === end) point = at;
+      else break;
+    }
+    const whole = point - first;
+    const decimals = point < end ? end - point - 1 : 0;
+    if (at < end || whole === 0 || whole + decimals > EXACT_DIGITS || (whole > 1 && bytes[first] === ZERO)) {
+      data[row] = fields.unusual(row, end - start);
+    } else data[row] = (first > start ? -mantissa : mantissa) / POWERS_OF_TEN[decimals];
+  }
+  return fields.column("real", data);
+}
+
+export function parseInteger(text: string): number | null {
+  const value = /^[+-]?\d+$/.test(text) ? Number(text) + 0 : Number.NaN;
+  return Number.isSafeInteger(value) ? value : null;
+}
+
+export function parseReal(text: string): number | null {
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number.isFinite(Number(text)) ? Number(text) : null;
+  if (/^[+-]?inf(inity)?$/i.test(text)) return text[0] === "-" ? -Infinity : Infinity;
+  return /^[+-]?nan$/i.test(text) ? Number.NaN : null;
+}

@@ -1,0 +1,106 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { UserError } from "../../../core/index.ts";
+
+/** Runs a system call, and reports its failure as the user's to mend. */
+function attempt<T>(verb: "read" | "write", path: string, systemCall: () => T): T {
+  try {
+    return systemCall();
+  } catch (cause) {
+    const { errno = 0, message } = cause as NodeJS.ErrnoException;
+    throw new UserError(`cannot ${verb} ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
+  }
+}
+
+export class InputFile {
+  /** 0 for a pipe. */
+  readonly size: number;
+  readonly #descriptor: number;
+
+  constructor(readonly path: string) {
+    this.#descriptor = attempt("read", path, () => openSync(path, "r"));
+    this.size = fstatSync(this.#descriptor).size;
+  }
+
+  /** Reads at the position, or else on from the last read. Gives fewer bytes than fit only at the file's end. */
+  read(into: Buffer, position?: number): Buffer {
+    let filled = 0;
+    for (let count = -1; count !== 0 && filled < into.length; filled += count) {
+      const from = position === undefined ? null : position + filled;
+      count = attempt("read", this.path, () => readSync(this.#descriptor, into, filled, into.length - filled, from));
+    }
+    return into.subarray(0, filled);
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}
+
+/** A regular file is replaced only by `commit`, so a failing query, or one that reads it too, loses nothing. */
+export class OutputFile {
+  readonly #replacement: { readonly draft: string; readonly target: string } | undefined;
+  readonly #descriptor: number;
+
+  constructor(
+    readonly path: string,
+    append = false,
+  ) {
+    const old = attempt("write", path, () => statSync(path, { throwIfNoEntry: false }));
+    if (!append && (!old || old.isFile())) {
+      if (old) attempt("write", path, () => accessSync(path, constants.W_OK));
+      const target = old ? realpathSync(path) : path;
+      this.#replacement = { draft: join(dirname(target), `.terzo-${crypto.randomUUID()}.part`), target };
+    }
+    const mode = old ? old.mode & 0o777 : 0o666;
+    this.#descriptor = attempt("write", path, () => openSync(this.#replacement?.draft ?? path, "a", mode));
+  }
+
+  write(content: string | Uint8Array): void {
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
+    for (let done = 0; done < bytes.length; ) {
+      done += attempt("write", this.path, () => writeSync(this.#descriptor, bytes, done));
+    }
+  }
+
+  commit(): void {
+    attempt("write", this.path, () => {
+      closeSync(this.#descriptor);
+      if (this.#replacement) renameSync(this.#replacement.draft, this.#replacement.target);
+    });
+  }
+
+  discard(): void {
+    closeSync(this.#descriptor);
+    if (this.#replacement) rmSync(this.#replacement.draft, { force: true });
+  }
+}
+
+/** The value of an argument that must not be undefined. */
+export function required<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new UserError(`${what} is undefined`);
+  return value;
+}
+
+/** An error at a place in a file, such as `line 3`. */
+export function errorIn(path: string, place: string, problem: string, hint?: string): UserError {
+  return new UserError(`${path}, ${place}: ${problem}`, { hint });
+}
+
+/** A piece of a file, short enough for a message. */
+export function excerpt(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}...` : text);
+}
