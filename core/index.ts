@@ -1,5 +1,6 @@
 // The plug-in interface: all that an algebra, built in or not, may use of the core.
 
+export { aggregate, aggregating, oneGroup, stateAccumulator } from "./algebra/aggregate.ts";
 export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
 export { type Argument, type Call, type CompiledFunction, type StreamInput, TUPLE_IDS } from "./algebra/call.ts";
 export { type Context, type Service, service } from "./algebra/context.ts";
@@ -15,6 +16,8 @@ export { composeRows, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
 export { UserError } from "./errors.ts";
+export { conjunctsOf } from "./execution/compiled-function.ts";
+export { neededByFunction } from "./execution/demand.ts";
 export {
   isList,
   type NestedList,
@@ -36,6 +39,7 @@ export {
   type Plan,
   substitute,
 } from "./types/plan.ts";
+export type { PlanBuilder } from "./types/plan-builder.ts";
 export { type Attribute, type AttributeSpec, Schema } from "./types/schema.ts";
 export {
   describeType,
@@ -47,3 +51,4 @@ export {
   tupleWithin,
   unwrap,
 } from "./types/type.ts";
+export { dataFromList, dataToList, rowFromList, rowToList, valueFromList, valueToList } from "./types/values.ts";

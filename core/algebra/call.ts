@@ -20,6 +20,8 @@ export class Mismatch {
     readonly message: string,
     readonly plan?: Plan,
     readonly hint?: string,
+    /** The argument is not the sort of thing that belongs here, so it may be a misspelt name. */
+    readonly isAboutType = false,
   ) {}
 }
 
@@ -94,7 +96,7 @@ export class Argument {
 
   reject(expected: string, hint?: string): never {
     const found = this.plan.kind === "identifier" ? `the unknown name ${this.plan.name}` : describeType(this.type);
-    throw new Mismatch(`expected ${expected}, but found ${found}`, this.plan, hint);
+    throw new Mismatch(`expected ${expected}, but found ${found}`, this.plan, hint, true);
   }
 
   /** Rejects the overload with a message of its own. */

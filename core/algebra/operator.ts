@@ -36,6 +36,8 @@ export interface Operator extends OperatorHeading {
    * `named` means those named in its arguments and those of its output that are `needed`. Default: all.
    */
   readonly reads?: "named" | ((call: CallPlan, needed: ReadonlySet<string>) => Iterable<string>);
+  /** Tried only after the other operators of its name, in whatever algebra. */
+  readonly lastResort?: boolean;
   /** Its arguments run elsewhere or not at all, so they are left as written. */
   readonly quotesArguments?: boolean;
   /**

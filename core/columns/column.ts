@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import type { DataType } from "../algebra/data-type.ts";
 import { Dictionary } from "./dictionary.ts";
 
@@ -106,10 +107,21 @@ export class AbsentColumn {
 
 export const ABSENT = new AbsentColumn();
 
+const JAVASCRIPT_TYPE = { int: "number", real: "number", bool: "boolean", string: "string" };
+
+/** Gives the value back if a column of the type can hold it. Anything else would be stored as a wrong value. */
+export function checkValue(type: DataType, value: unknown): unknown {
+  const { layout } = type;
+  if (value === undefined || layout === "object") return value;
+  if (typeof value === JAVASCRIPT_TYPE[layout] && (layout !== "int" || Number.isSafeInteger(value))) return value;
+  throw new TypeError(`${inspect(value)} is not a value of type ${type.name}`);
+}
+
 /** Takes ownership of `values`. */
 export function columnOf(dataType: DataType, values: readonly unknown[]): Column {
   const { layout } = dataType;
   if (layout === "object") return new ObjectColumn(dataType, values);
+  for (let row = 0; row < values.length; row++) checkValue(dataType, values[row]);
   const valid = values.includes(undefined) ? validityOf(values) : undefined;
   if (layout === "string") return stringColumnOf(values as (string | undefined)[], valid);
   const numbers = values as (number | undefined)[];

@@ -1,5 +1,6 @@
 import type { Binding, Operator } from "../algebra/operator.ts";
 import type { Span } from "../errors.ts";
+import type { NestedList } from "../language/nested-list.ts";
 import type { Type } from "./type.ts";
 
 /** A type-checked expression. Plans never change; a rewrite makes new nodes. */
@@ -48,6 +49,8 @@ export interface FunctionPlan extends Node {
   readonly kind: "function";
   readonly parameters: readonly Parameter[];
   readonly body: Plan;
+  /** The expression as the user wrote it, which is the value of a function object. */
+  readonly source?: NestedList;
 }
 
 export interface ApplyPlan extends Node {

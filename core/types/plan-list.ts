@@ -1,0 +1,59 @@
+import type { Context } from "../algebra/context.ts";
+import type { NestedList } from "../language/nested-list.ts";
+import type { Parameter, Plan } from "./plan.ts";
+import { sameType, type Type } from "./type.ts";
+import { literalType, valueToList } from "./values.ts";
+
+/** Gives the list to write for a part of a plan, or undefined to have it written as usual. */
+export type PlanOverride = (part: Plan) => NestedList | undefined;
+
+/** A list that type-checks to the same plan. Parameters are renamed where one would hide another. */
+export function planToList(plan: Plan, context: Context, override?: PlanOverride): NestedList {
+  const { registry, objects } = context;
+  const names = new Map<Parameter, string>();
+
+  function declare(parameter: Parameter): string {
+    const taken = new Set(names.values());
+    let name = parameter.name;
+    for (let n = 2; taken.has(name) || objects.typeOf(name) !== undefined; n++) name = `${parameter.name}_${n}`;
+    names.set(parameter, name);
+    return name;
+  }
+
+  // `implicit` and `preceding` let a parameter be declared as TUPLE and the like, rather than by its long type.
+  function write(part: Plan, implicit: readonly string[] = [], preceding: readonly Type[] = []): NestedList {
+    const replaced = override?.(part);
+    if (replaced !== undefined) return replaced;
+    switch (part.kind) {
+      case "constant": {
+        const value = valueToList(part.type, part.value, context);
+        return literalType(value) === part.type ? value : [part.type, value];
+      }
+      case "object":
+      case "identifier":
+        return part.name;
+      case "parameter":
+        return names.get(part.parameter) ?? part.parameter.name;
+      case "list":
+        return part.items.map((item) => write(item, implicit, preceding));
+      case "apply":
+        return [write(part.callee), ...part.args.map((argument) => write(argument))];
+      case "call": {
+        const declared = registry.syntaxOf(part.name)?.implicit;
+        const types = part.args.map(({ type }) => type);
+        return [part.name, ...part.args.map((argument, i) => write(argument, declared, types.slice(0, i)))];
+      }
+      case "function": {
+        const declarations = part.parameters.map((parameter, i) => {
+          const resolved = registry.typeOperator(implicit[i] ?? "")?.resolve(preceding);
+          return [declare(parameter), resolved && sameType(resolved, parameter.type) ? implicit[i] : parameter.type];
+        });
+        const body = write(part.body);
+        for (const parameter of part.parameters) names.delete(parameter);
+        return ["fun", ...declarations, body];
+      }
+    }
+  }
+
+  return write(plan);
+}
