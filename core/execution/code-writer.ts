@@ -1,0 +1,147 @@
+import type { InlineBinding, ScalarBinding } from "../algebra/operator.ts";
+import { Tuple } from "../columns/batch.ts";
+import { checkValue, type Layout } from "../columns/column.ts";
+import { type CallPlan, isPure, type Parameter, type Plan } from "../types/plan.ts";
+import type { Code, InputReader } from "./column-code.ts";
+import { type Expression, isGenerated, planOf } from "./expression.ts";
+
+// V8 inlines a call only where it has always met one function, so different overloads must not share source.
+const overloadNumbers = new WeakMap<object, Map<string, number>>();
+let overloadCount = 0;
+
+function overloadNumber({ operator, args }: CallPlan): number {
+  const numbers = overloadNumbers.get(operator) ?? new Map<string, number>();
+  overloadNumbers.set(operator, numbers);
+  const key = args.map(({ type }) => type).join();
+  if (!numbers.has(key)) numbers.set(key, overloadCount++);
+  return numbers.get(key) as number;
+}
+
+const FITS: Record<Layout, ((value: string) => string) | undefined> = {
+  int: (value) => `Number.isSafeInteger(${value})`,
+  real: (value) => `typeof ${value} === "number"`,
+  bool: (value) => `typeof ${value} === "boolean"`,
+  string: (value) => `typeof ${value} === "string"`,
+  object: undefined,
+};
+
+/**
+ * Writes an expression as JavaScript, for row `i` and one way of reading its inputs. The source is made of fixed
+ * text and numbers only: every constant, name and function reaches it through `bound`.
+ */
+export class CodeWriter {
+  readonly bound: unknown[] = [];
+  /** Statements to run before the loop. */
+  readonly setUp: string[] = [];
+  readonly #temporaries: string[] = [];
+  #inLoop: boolean;
+  #inMemo = false;
+
+  constructor(
+    private readonly expression: Expression,
+    private readonly reader?: InputReader,
+  ) {
+    this.#inLoop = reader !== undefined;
+  }
+
+  readonly bind = (value: unknown): string => `b${this.bound.push(value) - 1}`;
+
+  readonly temporary = (): string => {
+    const name = `t${this.#temporaries.length}`;
+    this.#temporaries.push(name);
+    return name;
+  };
+
+  get declarations(): string {
+    return `let ${["result", ...this.#temporaries].join(", ")};`;
+  }
+
+  write(plan: Plan): Code {
+    const { expression } = this;
+    if (plan.kind === "constant") return { text: this.bind(plan.value), mayBeUndefined: plan.value === undefined };
+    const input = expression.inputOf(plan);
+    if (input !== undefined) return (this.reader as InputReader).read(input);
+    const text =
+      this.#inLoop && isPure(plan) && expression.varyingIn(plan).length === 0
+        ? this.#invariant(plan)
+        : (this.#perDictionaryEntry(plan) ?? this.#compute(plan));
+    return { text, mayBeUndefined: true };
+  }
+
+  #compute(plan: Plan): string {
+    const { expression } = this;
+    if (plan.kind === "parameter") {
+      const position = expression.varying.indexOf(plan.parameter);
+      return position >= 0 ? `new ${this.bind(Tuple)}(batches[${position}], i)` : this.#cell(plan.parameter);
+    }
+    if (!isGenerated(plan)) {
+      const assignments = expression
+        .varyingIn(plan)
+        .map((parameter) => `${this.#cell(parameter)} = ${this.write(planOf(parameter)).text}, `);
+      return `(${assignments.join("")}${this.bind(expression.thunkOf(plan))}())`;
+    }
+    const binding = expression.bindingOf(plan);
+    if ("field" in binding) return `${this.write(plan.args[0]).text}.get(${binding.field | 0})`;
+    if ("scalar" in binding) return this.#scalar(plan, binding);
+    const operands = plan.args.map((argument) => this.write(argument).text);
+    return `(${(binding as InlineBinding).inline(operands, this)})`;
+  }
+
+  #cell(parameter: Parameter): string {
+    return `${this.bind(this.expression.compiler.cellOf(parameter))}.value`;
+  }
+
+  #scalar(plan: CallPlan, binding: ScalarBinding): string {
+    const { sites, compiler } = this.expression;
+    const operands = plan.args.map((argument) => ({ ...this.write(argument), name: this.temporary() }));
+    const names = operands.map(({ name }) => name).join(", ");
+    const missing = operands.filter((operand) => operand.mayBeUndefined).map(({ name }) => `${name} === undefined`);
+    let call = `${this.bind(binding.scalar)} /* ${overloadNumber(plan)} */ (${names})`;
+    if (missing.length > 0) {
+      const otherwise = binding.whenUndefined ? `${this.bind(binding.whenUndefined)}(${names})` : "nothing()";
+      call = `${missing.join(" || ")} ? ${otherwise} : ${call}`;
+    }
+    const { registry } = compiler.context;
+    const checked = registry.isPlugIn(plan.operator) ? registry.dataType(plan.type) : undefined;
+    const fits = checked && FITS[checked.layout];
+    if (fits) {
+      const value = this.temporary();
+      call = `${value} = ${call}, ${fits(value)} ? ${value} : ${this.bind(checkValue)}(${this.bind(checked)}, ${value})`;
+    }
+    if (!sites.includes(plan)) sites.push(plan);
+    return `(${operands.map(({ name, text }) => `${name} = ${text}, `).join("")}site = ${sites.indexOf(plan)}, ${call})`;
+  }
+
+  /** Computed once per batch. What might fail waits for the first row that needs it. */
+  #invariant(plan: Plan): string {
+    this.#inLoop = false;
+    const text = this.#compute(plan);
+    this.#inLoop = true;
+    const name = `h${this.setUp.length}`;
+    const subject = plan.kind === "call" && "field" in plan.binding ? plan.args[0] : plan;
+    if (subject.kind === "parameter") {
+      this.setUp.push(`const ${name} = ${text};`);
+      return name;
+    }
+    this.setUp.push(`let ${name} = nothing;`);
+    return `(${name} === nothing ? (${name} = ${text}) : ${name})`;
+  }
+
+  /** A test of one string is made once for each distinct value: 1 records FALSE, 2 TRUE and 3 undefined. */
+  #perDictionaryEntry(plan: Plan): string | undefined {
+    const { expression, reader } = this;
+    if (!reader || !this.#inLoop || this.#inMemo || !isPure(plan)) return undefined;
+    if (expression.compiler.context.registry.dataType(plan.type)?.layout !== "bool") return undefined;
+    const input = expression.soleInput(plan);
+    const entry = input === undefined ? undefined : reader.dictionaryIndex(input);
+    if (!entry) return undefined;
+
+    this.#inMemo = true;
+    const test = this.#compute(plan);
+    this.#inMemo = false;
+    const [memo, known, outcome] = [`h${this.setUp.length}`, this.temporary(), this.temporary()];
+    this.setUp.push(`const ${memo} = new Uint8Array(${entry.bound});`);
+    const record = `${memo}[${entry.index}] = (${outcome} = ${test}) === undefined ? 3 : ${outcome} ? 2 : 1`;
+    return `((${known} = ${memo}[${entry.index}] || (${record})) === 3 ? nothing() : ${known} === 2)`;
+  }
+}
