@@ -1,3 +1,30 @@
 import { algebra } from "../../core/index.ts";
+import { arithmeticOperators } from "./arithmetic.ts";
+import { componentOperators } from "./components.ts";
+import { constructionOperators } from "./construction.ts";
+import { duration, instant } from "./types.ts";
 
-export const datetimeAlgebra = algebra({ name: "DateTimeAlgebra" });
+export {
+  BEGIN_OF_TIME,
+  DAY,
+  dayOf,
+  END_OF_TIME,
+  HOUR,
+  MINUTE,
+  midnightOf,
+  monthOf,
+  SECOND,
+  timeOfDay,
+  UNIX_TIME_OF_ORIGIN,
+  wholeDays,
+  yearOf,
+} from "./calendar.ts";
+export { formatInstant, parseInstant } from "./instant-text.ts";
+export { duration, instant };
+
+export const datetimeAlgebra = algebra({
+  name: "DateTimeAlgebra",
+  requires: ["StandardAlgebra"],
+  types: [instant, duration],
+  operators: [...constructionOperators, ...componentOperators, ...arithmeticOperators],
+});

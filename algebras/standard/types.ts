@@ -1,6 +1,24 @@
 import { dataType, numberIn, RealAtom, StringAtom, TextAtom } from "../../core/index.ts";
+import { parseInteger, parseReal } from "./number-text.ts";
 
 const kinds = ["BASE", "INDEXABLE", "CSVIMPORTABLE", "CSVEXPORTABLE"];
+
+const NON_FINITE = new Map<unknown, number>([
+  ["nan", Number.NaN],
+  ["inf", Infinity],
+  ["infinity", Infinity],
+  ["-inf", -Infinity],
+  ["-infinity", -Infinity],
+]);
+
+const TRUTH_VALUES = new Map([
+  ["true", true],
+  ["t", true],
+  ["1", true],
+  ["false", false],
+  ["f", false],
+  ["0", false],
+]);
 
 export const int = dataType<number>({
   name: "int",
@@ -8,8 +26,10 @@ export const int = dataType<number>({
   example: "-7",
   kinds,
   layout: "int",
-  fromList: (list) => (Number.isSafeInteger(list) ? (list as number) : undefined),
+  fromList: (list) => (Number.isSafeInteger(list) ? (list as number) + 0 : undefined),
   toList: (value) => value,
+  fromText: parseInteger,
+  toText: String,
 });
 
 export const real = dataType<number>({
@@ -18,8 +38,10 @@ export const real = dataType<number>({
   example: "2.5",
   kinds,
   layout: "real",
-  fromList: numberIn,
+  fromList: (list) => numberIn(list) ?? NON_FINITE.get(list),
   toList: (value) => new RealAtom(value),
+  fromText: (field) => parseReal(field) ?? NON_FINITE.get(field.trim().toLowerCase()),
+  toText: String,
 });
 
 export const bool = dataType<boolean>({
@@ -30,6 +52,8 @@ export const bool = dataType<boolean>({
   layout: "bool",
   fromList: (list) => (typeof list === "boolean" ? list : undefined),
   toList: (value) => value,
+  fromText: (field) => TRUTH_VALUES.get(field.trim().toLowerCase()),
+  toText: String,
 });
 
 export const string = dataType<string>({
@@ -40,6 +64,7 @@ export const string = dataType<string>({
   layout: "string",
   fromList: (list) => (list instanceof StringAtom ? list.value : undefined),
   toList: (value) => new StringAtom(value),
+  fromText: (field) => field,
   toText: (value) => value,
 });
 
@@ -51,5 +76,10 @@ export const text = dataType<string>({
   layout: "string",
   fromList: (list) => (list instanceof TextAtom ? list.value : undefined),
   toList: (value) => new TextAtom(value),
+  fromText: (field) => field,
   toText: (value) => value,
 });
+
+/** The choices that signatures use most. */
+export const num = [int, real] as const;
+export const chars = [string, text] as const;

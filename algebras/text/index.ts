@@ -1,3 +1,21 @@
 import { algebra } from "../../core/index.ts";
+import { comparingOperators } from "./comparing.ts";
+import { conversionOperators } from "./conversions.ts";
+import { editingOperators } from "./editing.ts";
+import { regexOperators, regexTypes } from "./regex/operators.ts";
+import { searchingOperators } from "./searching.ts";
+import { splittingOperators } from "./splitting.ts";
 
-export const textAlgebra = algebra({ name: "FTextAlgebra" });
+export const textAlgebra = algebra({
+  name: "FTextAlgebra",
+  requires: ["StandardAlgebra"],
+  types: regexTypes,
+  operators: [
+    ...comparingOperators,
+    ...searchingOperators,
+    ...editingOperators,
+    ...conversionOperators,
+    ...splittingOperators,
+    ...regexOperators,
+  ],
+});
