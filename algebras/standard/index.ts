@@ -1,19 +1,14 @@
 import { algebra } from "../../core/index.ts";
-import { conversionOperators } from "./conversions.ts";
-import { generatorOperators } from "./generators.ts";
-import { mathOperators } from "./math.ts";
-
-
-import { typeOperators } from "./type-operators.ts";
-
-
 import { arithmeticOperators } from "./arithmetic.ts";
 import { comparisonOperators } from "./comparisons.ts";
+import { conversionOperators } from "./conversions.ts";
+import { generatorOperators } from "./generators.ts";
 import { logicOperators } from "./logic.ts";
 import { longint } from "./longint.ts";
+import { mathOperators } from "./math.ts";
 import { rational } from "./rational.ts";
+import { typeOperators } from "./type-operators.ts";
 import { bool, chars, int, num, real, string, text } from "./types.ts";
-
 
 export { comparisonExample, comparisons } from "./comparisons.ts";
 export { randomness } from "./generators.ts";
@@ -27,5 +22,12 @@ export const standardAlgebra = algebra({
   name: "StandardAlgebra",
   typeOperators,
   types: [int, real, bool, string, text, longint, rational],
-  operators: [...arithmeticOperators, ...comparisonOperators, ...logicOperators, ...mathOperators, ...conversionOperators, ...generatorOperators],
+  operators: [
+    ...arithmeticOperators,
+    ...comparisonOperators,
+    ...logicOperators,
+    ...mathOperators,
+    ...conversionOperators,
+    ...generatorOperators,
+  ],
 });

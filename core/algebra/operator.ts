@@ -40,8 +40,6 @@ export interface Operator extends OperatorHeading {
   readonly lastResort?: boolean;
   /** Its arguments run elsewhere or not at all, so they are left as written. */
   readonly quotesArguments?: boolean;
-  /** It is tried only after all other operators of its name, whatever the order of their algebras. */
-  readonly lastResort?: boolean;
   /**
    * The type mapping, which returns the implementation with the result type. Gives undefined, or lets an accessor
    * of `call` reject, where the arguments do not fit. It runs while checking and again before running, so it must
