@@ -1,3 +1,35 @@
 import { algebra } from "../../core/index.ts";
+import { constructionOperators } from "./operators/construction.ts";
+import { gridOperators } from "./operators/grids.ts";
+import { measureOperators } from "./operators/measures.ts";
+import { partOperators } from "./operators/parts.ts";
+import { predicateOperators } from "./operators/predicates.ts";
+import { rectangleOperators } from "./operators/rectangles.ts";
+import { setOperations } from "./operators/sets.ts";
+import { cellgrid2d, cellgrid3d, line, point, points, rect, rect3, region } from "./types.ts";
 
-export const spatialAlgebra = algebra({ name: "SpatialAlgebra" });
+export { lineOf, pointsOf, regionOf } from "./coordinates.ts";
+export { type Box, boxesIntersect } from "./geometry/box.ts";
+export { type Line, lineOfSegments } from "./geometry/line.ts";
+export { Point, type Points, pointOf, pointSet } from "./geometry/points.ts";
+export { areaOfBox, type Region } from "./geometry/region.ts";
+export { norm, onSegment, type Stop, stopsAlong } from "./geometry/segments.ts";
+export { compareRuns, EPSILON, hashNear, near, samePlace } from "./geometry/tolerance.ts";
+export { type SpatialKey, spatialKey } from "./keys.ts";
+export { equalities } from "./operators/families.ts";
+export { line, point, points, rect, rect3, region };
+
+export const spatialAlgebra = algebra({
+  name: "SpatialAlgebra",
+  requires: ["StandardAlgebra"],
+  types: [point, points, line, region, rect, rect3, cellgrid2d, cellgrid3d],
+  operators: [
+    ...predicateOperators,
+    ...measureOperators,
+    ...setOperations,
+    ...constructionOperators,
+    ...partOperators,
+    ...rectangleOperators,
+    ...gridOperators,
+  ],
+});

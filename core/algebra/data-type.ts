@@ -43,6 +43,11 @@ export interface DataTypeDefinition<T> {
   toPlain?(value: T): unknown;
   /** The value as a GeoJSON geometry, for types that have one. */
   toGeoJson?(value: T): unknown;
+  /**
+   * For a type of kind SPATIAL2D or SPATIAL3D, which R-trees and spatial joins then accept:
+   * `[xmin, xmax, ymin, ymax]`, followed by `zmin, zmax` in three dimensions. Undefined for an empty value.
+   */
+  boundingBox?(value: T): readonly number[] | undefined;
 }
 
 export interface DataType<T = unknown> extends DataTypeDefinition<T> {

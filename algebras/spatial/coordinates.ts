@@ -1,0 +1,24 @@
+import { UserError } from "../../core/index.ts";
+import { regionOfFaces } from "./geometry/clipping.ts";
+import { addPath, type Line, lineOfSegments } from "./geometry/line.ts";
+import { type Points, pointSet, pointsIn } from "./geometry/points.ts";
+import type { Region } from "./geometry/region.ts";
+
+// Geometries from coordinates as GeoJSON nests them. A position's numbers after x and y are ignored.
+
+type Path = readonly (readonly number[])[];
+
+function flattened(path: Path): number[] {
+  const coordinates = path.flatMap(([x, y]) => [x, y]);
+  if (!coordinates.every(Number.isFinite)) throw new UserError("a position needs two finite numbers");
+  return coordinates;
+}
+
+export const pointsOf = (positions: Path): Points => pointSet(pointsIn(flattened(positions)));
+
+export const lineOf = (paths: readonly Path[]): Line =>
+  lineOfSegments(paths.reduce((ends: number[], path) => addPath(ends, flattened(path)), []));
+
+/** Each polygon is its outer ring, then its holes; rings may be closed or not, and run either way. */
+export const regionOf = (polygons: readonly (readonly Path[])[]): Region =>
+  regionOfFaces(polygons.map((rings) => rings.map(flattened)));

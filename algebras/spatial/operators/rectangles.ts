@@ -1,0 +1,83 @@
+import { type DataType, type Operator, operator, overloaded, scalar, signature } from "../../../core/index.ts";
+import { int, real } from "../../standard/index.ts";
+import { type Box, validBox } from "../geometry/box.ts";
+import { spatialKey } from "../keys.ts";
+import { rect, rect3 } from "../types.ts";
+import { boxes, repeated } from "./families.ts";
+
+const boundOf = (box: Box, dimension: number, side: number): number | undefined =>
+  dimension >= 1 && 2 * dimension <= box.length ? box[2 * (dimension - 1) + side] : undefined;
+
+function fromBounds(box: DataType<Box>, count: number, example: Operator["example"]): Operator {
+  return overloaded({
+    name: `rectangle${count / 2}`,
+    help: `The ${box.name} with these bounds, lower then upper for each dimension; undefined if a pair is reversed.`,
+    example,
+    overloads: [real, int].map((type) => signature(repeated(type, count), box, (...bounds) => validBox(bounds))),
+  });
+}
+
+const scaled = (box: Box, factors: readonly number[]): Box | undefined =>
+  factors.some((factor) => factor < 0) ? undefined : validBox(box.map((bound, at) => bound * factors[at >> 1]));
+
+function enlarged(box: Box, amounts: readonly number[]): Box | undefined {
+  const bounds = box.map((bound, at) => (at & 1 ? bound + amounts[at >> 1] : bound - amounts[at >> 1]));
+  return amounts.some((amount, i) => amount < 0 && bounds[2 * i] >= bounds[2 * i + 1]) ? undefined : validBox(bounds);
+}
+
+const perDimension = (run: (box: Box, amounts: readonly number[]) => Box | undefined) => [
+  signature([rect, real, real], rect, (box, x, y) => run(box, [x, y])),
+  signature([rect3, real, real, real], rect3, (box, x, y, z) => run(box, [x, y, z])),
+];
+
+export const rectangleOperators = [
+  operator({
+    name: "bbox",
+    signature: ["SPATIAL2D -> rect", "SPATIAL3D -> rect3"],
+    help: "The bounding box; that of a point, points, line or region is padded by the tolerance.",
+    example: ["minD(bbox(makepoint(50, 20)), 1) < 50.0", "TRUE"],
+    bind(call) {
+      const [value] = call.arity(1);
+      const { dimensions, boxOf } = spatialKey(value.dataType()) ?? value.reject("a spatial value");
+      return { type: boxes[dimensions - 2].name, scalar: boxOf };
+    },
+  }),
+  fromBounds(rect, 4, ["rectangle2(0, 4, -1, 1)", "(0.0 4.0 -1.0 1.0)"]),
+  fromBounds(rect3, 6, ["size(rectangle3(0, 1, 0, 2, 0, 3))", "6.0"]),
+  scalar({
+    name: "minD",
+    help: "The lower bound of a box in a dimension, counted from 1.",
+    example: ["minD(rectangle2(0, 4, -1, 1), 2)", "-1.0"],
+    args: [boxes, int],
+    result: real,
+    run: (box, dimension) => boundOf(box, dimension, 0),
+  }),
+  scalar({
+    name: "maxD",
+    help: "The upper bound of a box in a dimension, counted from 1.",
+    example: ["maxD(rectangle2(0, 4, -1, 1), 1)", "4.0"],
+    args: [boxes, int],
+    result: real,
+    run: (box, dimension) => boundOf(box, dimension, 1),
+  }),
+  scalar({
+    name: "rectproject",
+    help: "The rectangle of two dimensions of a box.",
+    example: ["rectproject(rectangle3(0, 1, 2, 3, 4, 5), 3, 1)", "(4.0 5.0 0.0 1.0)"],
+    args: [boxes, int, int],
+    result: rect,
+    run: (box, x, y) => validBox([x, x, y, y].map((dimension, at) => boundOf(box, dimension, at & 1) ?? Number.NaN)),
+  }),
+  overloaded({
+    name: "scalerect",
+    help: "Multiplies the bounds of a box by one factor per dimension; undefined for a negative factor.",
+    example: ["scalerect(rectangle2(1, 2, 4, 8), 2.0, 0.5)", "(2.0 4.0 2.0 4.0)"],
+    overloads: perDimension(scaled),
+  }),
+  overloaded({
+    name: "enlargeRect",
+    help: "Moves the bounds of a box outwards by one amount per dimension; undefined if it shrinks to nothing.",
+    example: ["enlargeRect(rectangle2(1, 2, 4, 8), 1.0, -1.0)", "(0.0 3.0 5.0 7.0)"],
+    overloads: perDimension(enlarged),
+  }),
+];
