@@ -1,0 +1,65 @@
+// What a master may ask of a data server, besides what PSFS offers.
+
+import * as v from "valibot";
+import { owner, psfsProtocol, scope, token } from "../psfs/protocol.ts";
+import { bytes, count, nothing, plainError } from "../psfs/rpc.ts";
+
+const piece = v.object({
+  id: token,
+  nodes: v.pipe(v.array(count), v.readonly()),
+  rows: count,
+  bytes: count,
+  content: v.optional(bytes),
+});
+
+const order = v.object({
+  /** Of this attempt. The ids of the pieces that it writes begin with it. */
+  id: token,
+  owner,
+  /** The number of the server that runs it, and the address of every node by number. */
+  node: count,
+  addresses: v.array(v.optional(v.string())),
+  program: bytes,
+  /** The pieces of each of the program's inputs. */
+  inputs: v.array(v.array(piece)),
+});
+
+const outcome = v.variant("kind", [
+  v.object({
+    kind: v.literal("done"),
+    digest: v.string(),
+    outputs: v.array(v.tuple([count, piece])),
+    statistics: v.optional(bytes),
+    printed: v.array(v.object({ warning: v.boolean(), line: v.string() })),
+    ms: v.number(),
+  }),
+  v.object({ kind: v.literal("error"), error: plainError }),
+  v.object({ kind: v.literal("lost"), reason: v.string() }),
+  v.object({
+    kind: v.literal("unreadable"),
+    piece: token,
+    faults: v.array(v.object({ node: count, cause: v.picklist(["missing", "damaged", "unreachable"]) })),
+  }),
+]);
+
+const identity = v.object({ id: token, algebras: v.array(v.string()), slots: count, pid: count });
+const load = v.object({ tasks: count, memory: count });
+
+/** One attempt at a task, complete: whoever holds it can have the server run it. */
+export type Order = v.InferOutput<typeof order>;
+export type Report = v.InferOutput<typeof outcome>;
+export type DoneReport = Extract<Report, { kind: "done" }>;
+export type Identity = v.InferOutput<typeof identity>;
+
+export const serverProtocol = {
+  ...psfsProtocol,
+  /** A master sends it on every new connection, having given up on whatever it sent before. */
+  hello: { request: v.object({ session: token }), reply: identity },
+  load: { request: nothing, reply: load },
+  run: { request: order, reply: outcome },
+  cancel: { request: v.object({ id: token }), reply: nothing },
+  /** Stops the tasks of a command that is over, and then releases its pieces. */
+  finish: { request: v.object({ owner, scope }), reply: nothing },
+};
+
+export type ServerProtocol = typeof serverProtocol;
