@@ -1,3 +1,10 @@
 import { algebra } from "../../core/index.ts";
+import { bindingOperators, sequenceTypeOperators } from "./binding.ts";
+import { whiledo } from "./whiledo.ts";
 
-export const functionAlgebra = algebra({ name: "FunctionAlgebra" });
+export const functionAlgebra = algebra({
+  name: "FunctionAlgebra",
+  requires: ["StandardAlgebra"],
+  typeOperators: sequenceTypeOperators,
+  operators: [...bindingOperators, whiledo],
+});

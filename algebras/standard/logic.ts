@@ -44,6 +44,7 @@ const ifthenelse = operator({
   help: "The second argument if the first is TRUE, the third if it is FALSE; the other one is not evaluated.",
   example: ['ifthenelse(1 < 2, "less", "more")', '"less"'],
   pulls: "onDemand",
+  reads: "named",
   bind(call) {
     const [test, first, second] = call.arity(3);
     const condition = test.value(bool);
@@ -79,6 +80,7 @@ const switchOperator = operator({
   help: "In x switch[case, result; ...; default], the result of the first case that equals x.",
   example: ['2 switch[1, "a"; 2, "b"; "other"]', '"b"'],
   pulls: "onDemand",
+  reads: "named",
   bind(call) {
     const [subject, ...rest] = call.arity(4, Infinity);
     if (rest.length % 2 === 0) call.fail("expected pairs of case and result, and then a default");

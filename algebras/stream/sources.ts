@@ -62,6 +62,7 @@ const feed = operator({
   help: "A stream of the one value or tuple. A stream stays as it is.",
   example: ["7 feed count", "1"],
   pulls: "onDemand",
+  reads: "named",
   bind(call) {
     const [source] = call.arity(1);
     if (isStream(source.type)) return { type: source.type, run: source.any() };
