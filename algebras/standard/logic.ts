@@ -10,6 +10,7 @@ import {
   signature,
   UserError,
 } from "../../core/index.ts";
+import { noResult } from "./outcomes.ts";
 import { bool, int, real, string } from "./types.ts";
 
 const connective = (name: string, symbol: "&&" | "||", help: string, value: string) =>
@@ -55,7 +56,7 @@ const ifthenelse = operator({
         type,
         inline([chosen, a, b], tools) {
           const flag = tools.temporary();
-          return `((${flag} = ${chosen}) === undefined ? undefined : ${flag} ? (${a}) : (${b}))`;
+          return `((${flag} = ${chosen}) === undefined ? ${tools.bind(noResult)}() : ${flag} ? (${a}) : (${b}))`;
         },
       };
     }

@@ -14,6 +14,7 @@ import {
   TextAtom,
 } from "../../../core/index.ts";
 import { bool, chars, int } from "../../standard/index.ts";
+import { charsOf } from "../shapes.ts";
 import { Regex } from "./automaton.ts";
 import { InvalidPattern, SPECIAL } from "./parser.ts";
 
@@ -86,7 +87,7 @@ const findPattern = operator({
   example: ['findPattern("a 10 b", createRegEx("[0-9]+"), TRUE) consume', "((2 4))"],
   bind(call) {
     const [subject, pattern, ...options] = call.arity(2, 4);
-    const text = subject.value(chars.find((type) => subject.is(type)) ?? subject.reject("string or text"));
+    const text = charsOf(subject);
     const compiled = pattern.value(pattern.is(regex2) ? regex2 : regex);
     const flags = options.map((option) => option.value(bool));
     const schema = call.schema(["P1", "P2"].map((name) => ({ name, dataType: int })));
