@@ -1,9 +1,10 @@
 import type { Table } from "../storage/table.ts";
-import type { PlanBuilder } from "../types/plan-builder.ts";
 import type { CallPlan, Plan } from "../types/plan.ts";
+import type { PlanBuilder } from "../types/plan-builder.ts";
 import type { Type } from "../types/type.ts";
 import type { Context } from "./context.ts";
 import type { DataType } from "./data-type.ts";
+import type { IndexAccess } from "./index-access.ts";
 import type { Operator } from "./operator.ts";
 import type { TypeConstructor, TypeOperator } from "./type-constructor.ts";
 
@@ -17,6 +18,7 @@ export interface Algebra {
   readonly operators?: readonly Operator[];
   readonly rules?: readonly RewriteRule[];
   readonly systemTables?: readonly SystemTable[];
+  readonly indexes?: readonly IndexAccess[];
 }
 
 /** Replaces a call by a plan of the same type, result and promised order. */
