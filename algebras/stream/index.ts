@@ -6,6 +6,8 @@ import { reductionOperators } from "./reductions.ts";
 import { selectionOperators } from "./selection.ts";
 import { sourceOperators } from "./sources.ts";
 
+export { balancedFold } from "./balanced-fold.ts";
+
 export const streamAlgebra = algebra({
   name: "StreamAlgebra",
   requires: ["StandardAlgebra"],

@@ -10,6 +10,7 @@ import {
   valuesOf,
 } from "../../core/index.ts";
 import { bitwiseAnd, checkedInt, checkedLongint, int, longint, real } from "../standard/index.ts";
+import { balancedFold } from "./balanced-fold.ts";
 
 /** The sum of the defined elements, and their number. */
 interface Total {
@@ -155,18 +156,7 @@ const aggregateS = operator({
     const fallback = whenEmpty.value(dataType);
     return {
       type: dataType.name,
-      run() {
-        const empty = fallback();
-        // One partial result for each 1 in the binary number of elements so far.
-        const partials: unknown[] = [];
-        let count = 0;
-        for (let value of valuesOf(open())) {
-          for (let carry = count++; carry % 2 === 1; carry = (carry - 1) / 2)
-            value = combine.call(partials.pop(), value);
-          partials.push(value);
-        }
-        return count === 0 ? empty : partials.reduceRight((right, left) => combine.call(left, right));
-      },
+      run: () => balancedFold(valuesOf(open()), (left, right) => combine.call(left, right), fallback),
     };
   },
 });

@@ -1,6 +1,7 @@
 import type { Batch, Stream } from "../columns/batch.ts";
 import type { Column } from "../columns/column.ts";
 import type { Pace } from "../columns/streams.ts";
+import type { Vector } from "../columns/vector.ts";
 import type { Table } from "../storage/table.ts";
 import { suggestion } from "../suggest.ts";
 import type { FunctionPlan, Plan } from "../types/plan.ts";
@@ -33,6 +34,8 @@ export interface CompiledFunction {
   call(...values: unknown[]): unknown;
   /** The result for every row. */
   map(...batches: Batch[]): Column;
+  /** Like `map`, but a result that is just an attribute is not copied. */
+  vector(...batches: Batch[]): Vector;
   /** The rows, ascending, for which the result is TRUE. */
   select(...batches: Batch[]): Int32Array;
   /** Folds `state = f(row, state)` per group from `initial`, where `state` is the last parameter. */

@@ -2,6 +2,7 @@ import type { CompiledFunction, Folder } from "../algebra/call.ts";
 import type { DataType } from "../algebra/data-type.ts";
 import type { Batch, Stream } from "../columns/batch.ts";
 import type { Column } from "../columns/column.ts";
+import type { Vector } from "../columns/vector.ts";
 import { type FunctionPlan, isPure, type Plan } from "../types/plan.ts";
 import { isStream, type Type } from "../types/type.ts";
 import type { Cell, Compiler, Thunk } from "./compiler.ts";
@@ -40,6 +41,10 @@ class LazyFunction implements CompiledFunction {
   }
 
   map(...batches: Batch[]): Column {
+    return this.#kernel.map(batches, this.#dataType).column;
+  }
+
+  vector(...batches: Batch[]): Vector {
     return this.#kernel.map(batches, this.#dataType);
   }
 

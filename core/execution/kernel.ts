@@ -1,7 +1,7 @@
 import type { DataType } from "../algebra/data-type.ts";
 import type { Batch } from "../columns/batch.ts";
 import { type Column, columnOf, NumberColumn } from "../columns/column.ts";
-import type { Vector } from "../columns/vector.ts";
+import { Vector } from "../columns/vector.ts";
 import type { Parameter, Plan } from "../types/plan.ts";
 import { blame } from "./blame.ts";
 import { CodeWriter } from "./code-writer.ts";
@@ -56,11 +56,14 @@ export class Kernel {
     return () => run(bound, this.#fail);
   }
 
-  map(batches: readonly Batch[], type: DataType): Column {
+  map(batches: readonly Batch[], type: DataType): Vector {
     const { root, inputs } = this.#expression;
     const input = this.#expression.inputOf(root);
-    if (input !== undefined) return batches[inputs[input].parameter].column(inputs[input].attribute);
+    if (input !== undefined) return batches[inputs[input].parameter].vectors[inputs[input].attribute];
+    return new Vector(this.#compute(batches, type));
+  }
 
+  #compute(batches: readonly Batch[], type: DataType): Column {
     const { length } = batches[0];
     if (type.layout === "string" || type.layout === "object") {
       const values = new Array<unknown>(length);

@@ -1,0 +1,137 @@
+import {
+  ABSENT_VECTOR,
+  type Aggregation,
+  Batch,
+  type Call,
+  type CallPlan,
+  composeRows,
+  type DataType,
+  type FunctionPlan,
+  freeParameters,
+  isCall,
+  isPure,
+  type Plan,
+  type PlanBuilder,
+  Schema,
+  substitute,
+  type Type,
+} from "../../../core/index.ts";
+import { bool } from "../../standard/index.ts";
+import { RowView } from "../rules/row-view.ts";
+import type { GroupFold } from "./group-state.ts";
+
+/** An aggregate in a group function, with the steps between `group` and it turned into functions of one tuple. */
+export interface GroupAggregate {
+  readonly call: CallPlan;
+  readonly aggregation: Aggregation;
+  readonly condition: FunctionPlan | undefined;
+  readonly value: FunctionPlan | undefined;
+}
+
+function asAggregate(plan: Plan, group: FunctionPlan, tuple: Type, plans: PlanBuilder): GroupAggregate | undefined {
+  const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
+  if (
+    plan.kind !== "call" ||
+    !aggregation ||
+    !isPure(plan) ||
+    plan.args.slice(1).some(({ kind }) => kind !== "identifier")
+  ) {
+    return undefined;
+  }
+  const [parameter] = group.parameters;
+  const isGroup = (part: Plan): boolean => part.kind === "parameter" && part.parameter === parameter;
+  const viewOf = (part: Plan): RowView | undefined => {
+    if (isGroup(part)) return RowView.of(tuple, plans);
+    if (part.kind !== "call" || part.args.length === 0) return undefined;
+    if (part.args.slice(1).some((argument) => freeParameters(argument).has(parameter))) return undefined;
+    const view = viewOf(part.args[0]);
+    return isCall(part, "feed", "feedproject") ? view : view?.after(part);
+  };
+  const view = viewOf(plan.args[0]);
+  if (!view) return undefined;
+  const { input } = aggregation;
+  return { call: plan, aggregation, condition: view.condition(), value: input && view.attribute(input.name) };
+}
+
+/** The aggregates in the functions, if these use their group in no other way. */
+export function aggregatesIn(
+  functions: readonly FunctionPlan[],
+  tuple: Type,
+  plans: PlanBuilder,
+): GroupAggregate[] | undefined {
+  const aggregates: GroupAggregate[] = [];
+  let usesGroupOtherwise = false;
+  for (const fn of functions) {
+    substitute(fn.body, (part) => {
+      const aggregate = asAggregate(part, fn, tuple, plans);
+      // One that depends on a parameter declared inside the function has no single value per group.
+      const closed = [...freeParameters(part)].every(
+        (free) => free === fn.parameters[0] || freeParameters(fn).has(free),
+      );
+      if (aggregate && closed) {
+        aggregates.push(aggregate);
+        return part;
+      }
+      if (part.kind === "parameter" && part.parameter === fn.parameters[0]) usesGroupOtherwise = true;
+      return undefined;
+    });
+  }
+  return usesGroupOtherwise || !functions.every(isPure) ? undefined : aggregates;
+}
+
+/** Folds all groups at once, without making a relation of each. Undefined if the functions need that. */
+export function foldOfGroupFunctions(
+  call: Call,
+  functions: readonly FunctionPlan[],
+  tuple: Type,
+): GroupFold | undefined {
+  const { plans } = call;
+  const aggregates = aggregatesIn(functions, tuple, plans);
+  if (!aggregates) return undefined;
+  const parts = aggregates.map(({ aggregation, condition, value }) => ({
+    aggregation,
+    condition: condition && call.argumentFor(condition).function([tuple], bool),
+    value: value && call.argumentFor(value).function([tuple]),
+  }));
+
+  const states = new Schema(
+    aggregates.map(({ call: { type } }, i) => ({
+      name: `A${i}`,
+      dataType: call.context.registry.dataType(type) as DataType,
+    })),
+  );
+  const finishers = functions.map((fn) => {
+    const finisher = plans.function([states.type], (row) =>
+      substitute(fn.body, (part) => {
+        const position = aggregates.findIndex((aggregate) => aggregate.call === part);
+        return position < 0 ? undefined : plans.call("attr", row, plans.identifier(`A${position}`));
+      }),
+    );
+    return call.argumentFor(finisher).function([states.type]);
+  });
+
+  return {
+    bytesPerGroup: states.attributes.reduce((sum, { dataType }) => sum + stateBytes(dataType), 0),
+    results: (batch) =>
+      Batch.ofColumns(
+        batch.length,
+        finishers.map((finisher) => finisher.map(batch)),
+      ),
+    start() {
+      const accumulators = parts.map(({ aggregation }) => aggregation.start());
+      return {
+        add(batch, groups, groupCount) {
+          parts.forEach(({ condition, value }, i) => {
+            const passed = condition?.select(batch);
+            if (passed?.length === 0) return;
+            const values = value ? value.vector(passed ? batch.select(passed) : batch) : ABSENT_VECTOR;
+            accumulators[i].add(values, passed ? composeRows(groups, passed) : groups, groupCount);
+          });
+        },
+        finish: (groupCount) => accumulators.map((accumulator) => accumulator.finish(groupCount)),
+      };
+    },
+  };
+}
+
+export const stateBytes = ({ layout }: DataType): number => (layout === "int" || layout === "real" ? 24 : 96);

@@ -1,0 +1,131 @@
+import {
+  type Argument,
+  BATCH_ROWS,
+  Batch,
+  type Binding,
+  type Call,
+  type CompiledFunction,
+  concatBatches,
+  type DataType,
+  operator,
+  Schema,
+  type Stream,
+  type StreamInput,
+  streamType,
+  Tuple,
+  valuesOf,
+} from "../../../core/index.ts";
+import { positionsOf, reshaped } from "./attributes.ts";
+
+/** Each row of `outer` beside each element of the stream that the function gives for the same row of `tuples`. */
+function* withInnerStreams(tuples: Batch, outer: Batch, fn: CompiledFunction, leastRows: number): Stream {
+  let pieces: Batch[] = [];
+  let rows: number[] = [];
+  const flush = (): Batch => {
+    const joined = outer.select(Int32Array.from(rows)).beside(pieces.length === 1 ? pieces[0] : concatBatches(pieces));
+    [pieces, rows] = [[], []];
+    return joined;
+  };
+  for (let row = 0; row < tuples.length; row++) {
+    for (const piece of fn.call(new Tuple(tuples, row)) as Stream) {
+      pieces.push(piece);
+      for (let i = 0; i < piece.length; i++) rows.push(row);
+      if (rows.length >= leastRows) yield flush();
+    }
+  }
+  if (rows.length > 0) yield flush();
+}
+
+function streamFunction(
+  call: Call,
+  argument: Argument,
+  input: StreamInput,
+): { fn: CompiledFunction; dataType: DataType } {
+  const fn = argument.function([input.element]);
+  return { fn, dataType: call.argumentFor(fn.plan.body).values().dataType };
+}
+
+function extendingByStream(call: Call, input: StreamInput, kept: readonly number[], list: Argument): Binding {
+  const [only, ...others] = list.labelled();
+  if (!only || others.length > 0) list.fail("expected exactly one function");
+  const { fn, dataType } = streamFunction(call, only.value, input);
+  const schema = call.schema([
+    ...kept.map((position) => input.schema.attributes[position]),
+    { name: only.name, dataType },
+  ]);
+  const leastRows = call.pace === "full" ? BATCH_ROWS / 2 : 1;
+  return {
+    type: streamType(schema.type),
+    *run() {
+      for (const batch of input.open()) yield* withInnerStreams(batch, batch.pick(kept), fn, leastRows);
+    },
+  };
+}
+
+const extendstream = operator({
+  name: "extendstream",
+  syntax: "_ op[funlist]",
+  implicit: ["TUPLE"],
+  signature: "stream(tuple) x (Name: tuple -> stream(T)) -> stream(tuple)",
+  help: "One copy of the tuple for each element of its stream, with the element appended.",
+  example: ["intstream(1, 2) transformstream extendstream[I: intstream(1, .Elem)] consume", "((1 1) (2 1) (2 2))"],
+  pulls: "onDemand",
+  reads: "named",
+  bind(call) {
+    const [source, list] = call.arity(2);
+    const input = source.tuples();
+    return extendingByStream(
+      call,
+      input,
+      input.schema.attributes.map(({ index }) => index),
+      list,
+    );
+  },
+});
+
+const projectextendstream = operator({
+  name: "projectextendstream",
+  syntax: "_ op[list; funlist]",
+  implicit: ["TUPLE"],
+  signature: "stream(tuple) x attributes x (Name: tuple -> stream(T)) -> stream(tuple)",
+  help: "Like extendstream, keeping only the listed attributes.",
+  example: ["intstream(1, 2) transformstream projectextendstream[; I: intstream(1, .Elem)] consume", "((1) (1) (2))"],
+  pulls: "onDemand",
+  reads: (_, needed) => needed,
+  bind(call) {
+    const [source, names, list] = call.arity(3);
+    const input = source.tuples();
+    return extendingByStream(call, input, positionsOf(names, input.schema), list);
+  },
+});
+
+const extendX = operator({
+  name: "extendX",
+  syntax: "_ op[list; fun; _]",
+  implicit: ["TUPLE"],
+  signature: "stream(tuple) x names x (tuple -> stream(T)) x T -> stream(tuple)",
+  help: "Appends the first elements of each tuple's stream as attributes; missing ones get the default.",
+  example: ["intstream(1, 2) transformstream extendX[A, B; intstream(1, .Elem); 0] consume", "((1 1 0) (2 1 2))"],
+  reads: "named",
+  bind(call) {
+    const [source, names, elements, fallback] = call.arity(4);
+    const input = source.tuples();
+    const { fn, dataType } = streamFunction(call, elements, input);
+    const defaultValue = fallback.value(dataType);
+    const added = new Schema(names.items().map((name) => ({ name: name.name(), dataType })));
+    const count = added.attributes.length;
+    if (count === 0) names.fail("expected at least one name");
+    const firstElements = (tuple: Tuple): unknown[] => {
+      const values: unknown[] = [];
+      for (const value of valuesOf(fn.call(tuple) as Stream)) if (values.push(value) === count) break;
+      while (values.length < count) values.push(defaultValue());
+      return values;
+    };
+    return reshaped(input, call.schema([...input.schema.attributes, ...added.attributes]), (batch) => {
+      const rows = Array.from({ length: batch.length }, (_, row) => firstElements(new Tuple(batch, row)));
+      return batch.beside(Batch.ofRows(added, rows));
+    });
+  },
+});
+
+export const extendStreamOperators = [extendstream, projectextendstream, extendX];

@@ -1,0 +1,68 @@
+import {
+  type CallPlan,
+  type FunctionPlan,
+  isCall,
+  isPure,
+  neededByFunction,
+  type Plan,
+  type RewriteRule,
+  type Type,
+  tupleWithin,
+} from "../../../core/index.ts";
+import { itemsOf, nameIn, RowView } from "./row-view.ts";
+
+const fuseFilters: RewriteRule = {
+  name: "fuse-filters",
+  on: ["filter"],
+  apply({ args: [input, second] }, plans) {
+    if (!isCall(input, "filter") || !isPure(second) || !isPure(input.args[1])) return undefined;
+    const tests = [input.args[1], second] as FunctionPlan[];
+    const both = plans.function([tests[0].parameters[0].type], (element) =>
+      plans.call("and", ...tests.map((test) => plans.inline(test, element))),
+    );
+    return plans.call("filter", input.args[0], both);
+  },
+};
+
+/** Attributes are not computed for the tuples that a filter drops without looking at them. */
+const filterBeforeExtend: RewriteRule = {
+  name: "filter-before-extend",
+  on: ["filter"],
+  apply(filter, plans) {
+    const [input, test] = filter.args;
+    if (!isCall(input, "extend", "projectextend")) return undefined;
+    const [source, ...lists] = input.args;
+    const read = neededByFunction(test as FunctionPlan);
+    const added = lists[lists.length - 1];
+    if (!isPure(added) || itemsOf(added).some((item) => read.has(nameIn(item)))) return undefined;
+    const condition = RowView.of(tupleWithin(source.type) as Type, plans)
+      .after(filter)
+      ?.condition();
+    return condition && plans.call(input.name, plans.call("filter", source, condition), ...lists);
+  },
+};
+
+const fuseProjections: RewriteRule = {
+  name: "fuse-projections",
+  on: ["project"],
+  apply({ args: [input, names] }, plans) {
+    if (isCall(input, "project", "remove")) return plans.call("project", input.args[0], names);
+    return isCall(input, "extend", "projectextend") ? fuseIntoExtension(input, itemsOf(names)) : undefined;
+
+    function fuseIntoExtension({ args }: CallPlan, wanted: readonly Plan[]): Plan | undefined {
+      const added = args[args.length - 1];
+      const definitions = wanted.map((name) => itemsOf(added).find((item) => nameIn(item) === nameIn(name)));
+      const keptCount = definitions.findIndex((definition) => definition !== undefined);
+      const computed = definitions.slice(keptCount);
+      if (!isPure(added) || keptCount < 0 || computed.includes(undefined)) return undefined;
+      return plans.call(
+        "projectextend",
+        args[0],
+        plans.list(wanted.slice(0, keptCount)),
+        plans.list(computed as Plan[]),
+      );
+    }
+  },
+};
+
+export const fusionRules = [fuseFilters, filterBeforeExtend, fuseProjections];

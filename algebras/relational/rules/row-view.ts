@@ -1,0 +1,90 @@
+import {
+  type CallPlan,
+  type FunctionPlan,
+  fieldsOf,
+  freeParameters,
+  isCall,
+  isPure,
+  type Plan,
+  type PlanBuilder,
+  substitute,
+  type Type,
+} from "../../../core/index.ts";
+
+export const itemsOf = (list: Plan): readonly Plan[] => (list.kind === "list" ? list.items : []);
+
+/** The name in an identifier, or at the head of `A desc` or `A: value`. */
+export function nameIn(plan: Plan): string {
+  return plan.kind === "identifier" ? plan.name : nameIn(itemsOf(plan)[0]);
+}
+
+/** The functions of a `funlist`. */
+export const functionsIn = (list: Plan): FunctionPlan[] =>
+  itemsOf(list).map((item) => itemsOf(item)[1] as FunctionPlan);
+
+/** What a chain of filters, projections and extensions does to one tuple, as expressions over that tuple. */
+export class RowView {
+  private constructor(
+    private readonly plans: PlanBuilder,
+    /** The identity function, whose parameter all the expressions use. */
+    private readonly base: FunctionPlan,
+    private readonly computed: ReadonlyMap<string, Plan>,
+    private readonly conditions: readonly Plan[],
+  ) {}
+
+  static of(tuple: Type, plans: PlanBuilder): RowView {
+    return new RowView(
+      plans,
+      plans.function([tuple], (row) => row),
+      new Map(),
+      [],
+    );
+  }
+
+  /** The view after one more operator; undefined for any other operator, or one that uses its tuple as a whole. */
+  after(step: CallPlan): RowView | undefined {
+    if (isCall(step as Plan, "project", "remove")) return this;
+    if (isCall(step as Plan, "filter")) {
+      const condition = this.#bodyOf(step.args[1] as FunctionPlan);
+      return condition && new RowView(this.plans, this.base, this.computed, [...this.conditions, condition]);
+    }
+    if (!isCall(step as Plan, "extend", "projectextend", "replaceAttr")) return undefined;
+    const list = step.args[step.args.length - 1];
+    const computed = new Map(this.computed);
+    for (const [i, fn] of functionsIn(list).entries()) {
+      const body = this.#bodyOf(fn);
+      if (!body) return undefined;
+      computed.set(nameIn(itemsOf(list)[i]), body);
+    }
+    return new RowView(this.plans, this.base, computed, this.conditions);
+  }
+
+  /** Whether a tuple passes all the filters; undefined if there are none. */
+  condition(): FunctionPlan | undefined {
+    if (this.conditions.length === 0) return undefined;
+    return this.#asFunction(this.conditions.reduce((all, next) => this.plans.call("and", all, next)));
+  }
+
+  attribute(name: string): FunctionPlan {
+    return this.#asFunction(this.#valueOf(name));
+  }
+
+  #valueOf(name: string): Plan {
+    return this.computed.get(name) ?? this.plans.call("attr", this.base.body, this.plans.identifier(name));
+  }
+
+  #asFunction(body: Plan): FunctionPlan {
+    return this.plans.function([this.base.body.type], (row) => this.plans.inline({ ...this.base, body }, row));
+  }
+
+  #bodyOf(fn: FunctionPlan): Plan | undefined {
+    const [parameter] = fn.parameters;
+    if (!isPure(fn) || !fieldsOf(parameter.type)) return undefined;
+    const body = substitute(fn.body, (part) => {
+      if (!isCall(part, "attr")) return undefined;
+      const [tuple, name] = part.args;
+      return tuple.kind === "parameter" && tuple.parameter === parameter ? this.#valueOf(nameIn(name)) : undefined;
+    });
+    return freeParameters(body).has(parameter) ? undefined : body;
+  }
+}
