@@ -1,0 +1,60 @@
+import { type Transferable, Worker } from "node:worker_threads";
+import { CancelFlag, fromPlainError, type PlainError } from "../core/threads/index.ts";
+import type { Executor } from "./executor.ts";
+
+export interface Request {
+  readonly id: number;
+  readonly method: keyof Executor;
+  readonly args: unknown[];
+}
+
+export interface Reply {
+  readonly id: number;
+  readonly value?: unknown;
+  readonly error?: PlainError;
+}
+
+/** Room for the deepest expression that the language allows. */
+const STACK_MB = 32;
+
+/** The main thread's handle on the executor, whose work is synchronous and would block signals and sockets. */
+export class ExecutorThread {
+  readonly cancel = new CancelFlag();
+  readonly #worker: Worker;
+  readonly #waiting = new Map<number, { resolve(value: never): void; reject(error: unknown): void }>();
+  #lastId = 0;
+  #death: Error | undefined;
+
+  /** Starts loading the engine at once, but keeps the process alive only during calls. */
+  constructor(entry: URL) {
+    this.#worker = new Worker(entry, { workerData: this.cancel.buffer, resourceLimits: { stackSizeMb: STACK_MB } });
+    this.#worker.on("message", ({ id, value, error }: Reply) => {
+      const call = this.#waiting.get(id);
+      this.#waiting.delete(id);
+      if (this.#waiting.size === 0) this.#worker.unref();
+      if (error) call?.reject(fromPlainError(error));
+      else call?.resolve(value as never);
+    });
+    this.#worker.on("error", (error) => this.#died(error));
+    this.#worker.on("exit", () => this.#died(new Error("the executor ended unexpectedly")));
+    this.#worker.unref();
+  }
+
+  call<M extends keyof Executor>(
+    method: M,
+    args: Parameters<Executor[M]>,
+    transferred: readonly Transferable[] = [],
+  ): Promise<Awaited<ReturnType<Executor[M]>>> {
+    if (this.#death) return Promise.reject(this.#death);
+    const id = ++this.#lastId;
+    this.#worker.ref();
+    this.#worker.postMessage({ id, method, args } satisfies Request, transferred);
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  #died(error: Error): void {
+    this.#death ??= error;
+    for (const { reject } of this.#waiting.values()) reject(this.#death);
+    this.#waiting.clear();
+  }
+}

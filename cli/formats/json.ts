@@ -1,0 +1,55 @@
+import { type Rows, rowsOf, rowToPlain, type TypedValue, valueToPlain } from "../../core/host.ts";
+import { type Attribute, type Context, Schema, Table } from "../../core/index.ts";
+import type { Output } from "../output.ts";
+import type { Format } from "./format.ts";
+
+// JSON has no undefined and no infinities; left alone, the one would vanish and the others turn into null.
+const toJson = (plain: unknown): string =>
+  JSON.stringify(plain, (_, value) => (typeof value === "number" && !Number.isFinite(value) ? `${value}` : (value ?? null)));
+
+function writeArray<T>(output: Output, items: Iterable<T>, plainOf: (item: T) => unknown): void {
+  let separator = "\n";
+  output.write("[");
+  for (const item of items) {
+    output.write(separator + toJson(plainOf(item)));
+    separator = ",\n";
+  }
+  output.write(separator === "\n" ? "]" : "\n]");
+}
+
+export const json: Format = (result, context, output) => {
+  if (result.kind === "sequence") return;
+  const rows = result.kind === "value" && result.value instanceof Table ? rowsOf(result, context) : undefined;
+  if (rows) writeArray(output, rows.read(), (row) => rowToPlain(rows.schema, row));
+  else if (result.kind === "inquiry") writeArray(output, result.rows, (row) => row);
+  else output.write(toJson(result.kind === "text" ? result.text : valueToPlain(result, context)));
+  output.line("");
+};
+
+/** The first attribute that has a geometry gives the features theirs. A result that is neither is written as JSON. */
+export const geoJson: Format = (result, context, output, view) => {
+  const rows = result.kind === "value" ? (rowsOf(result, context) ?? loneGeometry(result, context)) : undefined;
+  if (!rows) return json(result, context, output, view);
+  const shape = rows.schema.attributes.find(({ dataType }) => dataType.toGeoJson);
+  const others = rows.schema.attributes.filter((attribute) => attribute !== shape);
+  const properties = new Schema(others);
+  output.write('{"type":"FeatureCollection","features":');
+  writeArray(output, rows.read(), (row) => ({
+    type: "Feature",
+    geometry: shape && geometryOf(shape, row),
+    properties: rowToPlain(
+      properties,
+      others.map(({ index }) => row[index]),
+    ),
+  }));
+  output.line("}");
+};
+
+function geometryOf({ dataType, index }: Attribute, row: readonly unknown[]): unknown {
+  return row[index] === undefined ? undefined : dataType.toGeoJson?.(row[index]);
+}
+
+function loneGeometry({ type, value }: TypedValue, context: Context): Rows | undefined {
+  const dataType = context.registry.dataType(type);
+  return dataType?.toGeoJson && { schema: Schema.ofValues(dataType), count: 1, read: () => [[value]] };
+}

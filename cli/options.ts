@@ -1,0 +1,18 @@
+import type { FormatName } from "./formats/format.ts";
+
+/** What the command line says about a session. Plain data, since it goes to the executor's thread. */
+export interface Options {
+  readonly home: string;
+  readonly servers: number | undefined;
+  readonly cluster: string | undefined;
+  readonly runner: "local" | "spark";
+  /** The modules named by --algebra. */
+  readonly algebras: readonly string[];
+  /** In bytes; missing for the default. */
+  readonly memory: number | undefined;
+  readonly format: FormatName;
+  readonly encoding: string;
+  readonly report: string | undefined;
+}
+
+export const EXIT = { failed: 1, wrongCall: 2, interrupted: 130 } as const;

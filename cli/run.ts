@@ -1,0 +1,20 @@
+import type { Script } from "./executor.ts";
+import type { ExecutorThread } from "./executor-thread.ts";
+import { EXIT, type Options } from "./options.ts";
+import { withSession } from "./with-session.ts";
+
+/** `terzo run`. Gives the exit status. */
+export function runScripts(
+  executor: ExecutorThread,
+  options: Options,
+  scripts: readonly Script[],
+  keepGoing: boolean,
+): Promise<number> {
+  // Only once: a second Ctrl-C ends the process, which the database survives as it does any crash.
+  process.once("SIGINT", () => executor.cancel.set());
+  return withSession(executor, options, false, async () => {
+    const succeeded = await executor.call("runScripts", [scripts, keepGoing]);
+    if (succeeded) return 0;
+    return executor.cancel.isSet ? EXIT.interrupted : EXIT.failed;
+  });
+}

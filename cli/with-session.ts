@@ -1,0 +1,34 @@
+import { messageOf, UserError } from "../core/threads/index.ts";
+import { describeDiagnostic } from "./diagnostics.ts";
+import type { ExecutorThread } from "./executor-thread.ts";
+import { EXIT, type Options } from "./options.ts";
+
+/**
+ * The main thread's half of a session; `openSession` in wiring.ts is the executor's half.
+ * Gives the exit status that `use` gives, or explains why there is none.
+ */
+export async function withSession(
+  executor: ExecutorThread,
+  options: Options,
+  interactive: boolean,
+  use: () => Promise<number>,
+): Promise<number> {
+  try {
+    await executor.call("open", [{ options, interactive, terminal: terminal() }]);
+    try {
+      return await use();
+    } finally {
+      await executor.call("close", []);
+    }
+  } catch (error) {
+    const known = error instanceof UserError;
+    const diagnostic = { message: messageOf(error), hint: known ? error.hint : undefined };
+    process.stderr.write(`terzo: ${describeDiagnostic(known ? "error" : "internal error", diagnostic)}\n`);
+    return known ? EXIT.wrongCall : EXIT.failed;
+  }
+}
+
+/** The widths of the standard streams that are terminals. */
+export function terminal(): { output: number | undefined; errors: number | undefined } {
+  return { output: process.stdout.columns || undefined, errors: process.stderr.columns || undefined };
+}

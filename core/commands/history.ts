@@ -1,0 +1,37 @@
+import { service } from "../algebra/context.ts";
+
+export interface PastCommand {
+  /** Counted from 1. */
+  readonly number: number;
+  readonly text: string;
+  readonly elapsedSeconds: number;
+  /** Of this process, all threads together. */
+  readonly cpuSeconds: number;
+  readonly succeeded: boolean;
+}
+
+const MAX_COMMANDS = 100_000;
+const MAX_TEXT_KEPT = 10_000;
+
+/** The commands that a session has run. A long session forgets the oldest. */
+export class History {
+  readonly commands: PastCommand[] = [];
+  count = 0;
+  failures = 0;
+
+  /** Starts the clocks; the result stops them. */
+  begin(command: string): (succeeded: boolean) => void {
+    const [start, cpu] = [performance.now(), process.cpuUsage()];
+    return (succeeded) => {
+      const { user, system } = process.cpuUsage(cpu);
+      const elapsedSeconds = (performance.now() - start) / 1e3;
+      // Copied, since a slice would keep all of a huge command alive.
+      const text = command.length > MAX_TEXT_KEPT ? structuredClone(command.slice(0, MAX_TEXT_KEPT)) : command;
+      if (!succeeded) this.failures++;
+      this.commands.push({ number: ++this.count, text, elapsedSeconds, cpuSeconds: (user + system) / 1e6, succeeded });
+      if (this.commands.length >= 2 * MAX_COMMANDS) this.commands.splice(0, MAX_COMMANDS);
+    };
+  }
+}
+
+export const history = service("history", () => new History());

@@ -1,0 +1,117 @@
+import type { Context } from "../algebra/context.ts";
+import type { DataType } from "../algebra/data-type.ts";
+import { Tuple } from "../columns/batch.ts";
+import { type NestedList, TextAtom, writeList } from "../language/nested-list.ts";
+import { Table } from "../storage/table.ts";
+import type { Schema } from "../types/schema.ts";
+import type { Type } from "../types/type.ts";
+import { rowToList, valueToList } from "../types/values.ts";
+
+export interface TypedValue {
+  readonly type: Type;
+  readonly value: unknown;
+}
+
+export type Result =
+  | ({ readonly kind: "value" } & TypedValue)
+  /** A plan or help. */
+  | { readonly kind: "text"; readonly text: string }
+  /** The answer to `list ...`, in its list form and as rows for people. */
+  | { readonly kind: "inquiry"; readonly list: NestedList; readonly rows: readonly Readonly<Record<string, string>>[] }
+  /** The results of the commands in a loop or sequence. */
+  | { readonly kind: "sequence"; readonly list: NestedList };
+
+/** Takes results while their command is still running: a relation may not be readable afterwards. */
+export interface ResultSink {
+  result?(result: Result): void;
+  /** The result of a command within a loop or sequence. */
+  innerResult?(result: Result): void;
+  /** A failure within `{ }`, after which the sequence went on. */
+  innerFailure?(error: unknown): void;
+  /** Whether `result` wants those of loops and sequences, which takes keeping all that they are made of. */
+  readonly sequences?: boolean;
+}
+
+export function resultToList(result: Result, context: Context): NestedList {
+  if (result.kind === "value") return [result.type, valueToList(result.type, result.value, context)];
+  return result.kind === "text" ? ["text", new TextAtom(result.text)] : result.list;
+}
+
+/** The list form in pieces, so that a relation is never held as text. `rowBreak` goes before each tuple. */
+export function* listPieces({ type, value }: TypedValue, context: Context, rowBreak = " "): Generator<string> {
+  if (!(value instanceof Table)) {
+    yield writeList(valueToList(type, value, context));
+    return;
+  }
+  let separator = rowBreak === " " ? "" : rowBreak;
+  yield "(";
+  for (const batch of value.scan()) {
+    context.checkCancelled();
+    for (let row = 0; row < batch.length; row++) {
+      yield separator + writeList(rowToList(value.schema, batch, row));
+      separator = rowBreak;
+    }
+  }
+  yield ")";
+}
+
+export function* resultPieces(result: Result, context: Context, rowBreak = " "): Generator<string> {
+  if (result.kind !== "value") {
+    yield writeList(resultToList(result, context));
+    return;
+  }
+  yield `(${writeList(result.type)} `;
+  yield* listPieces(result, context, rowBreak);
+  yield ")";
+}
+
+/** The attributes and rows of a relation or a tuple. */
+export function rowsOf({ type, value }: TypedValue, context: Context): Rows | undefined {
+  if (value instanceof Tuple) {
+    return { schema: context.registry.schemaOf(type), count: 1, read: () => [value.batch.values(value.row)] };
+  }
+  if (!(value instanceof Table)) return undefined;
+  return {
+    schema: value.schema,
+    count: value.rowCount,
+    *read() {
+      for (const batch of value.scan()) {
+        context.checkCancelled();
+        for (let row = 0; row < batch.length; row++) yield batch.values(row);
+      }
+    },
+  };
+}
+
+export interface Rows {
+  readonly schema: Schema;
+  readonly count: number;
+  read(): Iterable<readonly unknown[]>;
+}
+
+export function dataToText(dataType: DataType, value: unknown): string {
+  return dataType.toText?.(value) ?? writeList(dataType.toList(value));
+}
+
+export function dataToPlain(dataType: DataType, value: unknown): unknown {
+  if (value === undefined) return undefined;
+  if (dataType.toPlain) return dataType.toPlain(value);
+  return dataType.layout === "object" ? dataToText(dataType, value) : value;
+}
+
+export function rowToPlain(schema: Schema, row: readonly unknown[]): Record<string, unknown> {
+  const plain: Record<string, unknown> = {};
+  for (const { name, dataType, index } of schema.attributes) plain[name] = dataToPlain(dataType, row[index]);
+  return plain;
+}
+
+/** A relation as an array of objects, a tuple as one; what has no plain form, as the text of its list form. */
+export function valueToPlain(typed: TypedValue, context: Context): unknown {
+  const { type, value } = typed;
+  const dataType = context.registry.dataType(type);
+  if (dataType) return dataToPlain(dataType, value);
+  const rows = rowsOf(typed, context);
+  if (!rows) return writeList(valueToList(type, value, context));
+  const plain = Array.from(rows.read(), (row) => rowToPlain(rows.schema, row));
+  return value instanceof Tuple ? plain[0] : plain;
+}

@@ -1,0 +1,93 @@
+import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { messageOf, UserError } from "../errors.ts";
+import type { TextSource } from "../language/list-reader.ts";
+
+const PIECE_BYTES = 1 << 16;
+
+/** Replaces each `$(NAME)` from the environment. */
+export function expandPath(path: string): string {
+  return path.replace(/\$\((\w+)\)/g, (_, name: string) => {
+    const value = process.env[name];
+    if (value === undefined) throw new UserError(`the environment variable ${name} in ${path} is not set`);
+    return value;
+  });
+}
+
+/** Turns a failure of the file system into a message about the user's file. */
+export function onFile<T>(verb: string, path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    const reason = /^\w+: ([^,]+),/.exec(messageOf(error))?.[1] ?? messageOf(error);
+    throw new UserError(`cannot ${verb} ${path}: ${reason}`, { cause: error });
+  }
+}
+
+/** The file's bytes are not text in the encoding. */
+export class Undecodable extends UserError {}
+
+/** Lends the file as text in pieces. `onProgress` gets the number of bytes read so far. */
+export function withTextFile<T>(
+  path: string,
+  encoding: string,
+  use: (source: TextSource) => T,
+  onProgress?: (bytes: number) => void,
+): T {
+  const file = onFile("read", path, () => openSync(path, "r"));
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  const buffer = Buffer.allocUnsafe(PIECE_BYTES);
+  let total = 0;
+  let ended = false;
+  const next = (): string | undefined => {
+    if (ended) return undefined;
+    const length = onFile("read", path, () => readSync(file, buffer));
+    ended = length === 0;
+    total += length;
+    onProgress?.(total);
+    try {
+      return decoder.decode(buffer.subarray(0, length), { stream: !ended });
+    } catch {
+      throw new Undecodable(`${path} is not ${decoder.encoding} text: name its encoding with --encoding`, {
+        hint: "files written by SECONDO often need --encoding latin1",
+      });
+    }
+  };
+  try {
+    return use({ name: path, next });
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function readTextFile(path: string, encoding: string): string {
+  return withTextFile(path, encoding, (source) => {
+    let text = "";
+    for (let piece = source.next(); piece !== undefined; piece = source.next()) text += piece;
+    return text;
+  });
+}
+
+/** Writes UTF-8. A file that exists is replaced only once the new one is complete. */
+export function writeTextFile(path: string, pieces: Iterable<string>): void {
+  const partial = `${path}.${process.pid}.partial`;
+  const file = onFile("write", path, () => openSync(partial, "w"));
+  let pending = "";
+  const flush = () => {
+    onFile("write", path, () => writeFileSync(file, pending));
+    pending = "";
+  };
+  try {
+    for (const piece of pieces) {
+      pending += piece;
+      if (pending.length >= PIECE_BYTES) flush();
+    }
+    flush();
+    onFile("write", path, () => {
+      fsyncSync(file);
+      renameSync(partial, path);
+    });
+  } finally {
+    closeSync(file);
+    rmSync(partial, { force: true });
+  }
+}
