@@ -1,3 +1,4 @@
+import { systemAlgebra } from "../core/host.ts";
 import type { Algebra } from "../core/index.ts";
 import { standardAlgebra } from "../algebras/standard/index.ts";
 import { textAlgebra } from "../algebras/text/index.ts";
@@ -30,4 +31,5 @@ export const builtInAlgebras: readonly Algebra[] = [
   temporalAlgebra,
   rtreeAlgebra,
   hadoopAlgebra,
+  systemAlgebra,
 ];

@@ -1,5 +1,5 @@
 import { type Transferable, Worker } from "node:worker_threads";
-import { CancelFlag, fromPlainError, type PlainError } from "../core/threads/index.ts";
+import { CancelFlag, fromPlainError, type PlainError } from "../core/front.ts";
 import type { Executor } from "./executor.ts";
 
 export interface Request {

@@ -1,6 +1,7 @@
 import { type CancelFlag, readTextFile, type ScriptCommand, ScriptRunner } from "../core/host.ts";
 import { FORMATS } from "./formats/index.ts";
 import { OutputClosed } from "./output.ts";
+import { complete } from "./prompt/completion.ts";
 import { Reporter, type Setup, type Terminal } from "./reporter.ts";
 import { openSession } from "./wiring.ts";
 
@@ -49,6 +50,10 @@ export class Executor {
     const failure = await runner.runCommand({ command, depth: 0 });
     const { databaseName, inTransaction } = runner.session;
     return { succeeded: !failure, hasQuit: runner.hasQuit, databaseName, inTransaction };
+  }
+
+  complete(text: string): ReturnType<typeof complete> {
+    return complete(text, this.#state.runner.session);
   }
 
   async close(): Promise<void> {

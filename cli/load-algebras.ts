@@ -1,23 +1,21 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { messageOf, Registry } from "../core/host.ts";
+import { messageOf } from "../core/host.ts";
 import { type Algebra, UserError } from "../core/index.ts";
-import { builtInAlgebras } from "./built-in-algebras.ts";
 
-/** The built-in algebras and those of the modules: each a .ts or .js file, a folder or an installed package. */
-export async function loadRegistry(modules: readonly string[], folder = process.cwd()): Promise<Registry> {
+/** The algebras of the modules: each a .ts or .js file, a folder or an installed package. */
+export async function loadPlugIns(modules: readonly string[], folder = process.cwd()): Promise<Algebra[]> {
   const plugIns = new Set<Algebra>();
   for (const module of modules) for (const algebra of await loadAlgebras(module, folder)) plugIns.add(algebra);
-  return new Registry(builtInAlgebras, [...plugIns]);
+  return [...plugIns];
 }
 
 /** Every algebra that the module exports. */
-export async function loadAlgebras(module: string, folder: string): Promise<Algebra[]> {
+async function loadAlgebras(module: string, folder: string): Promise<Algebra[]> {
   const [{ createJiti }, api] = await Promise.all([import("jiti"), import("../index.ts")]);
   // Wherever the module lies, "terzo" is the running engine: a second copy's classes would not be recognised.
   const jiti = createJiti(join(folder, "index.js"), {
     virtualModules: { terzo: api },
-    transformModules: [],
     fsCache: false,
     interopDefault: false,
   });

@@ -1,11 +1,12 @@
 import { type CancelFlag, Session } from "../core/host.ts";
 import type { Context } from "../core/index.ts";
-import { loadRegistry } from "./load-algebras.ts";
+import { builtInAlgebras } from "./built-in-algebras.ts";
+import { loadPlugIns } from "./load-algebras.ts";
 import type { Setup } from "./reporter.ts";
 
 /** Puts a session together from the layers. Runs in the executor's thread; with-session.ts is the main thread's half. */
 export async function openSession({ options }: Setup, console: Context["console"], cancel: CancelFlag): Promise<Session> {
   const { home, memory, encoding } = options;
-  const registry = await loadRegistry(options.algebras);
-  return new Session({ home, memory, encoding, registry, console, checkCancelled: () => cancel.check() });
+  const plugIns = await loadPlugIns(options.algebras);
+  return new Session({ home, memory, encoding, algebras: builtInAlgebras, plugIns, console, checkCancelled: () => cancel.check() });
 }

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from "../core/threads/index.ts";
+import { messageOf, UserError } from "../core/front.ts";
 import { describeDiagnostic } from "./diagnostics.ts";
 import type { ExecutorThread } from "./executor-thread.ts";
 import { EXIT, type Options } from "./options.ts";

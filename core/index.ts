@@ -53,3 +53,4 @@ export {
   unwrap,
 } from "./types/type.ts";
 export { dataFromList, dataToList, rowFromList, rowToList, valueFromList, valueToList } from "./types/values.ts";
+export { readList } from "./language/list-reader.ts";

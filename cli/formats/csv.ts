@@ -1,37 +1,35 @@
-import { stringify } from "csv-stringify/sync";
+import { csvQuoter, guardFormula } from "../../algebras/imex/index.ts";
 import { dataToText, rowsOf, valueToPlain } from "../../core/host.ts";
 import type { DataType } from "../../core/index.ts";
-import type { Output } from "../output.ts";
 import type { Format } from "./format.ts";
 
-const ROWS_AT_ONCE = 1000;
+const quote = csvQuoter(",;\t");
+const NUMBER = /^-?\d+(\.\d*)?(e[-+]?\d+)?$/;
 
 // An empty string is quoted, which tells it from an undefined value.
-const writeRecords = (output: Output, records: unknown[][]): void =>
-  output.write(stringify(records, { escape_formulas: true, quoted_match: /^$|\r/ }));
+const textField = (text: string): string => (text === "" ? '""' : quote(guardFormula(text)));
 
-/** Numbers stay numbers, so that a minus sign is not taken for the start of a formula. */
-function field(dataType: DataType, value: unknown): unknown {
-  return value === undefined || (typeof value === "number" && isNumeric(dataType)) ? value : dataToText(dataType, value);
+function field(dataType: DataType, value: unknown): string {
+  if (value === undefined) return "";
+  const text = dataToText(dataType, value);
+  return dataType.layout !== "string" && NUMBER.test(text) ? text : textField(text);
 }
 
-const isNumeric = ({ layout, toText }: DataType): boolean => !toText && (layout === "int" || layout === "real");
-
+/** For spreadsheets: a field that would be taken for a formula gets an apostrophe before it. */
 export const csv: Format = (result, context, output) => {
+  const record = (fields: readonly string[]) => output.line(fields.join(","));
   if (result.kind === "sequence") return;
-  if (result.kind === "text") return writeRecords(output, [[result.text]]);
+  if (result.kind === "text") return record([textField(result.text)]);
   if (result.kind === "inquiry") {
-    return writeRecords(output, [...result.rows.slice(0, 1).map(Object.keys), ...result.rows.map(Object.values)]);
+    for (const row of result.rows.slice(0, 1)) record(Object.keys(row));
+    for (const row of result.rows) record(Object.values(row).map(textField));
+    return;
   }
   const rows = rowsOf(result, context);
   if (!rows) {
     const dataType = context.registry.dataType(result.type);
-    return writeRecords(output, [[dataType ? field(dataType, result.value) : valueToPlain(result, context)]]);
+    return record([dataType ? field(dataType, result.value) : textField(`${valueToPlain(result, context)}`)]);
   }
-  const records: unknown[][] = [rows.schema.names];
-  for (const row of rows.read()) {
-    records.push(rows.schema.attributes.map(({ dataType, index }) => field(dataType, row[index])));
-    if (records.length === ROWS_AT_ONCE) writeRecords(output, records.splice(0));
-  }
-  writeRecords(output, records);
+  record(rows.schema.names);
+  for (const row of rows.read()) record(rows.schema.attributes.map(({ dataType, index }) => field(dataType, row[index])));
 };

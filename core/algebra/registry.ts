@@ -87,6 +87,10 @@ export class Registry {
     return (this.dataType(type) ?? this.typeConstructor(constructorName(type)))?.kinds?.includes(kind) ?? false;
   }
 
+  isTypeName(name: string): boolean {
+    return this.reservedAs(name) === "a type" || name === "tuple";
+  }
+
   /** What the name is taken by, if it cannot name an object or attribute. */
   reservedAs(name: string): string | undefined {
     if (KEYWORDS.has(name)) return "a keyword";

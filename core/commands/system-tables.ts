@@ -6,7 +6,7 @@ import { type Field, tupleType } from "../types/type.ts";
 import { operatorEntries, typeEntries } from "./documentation.ts";
 import { history } from "./history.ts";
 
-function systemTable(name: string, attributes: string, rows: (context: Context) => unknown[][]): SystemTable {
+export function systemTable(name: string, attributes: string, rows: (context: Context) => unknown[][]): SystemTable {
   const tuple = tupleType(attributes.split(", ").map((attribute) => attribute.split(": ") as unknown as Field));
   return {
     name,

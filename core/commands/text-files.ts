@@ -23,15 +23,12 @@ export function onFile<T>(verb: string, path: string, action: () => T): T {
   }
 }
 
-/** The file's bytes are not text in the encoding. */
-export class Undecodable extends UserError {}
-
 /** Lends the file as text in pieces. `onProgress` gets the number of bytes read so far. */
 export function withTextFile<T>(
   path: string,
   encoding: string,
+  onProgress: ((bytes: number) => void) | undefined,
   use: (source: TextSource) => T,
-  onProgress?: (bytes: number) => void,
 ): T {
   const file = onFile("read", path, () => openSync(path, "r"));
   const decoder = new TextDecoder(encoding, { fatal: true });
@@ -46,9 +43,10 @@ export function withTextFile<T>(
     onProgress?.(total);
     try {
       return decoder.decode(buffer.subarray(0, length), { stream: !ended });
-    } catch {
-      throw new Undecodable(`${path} is not ${decoder.encoding} text: name its encoding with --encoding`, {
+    } catch (cause) {
+      throw new UserError(`${path} is not ${decoder.encoding} text: name its encoding with --encoding`, {
         hint: "files written by SECONDO often need --encoding latin1",
+        cause,
       });
     }
   };
@@ -60,7 +58,7 @@ export function withTextFile<T>(
 }
 
 export function readTextFile(path: string, encoding: string): string {
-  return withTextFile(path, encoding, (source) => {
+  return withTextFile(path, encoding, undefined, (source) => {
     let text = "";
     for (let piece = source.next(); piece !== undefined; piece = source.next()) text += piece;
     return text;

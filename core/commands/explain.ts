@@ -1,0 +1,51 @@
+import type { Context } from "../algebra/context.ts";
+import type { Profile } from "../execution/profile.ts";
+import type { Part } from "../language/command-forms.ts";
+import { abbreviate } from "../language/tokenizer.ts";
+import { unparse } from "../language/unparse.ts";
+import { type CallPlan, childrenOf, type Plan } from "../types/plan.ts";
+import { planToList } from "../types/plan-list.ts";
+import { describeType, isStream } from "../types/type.ts";
+import type { Evaluator } from "./evaluator.ts";
+
+const LABEL_LENGTH = 60;
+/** Stands for an input that has a line of its own. */
+const INPUT = "_";
+
+/** The plan that will run, as a query. With `analyze` it is run, and each operator's rows and time follow. */
+export function explain(expression: Part, evaluator: Evaluator, analyze: boolean): string {
+  const { context } = evaluator;
+  const { plan, rules } = evaluator.rewrite(evaluator.check(expression));
+  const lines = [
+    `query ${unparse(planToList(plan, context), context.registry)}`,
+    "",
+    `type: ${describeType(plan.type)}`,
+    `rewrites: ${rules.join(", ") || "none"}`,
+  ];
+  if (!analyze) return lines.join("\n");
+  const profile: Profile = new Map();
+  const start = performance.now();
+  evaluator.execute(plan, profile);
+  const total = performance.now() - start;
+  return [...lines, "", ...measurements(plan, profile, context), `total: ${total.toFixed(2)} ms`].join("\n");
+}
+
+/** A line per operator, inputs indented below it. Scalar operators are part of their function's loop and have none. */
+function measurements(root: Plan, profile: Profile, context: Context): string[] {
+  const measuredWithin = (plan: Plan): CallPlan[] =>
+    plan.kind === "call" && profile.has(plan) ? [plan] : childrenOf(plan).flatMap(measuredWithin);
+  const rows = [["rows", "starts", "ms", "own ms", "operator"]];
+  const visit = (plan: CallPlan, depth: number): void => {
+    const inputs = [...new Set(plan.args.flatMap(measuredWithin))];
+    const { rows: count = 0, starts = 0, ms = 0 } = profile.get(plan) ?? {};
+    const own = inputs.reduce((left, input) => left - (profile.get(input)?.ms ?? 0), ms);
+    const list = planToList(plan, context, (part) => (inputs.includes(part as CallPlan) ? INPUT : undefined));
+    const label = abbreviate(unparse(list, context.registry, Infinity).replace(/^(_ )+/, ""), LABEL_LENGTH);
+    const figures = [isStream(plan.type) ? `${count}` : "", `${starts}`, ms.toFixed(2), Math.max(0, own).toFixed(2)];
+    rows.push([...figures, "  ".repeat(depth) + label]);
+    for (const input of inputs) visit(input, depth + 1);
+  };
+  for (const plan of measuredWithin(root)) visit(plan, 0);
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows.map((row) => row.map((cell, i) => (i < row.length - 1 ? cell.padStart(widths[i]) : cell)).join("  "));
+}

@@ -1,6 +1,0 @@
-// All that a main thread needs of the core. Importing it does not load the engine.
-
-export { Cancelled, messageOf, type Span, UserError } from "../errors.ts";
-export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./bridge.ts";
-export { CancelFlag } from "./cancel-flag.ts";
-export { fromPlainError, type PlainError, toPlainError } from "./plain-error.ts";
