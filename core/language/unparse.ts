@@ -10,6 +10,7 @@ export interface Vocabulary extends Grammar {
 /** Lines of output. A line break inside a literal stays within its line, so that indenting leaves it alone. */
 type Block = readonly string[];
 type List = readonly NestedList[];
+type Name = string & { readonly isName: true };
 /** The parameters that `.`, `..`, `$3` and so on stand for. */
 type Scope = readonly (string | undefined)[];
 
@@ -36,7 +37,7 @@ const indented = (block: Block): Block => block.map((line) => INDENT + line);
 const mentions = (list: NestedList, name: string | undefined): boolean =>
   isList(list) ? list.some((item) => mentions(item, name)) : list === name;
 const isFunction = (list: NestedList | undefined): list is List => isList(list) && list[0] === "fun" && list.length > 1;
-const isName = (list: NestedList | undefined): list is string =>
+const isName = (list: NestedList | undefined): list is Name =>
   typeof list === "string" && IDENTIFIER.test(list) && !KEYWORDS.has(list);
 const parameterSign = (index: number): string => [".", ".."][index] ?? `$${index + 1}`;
 
@@ -50,7 +51,8 @@ class Unparser {
     if (!isList(list)) return [this.#atom(list, scope)];
     const [head, ...args] = list;
     if (isFunction(list)) return this.#explicitFunction(list, scope);
-    if (args.length === 1 && this.#isType(head)) return [`[const ${this.#constantType(head)} value ${writeList(args[0])}]`];
+    if (args.length === 1 && this.#isType(head))
+      return [`[const ${this.#constantType(head)} value ${writeList(args[0])}]`];
     if (head === "attr" && args.length === 2 && scope.includes(args[0] as string) && isName(args[1])) {
       const index = scope.indexOf(args[0] as string);
       return [`${parameterSign(index)}${index > 1 ? "." : ""}${args[1]}`];
@@ -87,7 +89,8 @@ class Unparser {
     const name = isList(list) ? list[0] : list;
     if (typeof name !== "string" || !this.vocabulary.isTypeName(name)) return false;
     // `(int 5)` is a constant; a type holds only symbols.
-    const symbolic = (part: NestedList): boolean => (isList(part) ? part.every(symbolic) : isName(part) || part === "tuple");
+    const symbolic = (part: NestedList): boolean =>
+      isList(part) ? part.every(symbolic) : isName(part) || part === "tuple";
     return !isList(list) || (list.length > 1 && symbolic(list) && list[1] !== "undefined");
   }
 
@@ -112,7 +115,8 @@ class Unparser {
     if (bracket === "none" ? rest.length > 0 : bracket !== "open" && !fits(bracket, rest)) return undefined;
     const write = (scope: Scope): Block => {
       if (bracket === "none") return [name as string];
-      const inside = bracket === "open" ? this.#items(rest, scope) : this.#sections(name as string, bracket, rest, scope);
+      const inside =
+        bracket === "open" ? this.#items(rest, scope) : this.#sections(name as string, bracket, rest, scope);
       return run(`${name}[`, inside, "]");
     };
     return { operands: args.slice(0, pattern.operands), write };
@@ -154,7 +158,9 @@ class Unparser {
         section === "list" ? this.#element(list, scope) : this.#namedFunction(list, implicit, scope),
       );
     });
-    return run(...blocks.map((items, i) => run(i === 0 ? "" : items.length > 0 ? "; " : ";", this.#joined(items, ","))));
+    return run(
+      ...blocks.map((items, i) => run(i === 0 ? "" : items.length > 0 ? "; " : ";", this.#joined(items, ","))),
+    );
   }
 
   #element(list: NestedList, scope: Scope): Block {
@@ -215,7 +221,8 @@ class Unparser {
   #joined(blocks: readonly Block[], separator: string): Block {
     const flat = blocks.every((block) => block.length === 1);
     const length = blocks.reduce((sum, [line]) => sum + line.length + separator.length + 1, 0);
-    if (flat && (length <= this.width || blocks.length < 2)) return [blocks.map(([line]) => line).join(`${separator} `)];
+    if (flat && (length <= this.width || blocks.length < 2))
+      return [blocks.map(([line]) => line).join(`${separator} `)];
     const fill = flat && separator !== "" && blocks.every(([line]) => line.length <= this.width / 4);
     const lines: string[] = [];
     for (const [i, block] of blocks.entries()) {
