@@ -1,19 +1,19 @@
+import { btreeAlgebra } from "../algebras/btree/index.ts";
+import { datetimeAlgebra } from "../algebras/datetime/index.ts";
+import { functionAlgebra } from "../algebras/function/index.ts";
+import { hadoopAlgebra } from "../algebras/hadoop/index.ts";
+import { hashAlgebra } from "../algebras/hash/index.ts";
+import { imexAlgebra } from "../algebras/imex/index.ts";
+import { relationalAlgebra } from "../algebras/relational/index.ts";
+import { rtreeAlgebra } from "../algebras/rtree/index.ts";
+import { spatialAlgebra } from "../algebras/spatial/index.ts";
+import { standardAlgebra } from "../algebras/standard/index.ts";
+import { streamAlgebra } from "../algebras/stream/index.ts";
+import { temporalAlgebra } from "../algebras/temporal/index.ts";
+import { textAlgebra } from "../algebras/text/index.ts";
+import { updateAlgebra } from "../algebras/update/index.ts";
 import { systemAlgebra } from "../core/host.ts";
 import type { Algebra } from "../core/index.ts";
-import { standardAlgebra } from "../algebras/standard/index.ts";
-import { textAlgebra } from "../algebras/text/index.ts";
-import { datetimeAlgebra } from "../algebras/datetime/index.ts";
-import { streamAlgebra } from "../algebras/stream/index.ts";
-import { functionAlgebra } from "../algebras/function/index.ts";
-import { relationalAlgebra } from "../algebras/relational/index.ts";
-import { btreeAlgebra } from "../algebras/btree/index.ts";
-import { hashAlgebra } from "../algebras/hash/index.ts";
-import { updateAlgebra } from "../algebras/update/index.ts";
-import { imexAlgebra } from "../algebras/imex/index.ts";
-import { spatialAlgebra } from "../algebras/spatial/index.ts";
-import { temporalAlgebra } from "../algebras/temporal/index.ts";
-import { rtreeAlgebra } from "../algebras/rtree/index.ts";
-import { hadoopAlgebra } from "../algebras/hadoop/index.ts";
 
 /** In the order in which overloads are tried. */
 export const builtInAlgebras: readonly Algebra[] = [

@@ -19,7 +19,8 @@ const last = <T>(value: T | T[]): T => (Array.isArray(value) ? value[value.lengt
 
 function parseMemory(text: string): number {
   const size = /^\d+(\.\d+)?\s*[kmgt]?b?$/i.test(text) ? bytes.parse(text.replace(/([kmgt])$/i, "$1b")) : null;
-  if (size === null || size < LEAST_MEMORY) throw new Error(`--memory takes a size from 1M up, such as 256M, not "${text}"`);
+  if (size === null || size < LEAST_MEMORY)
+    throw new Error(`--memory takes a size from 1M up, such as 256M, not "${text}"`);
   return size;
 }
 
@@ -88,7 +89,9 @@ export async function runCommandLine(words: readonly string[], executor: Executo
           .option("keep-going", { describe: "Go on after a failed command", type: "boolean", default: false })
           .check(({ files, e }) => !files?.length !== !e?.length || "name either scripts or -e TEXT"),
       async (args) => {
-        const scripts = args.e ? [{ name: "-e", text: `${args.e.join("\n\n")}\n` }] : args.files?.map((name) => ({ name }));
+        const scripts = args.e
+          ? [{ name: "-e", text: `${args.e.join("\n\n")}\n` }]
+          : args.files?.map((name) => ({ name }));
         process.exitCode = await runScripts(executor, optionsOf(args), scripts ?? [], args.keepGoing);
       },
     )

@@ -46,7 +46,13 @@ export class Progress {
   #newBar(): CliProgress.SingleBar {
     const { SingleBar, Presets }: typeof CliProgress = createRequire(import.meta.url)("cli-progress");
     const stream = { isTTY: true, columns: this.width(), write: (text: string) => this.output.write(text) };
-    const options = { format: "{bar} {percentage}% {label}", barsize: 30, clearOnComplete: true, linewrap: true, fps: 50 };
+    const options = {
+      format: "{bar} {percentage}% {label}",
+      barsize: 30,
+      clearOnComplete: true,
+      linewrap: true,
+      fps: 50,
+    };
     return new SingleBar({ ...options, stream: stream as unknown as NodeJS.WritableStream }, Presets.shades_classic);
   }
 }

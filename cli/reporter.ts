@@ -105,8 +105,15 @@ export class Reporter {
     if (place.depth === 0) this.#record(place, milliseconds, failure);
     if (failure) this.#failed(failure.error, place);
     this.#output.flush();
-    if (this.setup.interactive && place.depth === 0 && !failure && !/^\s*(\?|help|q|quit)\b/i.test(place.command.text)) {
-      this.#errors.line(milliseconds < 1000 ? `(${milliseconds.toFixed(1)} ms)` : `(${(milliseconds / 1e3).toFixed(2)} s)`);
+    if (
+      this.setup.interactive &&
+      place.depth === 0 &&
+      !failure &&
+      !/^\s*(\?|help|q|quit)\b/i.test(place.command.text)
+    ) {
+      this.#errors.line(
+        milliseconds < 1000 ? `(${milliseconds.toFixed(1)} ms)` : `(${(milliseconds / 1e3).toFixed(2)} s)`,
+      );
       this.#errors.flush();
     }
   }

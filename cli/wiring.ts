@@ -5,8 +5,20 @@ import { loadPlugIns } from "./load-algebras.ts";
 import type { Setup } from "./reporter.ts";
 
 /** Puts a session together from the layers. Runs in the executor's thread; with-session.ts is the main thread's half. */
-export async function openSession({ options }: Setup, console: Context["console"], cancel: CancelFlag): Promise<Session> {
+export async function openSession(
+  { options }: Setup,
+  console: Context["console"],
+  cancel: CancelFlag,
+): Promise<Session> {
   const { home, memory, encoding } = options;
   const plugIns = await loadPlugIns(options.algebras);
-  return new Session({ home, memory, encoding, algebras: builtInAlgebras, plugIns, console, checkCancelled: () => cancel.check() });
+  return new Session({
+    home,
+    memory,
+    encoding,
+    algebras: builtInAlgebras,
+    plugIns,
+    console,
+    checkCancelled: () => cancel.check(),
+  });
 }

@@ -1,7 +1,7 @@
 // All that a main thread needs of the core. Importing it does not load the engine.
 
 export { Cancelled, messageOf, type Span, UserError } from "./errors.ts";
+export { type ScriptCommand, ScriptCutter } from "./language/script.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";
-export { type ScriptCommand, ScriptCutter } from "./language/script.ts";

@@ -1,25 +1,42 @@
 // What the layers that run the engine need of the core, beyond the plug-in interface. Not exported by the package.
 
 export { Registry } from "./algebra/registry.ts";
+export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
+export {
+  dataToText,
+  type Result,
+  type ResultSink,
+  type Rows,
+  resultPieces,
+  resultToList,
+  rowsOf,
+  rowToPlain,
+  type TypedValue,
+  valueToPlain,
+} from "./commands/result.ts";
+export { type Place, type ScriptObserver, ScriptRunner } from "./commands/script-runner.ts";
+export {
+  type CommandTranslator,
+  defaultMemory,
+  Session,
+  type SessionOptions,
+  type Translation,
+} from "./commands/session.ts";
+export { systemAlgebra } from "./commands/system-tables.ts";
+export { onFile, readTextFile } from "./commands/text-files.ts";
+export type { SessionListener } from "./commands/workspace.ts";
 export { Cancelled, messageOf, type Span } from "./errors.ts";
 export { evaluate } from "./execution/compiler.ts";
 export type { Profile } from "./execution/profile.ts";
 export { rewrite } from "./execution/rewrite.ts";
+export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts";
+export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
+export { cutScript, type ScriptCommand } from "./language/script.ts";
+export { unparse } from "./language/unparse.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";
 export { checkExpression, checkType } from "./types/checker.ts";
 export { planToList } from "./types/plan-list.ts";
-export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
-export { dataToText, type Result, type ResultSink, type Rows, resultPieces, resultToList, rowsOf, rowToPlain, type TypedValue, valueToPlain } from "./commands/result.ts";
-export { type Place, type ScriptObserver, ScriptRunner } from "./commands/script-runner.ts";
-export { type CommandTranslator, defaultMemory, Session, type SessionOptions, type Translation } from "./commands/session.ts";
-export { systemAlgebra } from "./commands/system-tables.ts";
-export { onFile, readTextFile } from "./commands/text-files.ts";
-export type { SessionListener } from "./commands/workspace.ts";
-export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
-export { cutScript, type ScriptCommand } from "./language/script.ts";
-export { unparse } from "./language/unparse.ts";
 export { constructorName, isFunction } from "./types/type.ts";
 export { valueToList } from "./types/values.ts";
-export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts";

@@ -19,6 +19,7 @@ export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
 export { UserError } from "./errors.ts";
 export { conjunctsOf } from "./execution/compiled-function.ts";
 export { neededByFunction } from "./execution/demand.ts";
+export { readList } from "./language/list-reader.ts";
 export {
   isList,
   type NestedList,
@@ -53,4 +54,3 @@ export {
   unwrap,
 } from "./types/type.ts";
 export { dataFromList, dataToList, rowFromList, rowToList, valueFromList, valueToList } from "./types/values.ts";
-export { readList } from "./language/list-reader.ts";

@@ -31,5 +31,6 @@ export const csv: Format = (result, context, output) => {
     return record([dataType ? field(dataType, result.value) : textField(`${valueToPlain(result, context)}`)]);
   }
   record(rows.schema.names);
-  for (const row of rows.read()) record(rows.schema.attributes.map(({ dataType, index }) => field(dataType, row[index])));
+  for (const row of rows.read())
+    record(rows.schema.attributes.map(({ dataType, index }) => field(dataType, row[index])));
 };

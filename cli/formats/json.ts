@@ -5,7 +5,9 @@ import type { Format } from "./format.ts";
 
 // JSON has no undefined and no infinities; left alone, the one would vanish and the others turn into null.
 const toJson = (plain: unknown): string =>
-  JSON.stringify(plain, (_, value) => (typeof value === "number" && !Number.isFinite(value) ? `${value}` : (value ?? null)));
+  JSON.stringify(plain, (_, value) =>
+    typeof value === "number" && !Number.isFinite(value) ? `${value}` : (value ?? null),
+  );
 
 function writeArray<T>(output: Output, items: Iterable<T>, plainOf: (item: T) => unknown): void {
   let separator = "\n";

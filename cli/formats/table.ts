@@ -1,4 +1,12 @@
-import { constructorName, dataToText, isFunction, rowsOf, type TypedValue, unparse, valueToList } from "../../core/host.ts";
+import {
+  constructorName,
+  dataToText,
+  isFunction,
+  rowsOf,
+  type TypedValue,
+  unparse,
+  valueToList,
+} from "../../core/host.ts";
 import { type Context, type DataType, describeType, type NestedList, writeList } from "../../core/index.ts";
 import { visibleText } from "../terminal-text.ts";
 import type { Format } from "./format.ts";
@@ -14,7 +22,9 @@ export const table: Format = (result, context, output, view) => {
     const { rows } = result;
     if (rows.length === 0) return output.line("none");
     const columns = Object.keys(rows[0]).map((name) => ({ name, numeric: false }));
-    return drawGrid({ columns, count: rows.length, read: () => rows.map(Object.values) }, output, { width: view.width });
+    return drawGrid({ columns, count: rows.length, read: () => rows.map(Object.values) }, output, {
+      width: view.width,
+    });
   }
   const rows = rowsOf(result, context);
   if (!rows) return output.line(visibleText(describeValue(result, context)));

@@ -89,7 +89,8 @@ class Prompt {
   #interrupt(): void {
     if (this.#running) {
       // An operator that never looks at the flag can be stopped only with the process.
-      if (this.executor.cancel.isSet) process.stderr.write("still cancelling; Ctrl-\\ ends Terzo, and loses no commit\n");
+      if (this.executor.cancel.isSet)
+        process.stderr.write("still cancelling; Ctrl-\\ ends Terzo, and loses no commit\n");
       this.executor.cancel.set();
       return;
     }

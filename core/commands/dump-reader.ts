@@ -89,7 +89,8 @@ export class DumpReader {
       while (!lists.leave()) rest.push(lists.read());
       progress.openLists = 0;
       const hasValue = rest[0] !== NO_VALUE && hasListForm(type, context);
-      if (!hasValue && rest[0] !== NO_VALUE) context.console.warn(`${name} is restored without a value: a file holds none`);
+      if (!hasValue && rest[0] !== NO_VALUE)
+        context.console.warn(`${name} is restored without a value: a file holds none`);
       const value = hasValue ? (table ?? valueFromList(type, list, context)) : undefined;
       return { entry: { type, typeName, hasValue }, value };
     } catch (error) {

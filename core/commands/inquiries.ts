@@ -45,7 +45,8 @@ export const typesList = (types: readonly CatalogEntry[]): NestedList => [
 export const listObjects = (objects: readonly CatalogEntry[]): Result =>
   inquiry("objects", ["OBJECTS", ...objects.map(objectHeading)], typeRows(objects));
 
-export const listTypes = (types: readonly CatalogEntry[]): Result => inquiry("types", typesList(types), typeRows(types));
+export const listTypes = (types: readonly CatalogEntry[]): Result =>
+  inquiry("types", typesList(types), typeRows(types));
 
 export function listCounters(counters: Readonly<Record<string, number>>): Result {
   const entries = Object.entries(counters);

@@ -49,7 +49,11 @@ export class Restorer {
     workspace.close();
     const shown = this.#problems.slice(0, PROBLEMS_SHOWN).map(({ message }) => message);
     const more = this.#problems.length - shown.length;
-    const lines = [`${name} was restored only in part, and is closed:`, ...shown, ...(more ? [`and ${more} more`] : [])];
+    const lines = [
+      `${name} was restored only in part, and is closed:`,
+      ...shown,
+      ...(more ? [`and ${more} more`] : []),
+    ];
     throw new UserError(lines.join("\n  "), { hint: this.#problems[0].hint });
   }
 
@@ -103,7 +107,8 @@ export class Restorer {
   #put(name: string, { entry, value }: LoadedObject): void {
     this.objects.storableType(entry.type);
     const taken = this.context.registry.reservedAs(name);
-    if (taken) this.context.console.warn(`${name} is ${taken} here; to use the object, give it another with changename`);
+    if (taken)
+      this.context.console.warn(`${name} is ${taken} here; to use the object, give it another with changename`);
     this.workspace.database.put(name, entry, value);
   }
 

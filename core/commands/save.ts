@@ -29,7 +29,9 @@ export class Saver {
   saveObject(target: Part, path: string): void {
     const name = target.list as string;
     const system = this.workspace.isSystemTable(name);
-    const entry = system ? { type: this.workspace.typeOf(name) as Type, hasValue: true } : this.objects.existing(target).entry;
+    const entry = system
+      ? { type: this.workspace.typeOf(name) as Type, hasValue: true }
+      : this.objects.existing(target).entry;
     if (!hasListForm(entry.type, this.context)) {
       throw new UserError(`a ${constructorName(entry.type)} has no list form, so ${name} cannot be saved`);
     }
@@ -47,7 +49,8 @@ export class Saver {
     for (const [index, object] of stored.entries()) {
       context.console.progress(`saving ${object.name}`, index, stored.length);
       const lost = object.hasValue && !hasListForm(object.type, context);
-      if (lost) context.console.warn(`${object.name} is saved without its value; made with derive, it would be rebuilt`);
+      if (lost)
+        context.console.warn(`${object.name} is saved without its value; made with derive, it would be rebuilt`);
       yield* this.#object({ ...object, hasValue: object.hasValue && !lost });
     }
     const derived = derivedObjects(workspace.database);

@@ -42,7 +42,11 @@ export class ScriptRunner {
   ) {}
 
   /** Whether every command succeeded. Cancelling one ends the script. */
-  async runScript(name: string, text: string, { keepGoing, slashComments, depth = 0 }: ScriptOptions): Promise<boolean> {
+  async runScript(
+    name: string,
+    text: string,
+    { keepGoing, slashComments, depth = 0 }: ScriptOptions,
+  ): Promise<boolean> {
     const { commands, unfinished } = cutScript(text, slashComments);
     let succeeded = true;
     for (const command of commands) {

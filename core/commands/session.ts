@@ -52,7 +52,8 @@ const ALGEBRA = "algebra";
 const PLUG_IN = "plug-in algebra";
 const REGISTRY = "registry";
 
-export const defaultMemory = (): number => Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4);
+export const defaultMemory = (): number =>
+  Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4);
 
 /** One user's state: the algebras, the open database, the running transaction. Runs one command at a time. */
 export class Session {
@@ -140,7 +141,8 @@ export class Session {
   #registryOf({ algebras, plugIns = [] }: SessionOptions): Registry {
     for (const useValue of algebras) this.#container.register(ALGEBRA, { useValue });
     for (const useValue of plugIns) this.#container.register(PLUG_IN, { useValue });
-    const all = (token: string) => (this.#container.isRegistered(token) ? this.#container.resolveAll<Algebra>(token) : []);
+    const all = (token: string) =>
+      this.#container.isRegistered(token) ? this.#container.resolveAll<Algebra>(token) : [];
     this.#container.registerInstance(REGISTRY, new Registry(all(ALGEBRA), all(PLUG_IN)));
     return this.#container.resolve(REGISTRY);
   }

@@ -100,7 +100,11 @@ export function simpleCommands(workspace: Workspace, evaluator: Evaluator): Reco
     listOperators: () => inquiries.listOperators(registry),
     listCounters() {
       const { count, failures } = context.use(history);
-      return inquiries.listCounters({ Commands: count, FailedCommands: failures, ResidentBytes: process.memoryUsage.rss() });
+      return inquiries.listCounters({
+        Commands: count,
+        FailedCommands: failures,
+        ResidentBytes: process.memoryUsage.rss(),
+      });
     },
   };
 }

@@ -48,7 +48,9 @@ export class Workspace implements Objects {
   requireOpen(): Database {
     if (this.#database) return this.#database;
     const [existing] = this.home.databaseNames();
-    const hint = existing ? `for example: open database ${existing};` : "begin with: create database d; open database d;";
+    const hint = existing
+      ? `for example: open database ${existing};`
+      : "begin with: create database d; open database d;";
     throw new UserError("no database is open", { hint });
   }
 

@@ -62,7 +62,10 @@ export const COMMAND_WORDS = [...new Set(COMMAND_FORMS.map(({ words }) => words[
 
 export const SLOTS: Readonly<Record<string, { readonly meaning: string; fits(list: NestedList): boolean }>> = {
   NAME: { meaning: "a name", fits: (list) => typeof list === "string" },
-  FILE: { meaning: "a file name such as 'dump.txt'", fits: (list) => typeof list === "string" || list instanceof TextAtom },
+  FILE: {
+    meaning: "a file name such as 'dump.txt'",
+    fits: (list) => typeof list === "string" || list instanceof TextAtom,
+  },
   INT: { meaning: "a number", fits: (list) => typeof list === "number" && list >= 0 },
   STRING: { meaning: "a string", fits: (list) => list instanceof StringAtom },
   BOOL: { meaning: "TRUE or FALSE", fits: (list) => typeof list === "boolean" },

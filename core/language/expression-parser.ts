@@ -43,8 +43,16 @@ export class ExpressionParser {
       const { tokens } = this;
       const first = tokens.peek();
       if (this.#atLabel()) return this.#listFrom(first, [this.#label(), this.type()]);
-      if (tokens.accept("[")) return this.#listFrom(first, this.#separated(() => this.type(), "]"));
-      if (tokens.accept("(")) return this.#listFrom(first, this.#separated(() => this.type(), ")"));
+      if (tokens.accept("["))
+        return this.#listFrom(
+          first,
+          this.#separated(() => this.type(), "]"),
+        );
+      if (tokens.accept("("))
+        return this.#listFrom(
+          first,
+          this.#separated(() => this.type(), ")"),
+        );
       if (first.kind === "literal" && typeof first.atom === "number") return atomAt(first.atom, tokens.next());
       if (first.kind !== "word" || (KEYWORDS.has(first.text) && first.text !== "tuple" && first.text !== "typeOf")) {
         tokens.unexpected("a type");

@@ -68,7 +68,13 @@ function fill(parser: ExpressionParser, slot: string): Located | undefined {
 
 function wrongWord({ tokens }: ExpressionParser, choices: readonly string[], first: boolean): never {
   const { text, kind } = tokens.peek();
-  const close = kind === "word" ? suggestion(text, choices.filter((choice) => !(choice in SLOTS))) : undefined;
+  const close =
+    kind === "word"
+      ? suggestion(
+          text,
+          choices.filter((choice) => !(choice in SLOTS)),
+        )
+      : undefined;
   if (first) return tokens.unexpected("a command", close ?? "to see the value of an expression, put query before it");
   const meanings = choices.map((choice) => SLOTS[choice]?.meaning ?? choice);
   const expected = [meanings.slice(0, -1).join(", "), meanings.at(-1)].filter(Boolean).join(" or ");
@@ -81,7 +87,8 @@ function sequence(parser: ExpressionParser): Located {
   const open = tokens.next();
   const [close, suffix] = open.text === "{" ? ["}", ""] : ["}}", "2"];
   const commands: Located[] = [];
-  for (let more = !tokens.at(close); more; more = tokens.accept("|")) commands.push(parser.nested(() => command(parser)));
+  for (let more = !tokens.at(close); more; more = tokens.accept("|"))
+    commands.push(parser.nested(() => command(parser)));
   tokens.expect(close, `| or ${close}`, tokens.at("}}") ? "write } } to close two single braces" : undefined);
   const span = { start: open.start, end: tokens.end };
   return listAt([atomAt(`beginseq${suffix}`, open), listAt(commands, span), atomAt(`endseq${suffix}`, span)], span);

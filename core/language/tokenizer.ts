@@ -97,7 +97,8 @@ export class Tokens {
       return { kind: "literal", atom: reader.read(), ...place(this.text.slice(start, reader.offset)) };
     }
     const [parameter, dots, dotAttribute, digit, attribute = dotAttribute] = this.#match(PARAMETER, start) ?? [];
-    if (parameter) return { kind: "parameter", position: dots?.length ?? Number(digit), attribute, ...place(parameter) };
+    if (parameter)
+      return { kind: "parameter", position: dots?.length ?? Number(digit), attribute, ...place(parameter) };
     for (let symbol = this.#match(SYMBOLS, start)?.[0]; symbol; symbol = symbol.slice(0, -1)) {
       if (PUNCTUATION.has(symbol) || this.grammar.syntaxOf(symbol)) return { kind: "symbol", ...place(symbol) };
     }

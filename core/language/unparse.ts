@@ -36,7 +36,8 @@ function run(...parts: readonly (Block | string)[]): Block {
 const indented = (block: Block): Block => block.map((line) => INDENT + line);
 const mentions = (list: NestedList, name: string | undefined): boolean =>
   isList(list) ? list.some((item) => mentions(item, name)) : list === name;
-const isFunction = (list: NestedList | undefined): list is List => isList(list) && list[0] === "fun" && list.length > 1;
+const isFunction = (list: NestedList | undefined): list is readonly ["fun", ...NestedList[]] =>
+  isList(list) && list[0] === "fun" && list.length > 1;
 const isName = (list: NestedList | undefined): list is Name =>
   typeof list === "string" && IDENTIFIER.test(list) && !KEYWORDS.has(list);
 const parameterSign = (index: number): string => [".", ".."][index] ?? `$${index + 1}`;

@@ -30,7 +30,8 @@ export async function openSession({ algebras, home: givenHome, database = "test"
     return outcome;
   }
 
-  if (database && !session.databaseNames().includes(database.toUpperCase())) await command(`create database ${database}`);
+  if (database && !session.databaseNames().includes(database.toUpperCase()))
+    await command(`create database ${database}`);
   if (database) await command(`open database ${database}`);
   return {
     session,
