@@ -9,7 +9,7 @@ import type { Region } from "./geometry/region.ts";
 type Path = readonly (readonly number[])[];
 
 function flattened(path: Path): number[] {
-  const coordinates = path.flatMap(([x, y]) => [x, y]);
+  const coordinates = path.flatMap((position) => [position[0], position[1]]);
   if (!coordinates.every(Number.isFinite)) throw new UserError("a position needs two finite numbers");
   return coordinates;
 }

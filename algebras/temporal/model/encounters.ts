@@ -1,0 +1,92 @@
+// How two moving points lie to each other.
+
+import { DAY } from "../../datetime/index.ts";
+import { boxesIntersect, norm, type Point, samePlace } from "../../spatial/index.ts";
+import { BOOL, coordinateAt, POINT, REAL, standsStill } from "./kinds.ts";
+import { Overlaps } from "./overlaps.ts";
+import { endOf, HALF, instantAt, startOf } from "./time.ts";
+import { constantDuring, type Timeline, TimelineBuilder } from "./timeline.ts";
+
+/** Steps through the overlaps of two moving points. */
+class Encounter extends Overlaps {
+  /** The difference of the positions at the start of the overlap, and how it changes until the end. */
+  x = 0;
+  y = 0;
+  dx = 0;
+  dy = 0;
+
+  measure(): this {
+    const { left, leftAt, right, rightAt } = this;
+    const start = startOf(this.from);
+    const end = endOf(this.to);
+    this.x = coordinateAt(left, leftAt, 0, start) - coordinateAt(right, rightAt, 0, start);
+    this.y = coordinateAt(left, leftAt, 1, start) - coordinateAt(right, rightAt, 1, start);
+    this.dx = coordinateAt(left, leftAt, 0, end) - coordinateAt(right, rightAt, 0, end) - this.x;
+    this.dy = coordinateAt(left, leftAt, 1, end) - coordinateAt(right, rightAt, 1, end) - this.y;
+    return this;
+  }
+
+  /** Whether the two whole units stay this far apart along one axis. Cheaper than measuring. */
+  keepsApart(gap: number): boolean {
+    const { left, right } = this;
+    for (let axis = 2; axis < 4; axis++) {
+      const i = this.leftAt + axis;
+      const j = this.rightAt + axis;
+      const [a, b, c, d] = [left[i] - right[j], left[i] - right[j + 2], left[i + 2] - right[j], left[i + 2] - right[j + 2]];
+      if ((a > gap && b > gap && c > gap && d > gap) || (a < -gap && b < -gap && c < -gap && d < -gap)) return true;
+    }
+    return false;
+  }
+
+  togetherAt(fraction: number): boolean {
+    return samePlace(this.x + this.dx * fraction, this.y + this.dy * fraction, 0, 0);
+  }
+
+  /** The fraction of the overlap after which the two are nearest. */
+  get nearest(): number {
+    const { x, y, dx, dy } = this;
+    return Math.min(Math.max(-(x * dx + y * dy) / (dx * dx + dy * dy) || 0, 0), 1);
+  }
+}
+
+/** `toFixedPoint` says that the second is a plain point, to which a standing unit has a plain constant distance. */
+export function distanceBetween(a: Timeline, b: Timeline, toFixedPoint = false): Timeline {
+  const distance = new TimelineBuilder(REAL);
+  for (const pair = new Encounter(a, b); pair.advance(); ) {
+    const { x, y, dx, dy, from, to } = pair.measure();
+    const days = (endOf(to) - startOf(from)) / DAY;
+    const squared = x * x + y * y;
+    if (pair.togetherAt(0) && pair.togetherAt(1)) distance.merge(from, to);
+    else if (toFixedPoint && standsStill(pair.left, pair.leftAt)) distance.merge(from, to, 0, 0, Math.sqrt(squared));
+    else if (days === 0) distance.merge(from, to, 0, 0, squared, 1);
+    else distance.merge(from, to, (dx * dx + dy * dy) / (days * days), (2 * (x * dx + y * dy)) / days + 0, squared, 1);
+  }
+  return distance.finish();
+}
+
+export const distanceToPoint = (trip: Timeline, point: Point): Timeline =>
+  distanceBetween(trip, constantDuring(POINT, point, trip), true);
+
+export function everNearerThan(a: Timeline, b: Timeline, limit: number): boolean {
+  if (!(limit > 0) || (a.box && b.box && !boxesIntersect(a.box, b.box, limit))) return false;
+  for (const pair = new Encounter(a, b); pair.advance(); ) {
+    if (pair.keepsApart(limit)) continue;
+    const { x, y, dx, dy, nearest } = pair.measure();
+    if (norm(x + dx * nearest, y + dy * nearest) < limit) return true;
+  }
+  return false;
+}
+
+/** When the two are at the same place, or, unless `wanted`, when they are not. */
+export function coincidence(a: Timeline, b: Timeline, wanted: boolean): Timeline {
+  const result = new TimelineBuilder(BOOL);
+  const [together, apart] = wanted ? [1, 0] : [0, 1];
+  for (const pair = new Encounter(a, b); pair.advance(); ) {
+    const { from, to, nearest } = pair.measure();
+    const instant = instantAt(from, to, nearest);
+    if (pair.togetherAt(0) && pair.togetherAt(1)) result.merge(from, to, together);
+    else if (!pair.togetherAt(nearest) || instant < from || instant > to) result.merge(from, to, apart);
+    else result.merge(from, instant - HALF, apart).merge(instant, instant, together).merge(instant + HALF, to, apart);
+  }
+  return result.finish();
+}

@@ -1,0 +1,63 @@
+import { overloaded, scalar, signature } from "../../../core/index.ts";
+import { DAY, instant } from "../../datetime/index.ts";
+import { Point, point, rect, rect3 } from "../../spatial/index.ts";
+import { box2d, box3d, boxDuring } from "../model/routes.ts";
+import { endOf, startOf } from "../model/time.ts";
+import { mpoint, periods, upoint } from "../types.ts";
+import { MAY_1, TRIP } from "./samples.ts";
+
+/** In days; further out than any instant. */
+const FAR = 1e11;
+
+export const boxOperators = [
+  scalar({
+    name: "bbox",
+    help: "The box around a moving point in x, y and time, which counts in days since 2000-01-03.",
+    example: [`bbox(${TRIP})`, "(0.0 6.0 0.0 8.0 8885.0 8887.0)"],
+    args: [mpoint],
+    result: rect3,
+    run: box3d,
+  }),
+  scalar({
+    name: "bbox2d",
+    help: "The rectangle around a moving point or unit.",
+    example: [`bbox2d(${TRIP})`, "(0.0 6.0 0.0 8.0)"],
+    args: [[upoint, mpoint]],
+    result: rect,
+    run: (trip) => (trip.isEmpty ? undefined : box2d(trip)),
+  }),
+  overloaded({
+    name: "box3d",
+    help: "A rectangle at an instant, or from the start to the end of some periods.",
+    example: [`box3d(rectangle2(0, 1, 2, 3), ${MAY_1})`, "(0.0 1.0 2.0 3.0 8885.0 8885.0)"],
+    overloads: [
+      signature([rect, instant], rect3, (box, time) => [...box, time / DAY, time / DAY]),
+      signature([rect, periods], rect3, boxDuring),
+    ],
+  }),
+  scalar({
+    name: "box2d",
+    help: "A box without its time.",
+    example: ["box2d(rectangle3(0, 1, 2, 3, 4, 5))", "(0.0 1.0 2.0 3.0)"],
+    args: [rect3],
+    result: rect,
+    run: (box) => box.slice(0, 4),
+  }),
+  scalar({
+    name: "point2d",
+    help: "An interval as the point (start, end) in days, for an R-tree; of several, the last start and first end.",
+    example: ["point2d(theday(2024, 5, 1))", "(8885.0 8886.0)"],
+    args: [periods],
+    result: point,
+    run: ({ isEmpty, numbers, start, last }) =>
+      isEmpty ? undefined : new Point(startOf(numbers[last]) / DAY, endOf(numbers[start + 1]) / DAY),
+  }),
+  scalar({
+    name: "queryrect2d",
+    help: "The window that holds the point2d of every interval around an instant.",
+    example: [`maxD(queryrect2d(${MAY_1}), 1)`, "8885.0"],
+    args: [instant],
+    result: rect,
+    run: (time) => [-FAR, time / DAY, time / DAY, FAR],
+  }),
+];
