@@ -4,7 +4,14 @@ export { aggregate, aggregating, oneGroup, stateAccumulator } from "./algebra/ag
 export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
 export { type Argument, type Call, type CompiledFunction, type StreamInput, TUPLE_IDS } from "./algebra/call.ts";
 export { type Context, type Service, service } from "./algebra/context.ts";
-export { compareNumbers, compareValues, type DataType, dataType, hashNumber } from "./algebra/data-type.ts";
+export {
+  compareNumbers,
+  compareValues,
+  type DataType,
+  dataType,
+  hashNumber,
+  type Packing,
+} from "./algebra/data-type.ts";
 export type { IndexAccess, IndexSearch } from "./algebra/index-access.ts";
 export { type Accumulator, type Aggregation, type Binding, type Operator, operator } from "./algebra/operator.ts";
 export { overloaded, type Signature, scalar, signature, streamOf } from "./algebra/scalar.ts";

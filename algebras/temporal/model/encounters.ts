@@ -32,7 +32,12 @@ class Encounter extends Overlaps {
     for (let axis = 2; axis < 4; axis++) {
       const i = this.leftAt + axis;
       const j = this.rightAt + axis;
-      const [a, b, c, d] = [left[i] - right[j], left[i] - right[j + 2], left[i + 2] - right[j], left[i + 2] - right[j + 2]];
+      const [a, b, c, d] = [
+        left[i] - right[j],
+        left[i] - right[j + 2],
+        left[i + 2] - right[j],
+        left[i + 2] - right[j + 2],
+      ];
       if ((a > gap && b > gap && c > gap && d > gap) || (a < -gap && b < -gap && c < -gap && d < -gap)) return true;
     }
     return false;
@@ -86,7 +91,11 @@ export function coincidence(a: Timeline, b: Timeline, wanted: boolean): Timeline
     const instant = instantAt(from, to, nearest);
     if (pair.togetherAt(0) && pair.togetherAt(1)) result.merge(from, to, together);
     else if (!pair.togetherAt(nearest) || instant < from || instant > to) result.merge(from, to, apart);
-    else result.merge(from, instant - HALF, apart).merge(instant, instant, together).merge(instant + HALF, to, apart);
+    else
+      result
+        .merge(from, instant - HALF, apart)
+        .merge(instant, instant, together)
+        .merge(instant + HALF, to, apart);
   }
   return result.finish();
 }

@@ -36,8 +36,8 @@ export class Overlaps {
       else {
         this.leftAt = leftAt;
         this.rightAt = rightAt;
-        this.from = left[leftAt] > right[rightAt] ? left[leftAt] : right[rightAt];
-        this.to = left[leftAt + 1] < right[rightAt + 1] ? left[leftAt + 1] : right[rightAt + 1];
+        this.from = Math.max(left[leftAt], right[rightAt]);
+        this.to = Math.min(left[leftAt + 1], right[rightAt + 1]);
         return true;
       }
     }

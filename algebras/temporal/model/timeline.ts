@@ -85,7 +85,8 @@ export class Timeline {
 
   get units(): Timeline[] {
     const units: Timeline[] = [];
-    for (const run of this.runs) for (let at = run.start; at < run.end; at += this.kind.stride) units.push(run.unitAt(at));
+    for (const run of this.runs)
+      for (let at = run.start; at < run.end; at += this.kind.stride) units.push(run.unitAt(at));
     return units;
   }
 

@@ -102,7 +102,9 @@ export function passesBox(trip: Timeline, box: Box): boolean {
   let area: Region | undefined;
   return someUnitNear(trip, box, (numbers, at) => {
     // The box is cut down to the trip's surroundings, since its own bounds may be infinite.
-    area ??= areaOfBox(box2d(trip).map((bound, i) => (i & 1 ? Math.min(box[i], bound + 1) : Math.max(box[i], bound - 1))));
+    area ??= areaOfBox(
+      box2d(trip).map((bound, i) => (i & 1 ? Math.min(box[i], bound + 1) : Math.max(box[i], bound - 1))),
+    );
     return stays(numbers, at, area).some(
       ([enters, leaves]) =>
         (leaves.fraction > 0 || isClosed(numbers[at])) && (enters.fraction < 1 || isClosed(numbers[at + 1])),

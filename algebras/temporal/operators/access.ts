@@ -117,7 +117,9 @@ export const accessOperators = [
     example: [`getunit(${TRIP}, 0)`, LEG],
     overloads: families.map(({ moving, unit, kind }) =>
       signature([moving, int], unit, (timeline, position) =>
-        position >= 0 && position < timeline.count ? timeline.unitAt(timeline.start + position * kind.stride) : undefined,
+        position >= 0 && position < timeline.count
+          ? timeline.unitAt(timeline.start + position * kind.stride)
+          : undefined,
       ),
     ),
   }),

@@ -57,7 +57,8 @@ const approximate = operator({
       run() {
         const longest = longestGap();
         if (longest === undefined) return undefined;
-        if (value.dataType === point) return interpolated(POINT, samples<Point>(), longest, (p, q) => [p.x, p.y, q.x, q.y]);
+        if (value.dataType === point)
+          return interpolated(POINT, samples<Point>(), longest, (p, q) => [p.x, p.y, q.x, q.y]);
         return interpolated(REAL, samples<number>(), longest, (v, w, ms) => [0, (w - v) / (ms / DAY), v]);
       },
     };
@@ -153,7 +154,9 @@ export const constructionOperators = [
     args: [point, point, instant, instant, bool, bool],
     result: upoint,
     run(p, q, start, end, withStart, withEnd) {
-      const unit = new TimelineBuilder(POINT).add(fromOf(start, withStart), toOf(end, withEnd), p.x, p.y, q.x, q.y).finish();
+      const unit = new TimelineBuilder(POINT)
+        .add(fromOf(start, withStart), toOf(end, withEnd), p.x, p.y, q.x, q.y)
+        .finish();
       return unit.isEmpty ? undefined : unit;
     },
   }),

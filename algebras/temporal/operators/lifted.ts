@@ -14,7 +14,16 @@ import { region } from "../../spatial/index.ts";
 import { bool, comparisons } from "../../standard/index.ts";
 import { coincidence } from "../model/encounters.ts";
 import { definitionTime, timeWithout } from "../model/periods.ts";
-import { type Arithmetic, calculated, combined, compared, everIs, scaled, summed, truthDuring } from "../model/quantities.ts";
+import {
+  type Arithmetic,
+  calculated,
+  combined,
+  compared,
+  everIs,
+  scaled,
+  summed,
+  truthDuring,
+} from "../model/quantities.ts";
 import { constantDuring, type Timeline } from "../model/timeline.ts";
 import { atRegion } from "../model/visits.ts";
 import { type Family, mbool, mint, mpoint, mreal, ofBool, ofInt, ofPoint, ofReal, ubool, ureal } from "../types.ts";

@@ -71,8 +71,18 @@ export const periodOperators = [
     run: (a, b) => (a.isEmpty || b.isEmpty ? undefined : periodOf(a.from, b.to)),
   }),
   setOperation("union", "The time in either periods.", [`${DAY_1} union ${DAY_2}`, `(${TWO_DAYS})`], eitherTime),
-  setOperation("minus", "The time in the first periods only.", [`${BOTH} minus ${DAY_1}`, `(${SECOND_DAY})`], timeWithout),
-  setOperation("intersection", "The time in both periods.", [`intersection(${BOTH}, ${DAY_1})`, `(${FIRST_DAY})`], commonTime),
+  setOperation(
+    "minus",
+    "The time in the first periods only.",
+    [`${BOTH} minus ${DAY_1}`, `(${SECOND_DAY})`],
+    timeWithout,
+  ),
+  setOperation(
+    "intersection",
+    "The time in both periods.",
+    [`intersection(${BOTH}, ${DAY_1})`, `(${FIRST_DAY})`],
+    commonTime,
+  ),
   overloaded({
     name: "=",
     help: "Whether two periods have the same intervals.",

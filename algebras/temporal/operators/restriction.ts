@@ -26,7 +26,11 @@ const quantities: readonly Family[] = [ofReal, ofBool, ofInt];
 const FIRST_HALF = `((${FIRST_DAY} (0.0 0.0 3.0 4.0)))`;
 
 /** A moving value gives a moving value; a unit gives the same pieces as a stream. */
-function restriction<T>({ moving, unit }: Family, by: DataType<T>, run: (whole: Timeline, by: T) => Timeline): Signature[] {
+function restriction<T>(
+  { moving, unit }: Family,
+  by: DataType<T>,
+  run: (whole: Timeline, by: T) => Timeline,
+): Signature[] {
   return [
     signature([moving, by as DataType], moving, (whole, value) => run(whole, value as T)),
     signature([unit, by as DataType], streamOf(unit), (whole, value) => run(whole, value as T).units),
@@ -56,7 +60,9 @@ export const restrictionOperators = [
     help: "The parts of a moving value during which a moving bool is TRUE.",
     example: [`${TRIP} when[${ON_THEN_OFF}]`, FIRST_HALF],
     overloads: movingTypes.map((moving) =>
-      signature([moving, mbool], moving, (whole, condition) => restricted(whole, definitionTime(atValue(condition, 1)))),
+      signature([moving, mbool], moving, (whole, condition) =>
+        restricted(whole, definitionTime(atValue(condition, 1))),
+      ),
     ),
   }),
   overloaded({
@@ -81,7 +87,9 @@ export const restrictionOperators = [
     overloads: [
       ...restriction(ofPoint, point, atPoint),
       ...restriction(ofPoint, region, atRegion),
-      ...quantities.flatMap((family) => restriction(family, family.plain, (whole, value) => atValue(whole, Number(value)))),
+      ...quantities.flatMap((family) =>
+        restriction(family, family.plain, (whole, value) => atValue(whole, Number(value))),
+      ),
     ],
   }),
   atExtremeOperator("atmin", "least", Math.min, `((${FIRST_DAY} 3))`),
