@@ -7,6 +7,7 @@ import { groupby2 } from "./grouping/groupby2.ts";
 import { attributeOperators } from "./reshaping/attributes.ts";
 import { extendOperators } from "./reshaping/extend.ts";
 import { extendStreamOperators } from "./reshaping/extend-stream.ts";
+import { fieldOperators } from "./reshaping/fields.ts";
 import { runningOperators } from "./reshaping/running.ts";
 import { fusionRules } from "./rules/fusion.ts";
 import { hashAggregation } from "./rules/hash-aggregation.ts";
@@ -24,6 +25,7 @@ export const relationalAlgebra = algebra({
     ...extendOperators,
     ...extendStreamOperators,
     ...runningOperators,
+    ...fieldOperators,
     ...statisticsOperators,
     ...foldOperators,
     ...groupbyOperators,
