@@ -41,14 +41,16 @@ export class ListReader {
   #exhausted: boolean;
   #linesDropped = 0;
   readonly #locate: boolean;
+  readonly #files: boolean;
 
-  /** With `locate`, lists remember where their items stand in the string. */
-  constructor(input: string | TextSource, { start = 0, locate = false } = {}) {
+  /** With `locate`, lists remember where their items stand in the string. Without `files`, `<file>` is refused. */
+  constructor(input: string | TextSource, { start = 0, locate = false, files = true } = {}) {
     this.#text = typeof input === "string" ? input : "";
     this.#source = typeof input === "string" ? undefined : input;
     this.#exhausted = typeof input === "string";
     this.#at = start;
     this.#locate = locate;
+    this.#files = files;
   }
 
   /** The position in a string. */
@@ -221,6 +223,7 @@ export class ListReader {
   }
 
   #file(): TextAtom {
+    if (!this.#files) this.fail("a <file> cannot be read from here");
     const path = this.#delimited(6, "</file--->", false);
     try {
       return new TextAtom(readFileSync(path, "base64"));
@@ -251,9 +254,12 @@ function countLines(text: string, end: number): number {
   return lines;
 }
 
-/** The one list or atom that the text holds. Throws a UserError if it holds anything else. */
-export function readList(text: string): NestedList {
-  const reader = new ListReader(text);
+/**
+ * The one list or atom that the text holds. Throws a UserError if it holds anything else.
+ * Text that is data, rather than part of a script, should be read with `files: false`.
+ */
+export function readList(text: string, { files = true } = {}): NestedList {
+  const reader = new ListReader(text, { files });
   try {
     const list = reader.read();
     reader.expectEnd();
