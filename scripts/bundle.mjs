@@ -1,13 +1,17 @@
 // Bundles the sources into dist/: loading a few files instead of hundreds keeps start-up short.
 // index.ts and each cli/entries/NAME.ts become dist/index.js and dist/NAME.js.
-import { readdirSync, rmSync } from "node:fs";
-import { basename } from "node:path";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 
+/** The packages that every start needs. All others are loaded from node_modules on first use. */
+const BUNDLED = ["bytes", "fastest-levenshtein", "reflect-metadata", "tsyringe", "yargs"];
+
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const entries = readdirSync("cli/entries").map((file) => ({ in: `cli/entries/${file}`, out: basename(file, ".ts") }));
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: [{ in: "index.ts", out: "index" }, ...entries],
   outdir: "dist",
   bundle: true,
@@ -15,6 +19,19 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20.19",
-  packages: "external",
+  mainFields: ["module", "main"],
+  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
+  alias: { "string-width": "./scripts/lazy-string-width.mjs" },
+  metafile: true,
   logLevel: "warning",
 });
+
+// Copies of other people's code carry their licences.
+const folders = Object.keys(metafile.inputs).flatMap(
+  (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+);
+const notices = [...new Set(folders)].sort().map((folder) => {
+  const licence = readdirSync(folder).find((file) => /^licen[sc]e/i.test(file));
+  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
