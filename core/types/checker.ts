@@ -112,6 +112,12 @@ class Checker {
       if (HINTS.get(head) === list.length) return this.check(list[last], at(last), scope);
     }
 
+    // A misspelt type constructor would otherwise be reported by the type names in its parameters.
+    if (list.length === 2 && isList(head) && typeof head[0] === "string" && isList(head[1]) && head[1][0] === "tuple") {
+      const { registry, objects } = context;
+      if (!registry.isReserved(head[0]) && objects.typeOf(head[0]) === undefined) this.type(head, scope);
+    }
+
     const items = list.map((item, i) => this.check(item, at(i), scope));
     const [callee, ...args] = items;
     const unlabelled = isList(head) && args.every(({ kind }) => kind === "function");
