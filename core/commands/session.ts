@@ -12,10 +12,13 @@ import { parseCommand } from "../language/parser.ts";
 import { Home } from "../storage/home.ts";
 import { MemoryBudget } from "../storage/memory.ts";
 import { Store } from "../storage/store.ts";
+import { checkType } from "../types/checker.ts";
+import { looksLikeType } from "../types/type-expression.ts";
 import { derivedObjectsTable } from "./derived-objects.ts";
 import { Evaluator } from "./evaluator.ts";
 import { history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
+import { at } from "./object-commands.ts";
 import type { ResultSink } from "./result.ts";
 import { type SessionListener, Workspace } from "./workspace.ts";
 
@@ -154,6 +157,10 @@ export class Session {
         ? parseCommand(command, registry, {
             isTaken: (name) => objects.typeOf(name) !== undefined,
             operatorNames: () => registry.operatorNames(),
+            checkConstantType: ({ list, start, end }) => {
+              if (!looksLikeType(list, this.context))
+                at({ list, span: { start, end } }, () => checkType(list, this.context));
+            },
             warn: options.warn ?? (({ message }) => console.warn(message)),
           })
         : command;

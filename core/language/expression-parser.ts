@@ -3,6 +3,7 @@ import { suggestion } from "../suggest.ts";
 import { KEYWORDS } from "./keywords.ts";
 import { MAX_DEPTH, tooDeep } from "./limits.ts";
 import { atomAt, type Located, listAt, spanOf } from "./located.ts";
+import type { NestedList } from "./nested-list.ts";
 import { OperandStack, StrayOperand, type Warning } from "./operand-stack.ts";
 import { describeSyntax, type Grammar, type Pattern, patternOf, type Section } from "./syntax.ts";
 import { type Token, Tokens } from "./tokenizer.ts";
@@ -12,6 +13,8 @@ export interface ParseOptions {
   isTaken?(name: string): boolean;
   /** Candidates for a misspelt operator. */
   operatorNames?(): Iterable<string>;
+  /** Without this, a constant of an unknown type would pass for some other list. */
+  checkConstantType?(type: Located): void;
   warn?(warning: Warning): void;
 }
 
@@ -24,6 +27,7 @@ export class ExpressionParser {
   #implicit: readonly string[] = [];
   #namesMade = 0;
   #wordsInText: Set<string> | undefined;
+  readonly #parameterNames = new Set<NestedList>();
   #nesting = 0;
 
   constructor(
@@ -81,8 +85,9 @@ export class ExpressionParser {
     try {
       return stack.finish(most);
     } catch (error) {
-      if (error instanceof StrayOperand) error.hint = this.#strayHint(error);
-      throw error;
+      if (!(error instanceof StrayOperand)) throw error;
+      error.hint = this.#strayHint(error);
+      throw this.#unknownOperator(error.operand.start) ?? error;
     }
   }
 
@@ -96,7 +101,7 @@ export class ExpressionParser {
     else if (token.text === "tuple" || token.text === "group") stack.push(this.#parameter(1, undefined));
     else if (token.text === "fun") this.#function(stack);
     else if (token.text === "(") stack.push(this.#parenthesized());
-    else if (token.text === "[") stack.push(this.#bracketed());
+    else if (token.text === "[") stack.push(this.#bracketAfter(stack));
     else if (token.text === "{" && stack.available > 0) stack.push(this.#suffix(stack));
     else if (pattern.position === "infix") stack.pushInfix(tokens.next());
     else if (pattern.position === "postfix") stack.push(this.#postfix(stack, pattern));
@@ -131,7 +136,9 @@ export class ExpressionParser {
     }
     tokens.expect("(", "( and the parameters, or the name of a function");
     const parameter = () => (this.#atLabel() ? this.type() : tokens.unexpected("a parameter such as x: int"));
-    stack.pushFunctionHead(keyword, this.#separated(parameter, ")"));
+    const parameters = this.#separated(parameter, ")");
+    for (const { list } of parameters) this.#parameterNames.add((list as NestedList[])[0]);
+    stack.pushFunctionHead(keyword, parameters);
   }
 
   #parenthesized(): Located {
@@ -141,11 +148,22 @@ export class ExpressionParser {
     return { ...inner, start, end: this.tokens.end };
   }
 
+  /** A bracket that makes no sense by itself most likely belongs to a misspelt operator before it. */
+  #bracketAfter(stack: OperandStack): Located {
+    const previous = stack.available > 1 && this.tokens.peek(1).text !== "const" ? stack.top : undefined;
+    try {
+      return this.#bracketed();
+    } catch (error) {
+      throw (typeof previous?.list === "string" && this.#unknownOperator(previous.start)) || error;
+    }
+  }
+
   #bracketed(): Located {
     const { tokens } = this;
     const open = tokens.next();
     if (!tokens.accept("const")) return this.#listFrom(open, this.#elements("]"));
     const type = tokens.at("(") ? tokens.nestedList() : this.type();
+    this.options.checkConstantType?.(type);
     tokens.expect("value");
     if (/^\s*\]/.test(tokens.text.slice(tokens.end, tokens.end + 80))) tokens.unexpected("a value");
     const value = tokens.nestedList();
@@ -286,14 +304,24 @@ export class ExpressionParser {
     return KEYWORDS.has(text) ? `${text} is a keyword, so it cannot be a name` : undefined;
   }
 
-  #strayHint({ operand, previous }: StrayOperand): string | undefined {
+  /** For a word in the place of an operator that is neither that nor an object. */
+  #unknownOperator(start: number): UserError | undefined {
+    const name = /^[A-Za-z]\w*/.exec(this.tokens.text.slice(start, start + 100))?.[0];
+    if (!name || this.grammar.syntaxOf(name) || /^(TRUE|FALSE)$/.test(name) || KEYWORDS.has(name)) return undefined;
+    if (this.options.isTaken?.(name) || this.#parameterNames.has(name)) return undefined;
+    return new UserError(`expected an operator, but there is none named ${name}`, {
+      span: { start, end: start + name.length },
+      hint: suggestion(name, this.options.operatorNames?.() ?? []),
+    });
+  }
+
+  #strayHint({ operand, previous }: StrayOperand): string {
     const source = this.tokens.text.slice(operand.start, operand.end);
     if (/^[-+][\d.]/.test(source)) return `a sign before a digit belongs to the number: put a blank after ${source[0]}`;
-    const name = /^[A-Za-z]\w*/.exec(source)?.[0];
-    const syntax = name ? this.grammar.syntaxOf(name) : undefined;
-    if (name && syntax) return `it is written ${describeSyntax(name, syntax.pattern)}`;
-    if (name && !this.options.isTaken?.(name)) return suggestion(name, this.options.operatorNames?.() ?? []);
-    const bare = source.startsWith("[") && this.tokens.text[previous.end - 1] !== "]";
+    const name = /^\w*/.exec(source)?.[0] ?? "";
+    const syntax = this.grammar.syntaxOf(name);
+    if (syntax && !source.startsWith(`${name}(`)) return `it is written ${describeSyntax(name, syntax.pattern)}`;
+    const bare = /^\[(?!\s*const\b)/.test(source) && this.tokens.text[previous.end - 1] !== "]";
     return bare ? "the operator before it takes no bracket" : "an operator that takes both operands is missing";
   }
 }

@@ -32,6 +32,10 @@ export class OperandStack {
     return this.#operands.length - (this.#separators.at(-1)?.below ?? 0);
   }
 
+  get top(): Located | undefined {
+    return this.#operands.at(-1);
+  }
+
   push(operand: Located): void {
     this.#operands.push(operand);
   }
