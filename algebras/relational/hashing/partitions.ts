@@ -74,18 +74,20 @@ export class Partitions {
     this.#bufferLimit = Math.min(context.memory.limit / 16, MAX_BUFFERED_BYTES);
   }
 
-  write(rows: Batch): void {
+  /** Rows that belong to the first `kept` partitions are not written, but given back. */
+  write(rows: Batch, kept = 0): Batch {
     this.context.checkCancelled();
     const batch = compact(rows);
     const numbers = hashKeys(batch.pick(this.keys).vectors, batch.length, this.level);
     for (let row = 0; row < numbers.length; row++) numbers[row] >>>= 32 - FAN_OUT_BITS;
     const { starts, rows: ordered } = rowsByGroup(numbers, batch.length, FAN_OUT);
     this.#files.forEach((file, at) => {
-      if (starts[at + 1] > starts[at]) file.pending.push(batch.select(ordered.subarray(starts[at], starts[at + 1])));
+      if (at >= kept && starts[at + 1] > starts[at]) file.pending.push(batch.select(ordered.subarray(starts[at], starts[at + 1])));
     });
     // Several batches are gathered first, since a thirty-second of one is too little to write.
     this.#bufferedBytes += batch.byteLength + ordered.byteLength;
     if (this.#bufferedBytes >= this.#bufferLimit || ++this.#bufferedBatches >= MAX_BUFFERED_BATCHES) this.finish();
+    return batch.select(ordered.subarray(0, starts[kept]));
   }
 
   /** Writes what is buffered, and gives all partitions, the empty ones too. */

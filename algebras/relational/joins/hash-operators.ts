@@ -1,0 +1,217 @@
+import {
+  type Argument,
+  type Binding,
+  type Call,
+  isPure,
+  type Operator,
+  operator,
+  type Schema,
+  streamType,
+} from "../../../core/index.ts";
+import { bool, int } from "../../standard/index.ts";
+import { ignoreTuning } from "../sorting/operators.ts";
+import { hashJoin } from "./hash-join.ts";
+import { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./inputs.ts";
+import { type Join, reversed, type Singles } from "./join.ts";
+
+/** What sets one operator apart; `left` and `right` are the singles of its first and second input. */
+interface Kind extends Pick<Join, "undefinedMatches" | "anyOrder"> {
+  readonly left?: Singles;
+  readonly right?: Singles;
+  /** No pairs, only the singles. */
+  readonly singlesOnly?: boolean;
+}
+
+interface Parts {
+  readonly leftKeys?: readonly Argument[];
+  readonly rightKeys?: readonly Argument[];
+  readonly predicate?: Argument;
+  readonly markName?: Argument;
+  /** Says when the query runs whether the table is made of the first input. Default: of the second. */
+  readonly buildsLeft?: () => boolean;
+}
+
+function bindHashJoin(call: Call, kind: Kind, parts: Parts): Binding {
+  const { leftKeys = [], rightKeys = [], predicate, markName, buildsLeft } = parts;
+  const [left, right] = inputsOf(call);
+  if (leftKeys.length !== rightKeys.length) call.fail("expected equally many join attributes for both streams");
+  const keys = leftKeys.map((key, at) => keyPair(left, key, right, rightKeys[at]));
+  const test = predicate?.function([left.element, right.element], bool);
+  const alwaysTrue = !test || (test.plan.body.kind === "constant" && test.plan.body.value === true);
+  const join: Join = {
+    ...kind,
+    probe: { schema: left.schema, keys: keys.map(([key]) => key.index), singles: kind.left ?? "none" },
+    build: { schema: right.schema, keys: keys.map(([, key]) => key.index), singles: kind.right ?? "none" },
+    pairs: !kind.singlesOnly,
+    predicate: alwaysTrue ? undefined : (probe, build) => test.select(probe, build),
+    pure: call.args.every(({ plan }) => isPure(plan)),
+  };
+  let schema: Schema = kind.left ? left.schema : right.schema;
+  if (markName) schema = call.schema([...schema.attributes, { name: markName.name(), dataType: bool }]);
+  if (join.pairs) schema = pairSchema(call, left, right);
+  return {
+    type: streamType(schema.type),
+    run: () =>
+      buildsLeft?.()
+        ? hashJoin(call.context, reversed(join), right.open, left.open)
+        : hashJoin(call.context, join, left.open, right.open),
+  };
+}
+
+const COMMON = { pulls: "onDemand", reads: "named" } as const;
+const WITH_PREDICATE = { ...COMMON, implicit: ["TUPLE", "TUPLE2"] };
+const STREAMS = "stream(Tuple1) x stream(Tuple2)";
+const PREDICATE = "(Tuple1 x Tuple2 -> bool)";
+const PAIRS = "stream(Tuple1 + Tuple2)";
+
+const example = (call: string, rows: string): Operator["example"] => [`${EXAMPLE_INPUTS} ${call} sort consume`, rows];
+
+/** SECONDO's joins on one attribute, whose further arguments are bucket counts and the like. */
+function equijoin(name: string, aliases: string[], kind: Kind, tuning: [number, number], help: string): Operator {
+  return operator({
+    ...COMMON,
+    name,
+    aliases,
+    syntax: "_ _ op[_, _, _]",
+    signature: `${STREAMS} x A x B ${tuning[0] > 0 ? "x int" : "[x int]"} -> ${PAIRS}`,
+    help,
+    example: example(`${name}[A, B, 17]`, "((2 2))"),
+    bind(call) {
+      const [, , a, b, ...rest] = call.arity(4 + tuning[0], 4 + tuning[1]);
+      ignoreTuning(rest);
+      return bindHashJoin(call, kind, { leftKeys: [a], rightKeys: [b] });
+    },
+  });
+}
+
+const itHashJoin = operator({
+  ...COMMON,
+  name: "itHashJoin",
+  syntax: "_ _ op[_, _]",
+  signature: `${STREAMS} x A x B [x (int | bool)] -> ${PAIRS}`,
+  help: "Equijoin in which undefined keys match; its table holds the first stream, or for TRUE the second.",
+  example: example("itHashJoin[A, B]", "((2 2))"),
+  bind(call) {
+    const [, , a, b, option] = call.arity(4, 5);
+    const buildsRight = option && !option.is(int) ? option.value(bool) : undefined;
+    const buildsLeft = () => buildsRight?.() !== true;
+    return bindHashJoin(call, { undefinedMatches: true }, { leftKeys: [a], rightKeys: [b], buildsLeft });
+  },
+});
+
+function predicateJoin(name: string, kind: Kind, help: string, rows: string): Operator {
+  return operator({
+    ...WITH_PREDICATE,
+    name,
+    syntax: "_ _ op[fun]",
+    signature: `${STREAMS} x ${PREDICATE} -> ${PAIRS}`,
+    help,
+    example: example(`${name}[(.A + 2) = ..B]`, rows),
+    bind: (call) => bindHashJoin(call, kind, { predicate: call.arity(3)[2] }),
+  });
+}
+
+const symmproduct = operator({
+  ...COMMON,
+  name: "symmproduct",
+  syntax: "_ _ op",
+  signature: `${STREAMS} -> ${PAIRS}`,
+  help: "All pairs of tuples, in any order.",
+  example: example("symmproduct", "((1 2) (1 3) (2 2) (2 3))"),
+  bind(call) {
+    call.arity(2);
+    return bindHashJoin(call, { anyOrder: true }, {});
+  },
+});
+
+/** A join on two lists of attributes and a predicate. */
+function keyedJoin(name: string, kind: Kind, help: string, rows: string): Operator {
+  const marks = kind.left === "marked" || kind.left === "inMarked";
+  const singles = marks ? "stream(Tuple1 + [Name: bool])" : kind.left ? "stream(Tuple1)" : "stream(Tuple2)";
+  return operator({
+    ...WITH_PREDICATE,
+    name,
+    syntax: marks ? "_ _ op[list; list; fun; _]" : "_ _ op[list; list; fun]",
+    signature: `${STREAMS} x (A, ...) x (B, ...) x ${PREDICATE}${marks ? " x Name" : ""} -> ${kind.singlesOnly ? singles : PAIRS}`,
+    help,
+    example: example(`${name}[A; B; TRUE${marks ? "; M" : ""}]`, rows),
+    bind(call) {
+      const [, , a, b, predicate, markName] = call.arity(marks ? 6 : 5);
+      if (kind.left === "inMarked" && a.items().length === 0) a.fail("expected at least the attribute to look for");
+      return bindHashJoin(call, kind, { leftKeys: a.items(), rightKeys: b.items(), predicate, markName });
+    },
+  });
+}
+
+const SYMMETRIC: Kind = { undefinedMatches: true, anyOrder: true };
+const FULL: Kind = { left: "unmatched", right: "unmatched" };
+const FULL_ROWS = "((undefined 3) (1 undefined) (2 2))";
+const onlyLeft = (left: Singles): Kind => ({ left, singlesOnly: true });
+const onlyRight = (right: Singles): Kind => ({ right, singlesOnly: true });
+
+export const hashJoinOperators = [
+  equijoin("hashjoin", [], {}, [0, 1], "Equijoin whose table holds the second stream; undefined keys match nothing."),
+  itHashJoin,
+  equijoin(
+    "hybridhashjoin",
+    ["gracehashjoin", "hybridhashjoinParam", "gracehashjoinParam"],
+    SYMMETRIC,
+    [1, Infinity],
+    "Equijoin in any order, in which undefined keys match.",
+  ),
+  symmproduct,
+  predicateJoin("symmjoin", SYMMETRIC, "The pairs that satisfy the predicate, in any order.", "((1 3))"),
+  predicateJoin(
+    "symmouterjoin",
+    { ...SYMMETRIC, ...FULL },
+    "Like symmjoin, and each tuple without a partner, padded with undefined values.",
+    "((undefined 2) (1 3) (2 undefined))",
+  ),
+  keyedJoin(
+    "symmhashjoin",
+    SYMMETRIC,
+    "The pairs with equal keys that satisfy the predicate, in any order; undefined keys match.",
+    "((2 2))",
+  ),
+  keyedJoin(
+    "symmhashouterjoin",
+    { ...SYMMETRIC, ...FULL },
+    "Like symmhashjoin, and each tuple without a partner, padded with undefined values.",
+    FULL_ROWS,
+  ),
+  keyedJoin("innerjoin", {}, "The partners: pairs with equal, defined keys that satisfy the predicate.", "((2 2))"),
+  keyedJoin(
+    "leftouterjoin",
+    { left: "unmatched" },
+    "Like innerjoin, and each tuple of the first stream without a partner, padded with undefined values.",
+    "((1 undefined) (2 2))",
+  ),
+  keyedJoin(
+    "rightouterjoin",
+    { right: "unmatched" },
+    "Like innerjoin, and each tuple of the second stream without a partner, padded with undefined values.",
+    "((undefined 3) (2 2))",
+  ),
+  keyedJoin(
+    "fullouterjoin",
+    FULL,
+    "Like innerjoin, and each tuple without a partner, padded with undefined values.",
+    FULL_ROWS,
+  ),
+  keyedJoin("semijoin", onlyLeft("matched"), "The tuples of the first stream that have a partner.", "((2))"),
+  keyedJoin("antijoin", onlyLeft("unmatched"), "The tuples of the first stream that have no partner.", "((1))"),
+  keyedJoin("rightsemijoin", onlyRight("matched"), "The tuples of the second stream that have a partner.", "((2))"),
+  keyedJoin("rightantijoin", onlyRight("unmatched"), "The tuples of the second stream that have no partner.", "((3))"),
+  keyedJoin(
+    "markjoin",
+    onlyLeft("marked"),
+    "Appends to each tuple of the first stream whether it has a partner.",
+    "((1 FALSE) (2 TRUE))",
+  ),
+  keyedJoin(
+    "injoin",
+    onlyLeft("inMarked"),
+    "Like markjoin, but as SQL's IN on the last key: undefined where an undefined value leaves the answer open.",
+    "((1 FALSE) (2 TRUE))",
+  ),
+];

@@ -1,0 +1,49 @@
+import type { Batch, Schema } from "../../../core/index.ts";
+
+/**
+ * Which tuples of one input a join gives by themselves, besides any pairs: those with a partner, those without, or all
+ * with a bool that says which. The bool of `inMarked` is that of SQL's IN, which compares the last key attribute.
+ */
+export type Singles = "none" | "matched" | "unmatched" | "marked" | "inMarked";
+
+export interface Side {
+  readonly schema: Schema;
+  /** The positions of the key attributes. */
+  readonly keys: readonly number[];
+  readonly singles: Singles;
+}
+
+/** What a hash join computes. It makes a table of the build side and looks the probe side up in it. */
+export interface Join {
+  readonly probe: Side;
+  readonly build: Side;
+  /** Whether the result has pairs. Singles are then padded with undefined values. */
+  readonly pairs: boolean;
+  /** The attributes of the build side come first in a pair. */
+  readonly buildFirst?: boolean;
+  /** Whether an undefined key equals an undefined key. */
+  readonly undefinedMatches?: boolean;
+  /** Of the pairs with equal keys, the rows that are partners. */
+  readonly predicate?: ((probe: Batch, build: Batch) => Int32Array) | undefined;
+  /** The result need not keep the order of the probe side even if the table fits in memory. */
+  readonly anyOrder?: boolean;
+  /** The inputs may be read in any order, or not at all. */
+  readonly pure?: boolean;
+}
+
+export const isReversible = (join: Join): boolean => join.probe.singles !== "inMarked";
+
+/** The same join with the roles of its inputs exchanged. */
+export function reversed(join: Join): Join {
+  const { probe, build, predicate } = join;
+  return {
+    ...join,
+    probe: build,
+    build: probe,
+    buildFirst: !join.buildFirst,
+    predicate: predicate && ((a, b) => predicate(b, a)),
+  };
+}
+
+/** Whether the side's tuples show in the result even if they have no partner. */
+export const isPreserved = ({ singles }: Side): boolean => singles !== "none" && singles !== "matched";

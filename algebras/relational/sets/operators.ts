@@ -1,0 +1,167 @@
+import {
+  type Batch,
+  type Call,
+  type Column,
+  concatBatches,
+  describeType,
+  isStream,
+  fieldsOf,
+  type Operator,
+  operator,
+  type Stream,
+  type StreamInput,
+  tupleWithin,
+} from "../../../core/index.ts";
+import { bool } from "../../standard/index.ts";
+import { withCursors } from "../buffering/reader.ts";
+import { Scratch } from "../hashing/arrays.ts";
+import { type Comparator, columnComparator, rowComparator, type SortKey, wholeTuple } from "../sorting/order.ts";
+import { type Wanted, type Zipped, zipSorted } from "./zip-sorted.ts";
+
+function streamsOfOneType(call: Call): [StreamInput, StreamInput] {
+  const [first, second] = call.arity(2);
+  const inputs: [StreamInput, StreamInput] = [first.stream(), second.stream()];
+  if (!second.is(first.type)) second.reject(describeType(first.type));
+  return inputs;
+}
+
+/** Drops each row that equals the one before it exactly. */
+function* withoutRepeats(stream: Stream, keys: readonly SortKey[]): Stream {
+  const scratch = new Scratch();
+  let previous: Batch | undefined;
+  for (const batch of stream) {
+    const rows = scratch.take(batch.length);
+    let count = 0;
+    if (!previous || rowComparator(previous, batch, keys)(previous.length - 1, 0) !== 0) rows[count++] = 0;
+    const compare = rowComparator(batch, batch, keys);
+    for (let row = 1; row < batch.length; row++) if (compare(row - 1, row) !== 0) rows[count++] = row;
+    if (count > 0) yield count === batch.length ? batch : batch.select(rows.slice(0, count));
+    previous = batch;
+  }
+}
+
+/** Each merged row from the left side if it is there, else from the right. */
+function* eitherSide(steps: Iterable<Zipped>): Stream {
+  for (const { left, right } of steps) {
+    if (!left || !right || !left.rows.includes(left.batch.length)) {
+      const part = left ?? right;
+      if (part) yield part.batch.select(part.rows);
+      continue;
+    }
+    const none = left.batch.length;
+    const lefts = left.batch.select(left.rows.filter((row) => row !== none));
+    const rights = right.batch.select(right.rows.filter((_, at) => left.rows[at] === none));
+    let [nextLeft, nextRight] = [0, lefts.length];
+    yield concatBatches([lefts, rights]).select(left.rows.map((row) => (row === none ? nextRight++ : nextLeft++)));
+  }
+}
+
+function setOperator(name: string, wanted: Wanted, help: string, rows: string): Operator {
+  return operator({
+    name,
+    syntax: "_ _ op",
+    signature: "stream(T) x stream(T) -> stream(T)",
+    help,
+    example: [`intstream(1, 2) intstream(2, 3) ${name} consume`, rows],
+    bind(call) {
+      const inputs = streamsOfOneType(call);
+      const keys = wholeTuple(inputs[0].schema);
+      const [left, right] = inputs.map(({ ofTuples, open }) => (ofTuples ? () => withoutRepeats(open(), keys) : open));
+      return { type: inputs[0].type, run: () => eitherSide(zipSorted(left, right, { left: keys, right: keys }, wanted)) };
+    },
+  });
+}
+
+const DIFFERENCE: Wanted = { onlyLeft: true, reuseRight: true };
+
+function sameElements(first: StreamInput, second: StreamInput): boolean {
+  const [same] = withCursors(first.open, second.open, function* (left, right) {
+    while (left.hasRow() && right.hasRow()) {
+      const length = Math.min(left.batch.length - left.row, right.batch.length - right.row);
+      const [a, b] = [left.take(left.row + length), right.take(right.row + length)];
+      for (const { index } of first.schema.attributes) {
+        const compare = tolerantComparator(a.column(index), b.column(index));
+        for (let row = 0; row < length; row++) if (compare(row, row) !== 0) return yield false;
+      }
+    }
+    yield !left.hasRow() && !right.hasRow();
+  });
+  return same;
+}
+
+const REAL_TOLERANCE = 1e-8;
+
+function tolerantComparator(left: Column, right: Column): Comparator {
+  const compare = columnComparator(left, right);
+  if (left.kind !== "number" || left.layout !== "real") return compare;
+  return (i, j) => (Math.abs((left.get(i) as number) - (right.get(j) as number)) < REAL_TOLERANCE ? 0 : compare(i, j));
+}
+
+export const setOperators = [
+  operator({
+    name: "concat",
+    syntax: "_ _ op",
+    signature: "stream(T) x stream(T) -> stream(T)",
+    help: "The elements of the first stream, then those of the second.",
+    example: ["intstream(1, 2) intstream(2, 3) concat consume", "((1) (2) (2) (3))"],
+    pulls: "onDemand",
+    reads: "named",
+    bind(call) {
+      const inputs = streamsOfOneType(call);
+      return {
+        type: inputs[0].type,
+        *run() {
+          for (const input of inputs) yield* input.open();
+        },
+      };
+    },
+  }),
+  setOperator(
+    "mergeunion",
+    { onlyLeft: true, both: true, onlyRight: true },
+    "The union of two sorted streams. Tuples come once; of values, two equal heads give one.",
+    "((1) (2) (3))",
+  ),
+  setOperator(
+    "mergesec",
+    { both: true },
+    "The intersection of two sorted streams. Tuples come once; of values, two equal heads give one.",
+    "((2))",
+  ),
+  setOperator(
+    "mergediff",
+    DIFFERENCE,
+    "The elements of a sorted stream that are not in another. Tuples come once; values keep their duplicates.",
+    "((1))",
+  ),
+  operator({
+    name: "kmergediff",
+    syntax: "_ _ op",
+    signature: "stream(Tuple1) x stream(Tuple2) -> stream(Tuple1)",
+    help: "The tuples of the first stream that match none of the second on its attributes, by which both are sorted.",
+    example: ["intstream(1, 2) transformstream intstream(2, 3) transformstream kmergediff consume", "((1))"],
+    reads: ({ args }, needed) => [...needed, ...(fieldsOf(tupleWithin(args[1].type)) ?? []).map(([name]) => name)],
+    bind(call) {
+      const [first, second] = call.arity(2);
+      const [left, right] = [first.tuples(), second.tuples()];
+      const leftKeys = right.schema.attributes.map(({ name, dataType }) => {
+        const found = left.schema.find(name);
+        if (found?.dataType === dataType) return found;
+        return second.fail(`the first stream has no attribute ${name} of type ${dataType.name}`);
+      });
+      const keys = { left: leftKeys, right: wholeTuple(right.schema) };
+      return { type: left.type, run: () => eitherSide(zipSorted(left.open, right.open, keys, DIFFERENCE)) };
+    },
+  }),
+  operator({
+    name: "=",
+    signature: "stream(T) x stream(T) -> bool",
+    help: "Whether two streams have the same elements in the same order; reals may differ by less than 1e-8.",
+    example: ["intstream(1, 3) = intstream(1, 2)", "FALSE"],
+    bind(call) {
+      if (call.args.length !== 2 || !isStream(call.args[0].type)) return undefined;
+      const inputs = streamsOfOneType(call);
+      return { type: bool.name, run: () => sameElements(...inputs) };
+    },
+  }),
+];

@@ -1,0 +1,93 @@
+import { NO_INTS } from "../hashing/arrays.ts";
+
+const MAX_DIGIT_BITS = 11;
+const INSERTION_LIMIT = 24;
+
+/** Sorts stretches of signed 32-bit words, stably, and moves the row numbers along with them. */
+export class RadixSorter {
+  readonly words: Int32Array;
+  #spareWords = NO_INTS;
+  #spareRows = NO_INTS;
+  /** The ends of the buckets, one array for each depth of the recursion. */
+  readonly #ends: Int32Array[] = [];
+
+  constructor(readonly rows: Int32Array) {
+    this.words = new Int32Array(rows.length);
+  }
+
+  /** Most significant digit first, so that all passes but the first stay in the cache and skip unused bits. */
+  sort(start: number, end: number, depth = 0): void {
+    const { words } = this;
+    if (end - start <= INSERTION_LIMIT) return insertionSort(words, this.rows, start, end);
+    let at = start + 1;
+    while (at < end && words[at - 1] <= words[at]) at++;
+    if (at === end) return;
+    let least = words[start];
+    let most = words[at - 1];
+    for (; at < end; at++) {
+      const word = words[at];
+      if (word < least) least = word;
+      if (word > most) most = word;
+    }
+    const bits = 32 - Math.clz32(most - least);
+    const shift = Math.max(0, bits - Math.min(MAX_DIGIT_BITS, 32 - Math.clz32(end - start)));
+    const buckets = ((most - least) >>> shift) + 1;
+    this.#ends[depth] ??= new Int32Array(1 << MAX_DIGIT_BITS);
+    const ends = this.#ends[depth];
+    const largest = this.#distribute(start, end, least, shift, ends, buckets);
+    if (shift === 0) return;
+    if (largest <= INSERTION_LIMIT) return insertionSort(words, this.rows, start, end);
+    for (let bucket = 0, from = start; bucket < buckets; from = ends[bucket++]) {
+      if (ends[bucket] - from > 1) this.sort(from, ends[bucket], depth + 1);
+    }
+  }
+
+  /** Gives the size of the largest bucket. */
+  #distribute(start: number, end: number, least: number, shift: number, ends: Int32Array, buckets: number): number {
+    const { words, rows } = this;
+    const length = end - start;
+    if (this.#spareWords.length < length) {
+      const room = Math.min(2 * length, rows.length);
+      this.#spareWords = new Int32Array(room);
+      this.#spareRows = new Int32Array(room);
+    }
+    const spareWords = this.#spareWords;
+    const spareRows = this.#spareRows;
+    for (let bucket = 0; bucket < buckets; bucket++) ends[bucket] = 0;
+    for (let i = 0; i < length; i++) {
+      const word = words[start + i];
+      spareWords[i] = word;
+      spareRows[i] = rows[start + i];
+      ends[(word - least) >>> shift]++;
+    }
+    let largest = 0;
+    for (let bucket = 0, next = start; bucket < buckets; bucket++) {
+      const size = ends[bucket];
+      if (size > largest) largest = size;
+      ends[bucket] = next;
+      next += size;
+    }
+    for (let i = 0; i < length; i++) {
+      const word = spareWords[i];
+      const to = ends[(word - least) >>> shift]++;
+      words[to] = word;
+      rows[to] = spareRows[i];
+    }
+    return largest;
+  }
+}
+
+function insertionSort(words: Int32Array, rows: Int32Array, start: number, end: number): void {
+  for (let next = start + 1; next < end; next++) {
+    const word = words[next];
+    if (words[next - 1] <= word) continue;
+    const row = rows[next];
+    let at = next;
+    for (; at > start && words[at - 1] > word; at--) {
+      words[at] = words[at - 1];
+      rows[at] = rows[at - 1];
+    }
+    words[at] = word;
+    rows[at] = row;
+  }
+}

@@ -1,0 +1,164 @@
+import {
+  type Batch,
+  type Column,
+  type Dictionary,
+  rowRange,
+  StringColumn,
+} from "../../../core/index.ts";
+import { columnComparator, type SortKey } from "./order.ts";
+import { RadixSorter } from "./radix.ts";
+
+/** Puts a stretch of rows in order that tie on everything before. */
+type Step = (start: number, end: number) => void;
+
+/** Strings that agree on this many bytes are compared instead, which bounds the recursion. */
+const MAX_RADIX_BYTES = 64;
+/** A dictionary is sorted in place of the rows if each entry stands for this many on average. */
+const ROWS_PER_RANKED_ENTRY = 4;
+
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
+
+/** The rows of a batch in the order of the keys. Ties keep their order. */
+export function sortedRows(batch: Batch, keys: readonly SortKey[]): Int32Array {
+  const sorter = new KeySorter(batch.length);
+  let first: Step | undefined;
+  for (const { index, descending } of keys.toReversed()) {
+    const next = first;
+    let step: Step | undefined;
+    first = (start, end) => {
+      step ??= sorter.stepFor(batch.column(index), descending ? -1 : 0, next);
+      step(start, end);
+    };
+  }
+  first?.(0, batch.length);
+  return sorter.rows;
+}
+
+/**
+ * Turns each key into 32-bit words that are ordered as its values are, and sorts by one word at a time: a word is only
+ * computed for rows that tie on those before. `flip` is -1 to invert the words for a descending key, else 0.
+ */
+class KeySorter extends RadixSorter {
+  constructor(length: number) {
+    super(rowRange(0, length));
+  }
+
+  stepFor(column: Column, flip: number, next: Step | undefined): Step {
+    if (column.kind === "object" || column.kind === "absent") return this.#byComparing(column, flip, next);
+    let step: Step;
+    if (column.kind === "string") step = this.#byStrings(column, flip, next);
+    else if (column.data instanceof Int32Array) step = this.#byInts(column.data, flip, next);
+    else step = this.#byDoubles(column.data, flip, next);
+    return column.valid ? this.#byInts(Int32Array.from(column.valid), flip, step) : step;
+  }
+
+  /** Sorts by the words that have been filled in, and hands each stretch of equal ones to `next`. */
+  #settle(start: number, end: number, next: Step | undefined): void {
+    this.sort(start, end);
+    if (!next) return;
+    const { words } = this;
+    for (let from = start, to = start + 1; to < end; from = to++) {
+      const word = words[from];
+      while (to < end && words[to] === word) to++;
+      if (to - from > 1) next(from, to);
+    }
+  }
+
+  #byInts(data: Int32Array, flip: number, next: Step | undefined): Step {
+    return (start, end) => {
+      const { words, rows } = this;
+      for (let at = start; at < end; at++) words[at] = data[rows[at]] ^ flip;
+      this.#settle(start, end, next);
+    };
+  }
+
+  #byDoubles(data: Float64Array, flip: number, next: Step | undefined): Step {
+    const byLowHalf: Step = (start, end) => {
+      const { words, rows } = this;
+      for (let at = start; at < end; at++) {
+        const value = data[rows[at]];
+        double[0] = value;
+        words[at] = Number.isNaN(value) ? 0 : halves[0] ^ (value < 0 ? 0x7fffffff : -0x80000000) ^ flip;
+      }
+      this.#settle(start, end, next);
+    };
+    return (start, end) => {
+      const { words, rows } = this;
+      for (let at = start; at < end; at++) {
+        const value = data[rows[at]];
+        // Adding zero turns -0 into 0.
+        double[0] = value + 0;
+        const high = halves[1];
+        words[at] = (Number.isNaN(value) ? 0x7fffffff : high ^ ((high >> 31) >>> 1)) ^ flip;
+      }
+      this.#settle(start, end, byLowHalf);
+    };
+  }
+
+  #byStrings(column: StringColumn, flip: number, next: Step | undefined): Step {
+    const { codes, dictionary } = column;
+    if (dictionary.size * ROWS_PER_RANKED_ENTRY > codes.length) return this.#byBytes(column, 0, flip, next);
+    const ranks = KeySorter.#ranksOf(dictionary);
+    return (start, end) => {
+      const { words, rows } = this;
+      for (let at = start; at < end; at++) words[at] = ranks[codes[rows[at]]] ^ flip;
+      this.#settle(start, end, next);
+    };
+  }
+
+  /** By the four bytes from `depth` on, padded with zeros; once all strings have ended, by their lengths. */
+  #byBytes(column: StringColumn, depth: number, flip: number, next: Step | undefined): Step {
+    if (depth >= MAX_RADIX_BYTES) return this.#byComparing(column, flip, next);
+    const { codes, dictionary } = column;
+    const { bytes, offsets } = dictionary;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    let deeper: Step | undefined;
+    return (start, end) => {
+      const { words, rows } = this;
+      let longest = 0;
+      for (let at = start; at < end; at++) {
+        const code = codes[rows[at]];
+        const from = offsets[code] + depth;
+        const left = offsets[code + 1] - from;
+        if (left > longest) longest = left;
+        let word = 0;
+        if (left >= 4) word = view.getInt32(from);
+        else for (let byte = 0; byte < left; byte++) word |= bytes[from + byte] << (24 - 8 * byte);
+        words[at] = word ^ -0x80000000 ^ flip;
+      }
+      if (longest > 0) {
+        deeper ??= this.#byBytes(column, depth + 4, flip, next);
+        return this.#settle(start, end, deeper);
+      }
+      for (let at = start; at < end; at++) words[at] = (offsets[codes[rows[at]] + 1] - offsets[codes[rows[at]]]) ^ flip;
+      this.#settle(start, end, next);
+    };
+  }
+
+  #byComparing(column: Column, flip: number, next: Step | undefined): Step {
+    const compare = columnComparator(column, column);
+    return (start, end) => {
+      const { words, rows } = this;
+      // Arrays sort stably, and notice what is in order already.
+      rows.set(Array.from(rows.subarray(start, end)).sort(flip ? (a, b) => compare(b, a) : compare), start);
+      if (!next) return;
+      words[start] = 0;
+      for (let at = start + 1; at < end; at++) words[at] = words[at - 1] + Number(compare(rows[at - 1], rows[at]) !== 0);
+      this.#settle(start, end, next);
+    };
+  }
+
+  /** Numbers by code that are ordered as the entries are. */
+  static #ranksOf(dictionary: Dictionary): Int32Array {
+    const { size } = dictionary;
+    const entries = new StringColumn(rowRange(0, size), dictionary);
+    const sorter = new KeySorter(size);
+    sorter.#byBytes(entries, 0, 0, undefined)(0, size);
+    const { rows } = sorter;
+    const compare = columnComparator(entries, entries);
+    const ranks = new Int32Array(size);
+    for (let at = 1; at < size; at++) ranks[rows[at]] = compare(rows[at - 1], rows[at]) === 0 ? ranks[rows[at - 1]] : at;
+    return ranks;
+  }
+}

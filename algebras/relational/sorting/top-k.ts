@@ -1,0 +1,75 @@
+import { BATCH_ROWS, type Batch, type Context, compact, type Schema, type Stream } from "../../../core/index.ts";
+import { Allowance } from "../buffering/allowance.ts";
+import { Load } from "../buffering/load.ts";
+import { Reader } from "../buffering/reader.ts";
+import { Scratch } from "../hashing/arrays.ts";
+import { SORT_BYTES_PER_ROW, sortStream } from "./external-sort.ts";
+import { rowComparator, type SortKey } from "./order.ts";
+import { sortedRows } from "./sorted-rows.ts";
+
+/** The first `count` rows that `sortStream` would give. */
+export function* topK(context: Context, schema: Schema, input: Stream, keys: readonly SortKey[], count: number): Stream {
+  if (count <= 0) return;
+  const reader = new Reader(() => input);
+  const allowance = new Allowance(context);
+  try {
+    const candidates = candidatesIn(reader, new Load(allowance, SORT_BYTES_PER_ROW), keys, count);
+    allowance.release();
+    let left = count;
+    for (const batch of sortStream(context, schema, reader.rest(candidates), keys)) {
+      yield batch.slice(0, left);
+      left -= batch.length;
+      if (left <= 0) return;
+    }
+  } finally {
+    allowance.release();
+    reader.close();
+  }
+}
+
+/** Rows among which the best are. Stops reading if even the best do not fit in memory. */
+function candidatesIn(reader: Reader, load: Load, keys: readonly SortKey[], count: number): Batch[] {
+  const scratch = new Scratch();
+  /** The last of the best rows so far. */
+  let bar: Batch | undefined;
+  for (let batch = reader.next(); batch; batch = reader.next()) {
+    const better = bar ? rowsBefore(batch, bar, keys, scratch) : batch;
+    if (better.length === 0) continue;
+    const fits = load.add(better);
+    if (fits && load.rowCount < (bar ? 2 * count + BATCH_ROWS / 32 : 2 * count)) continue;
+    if (load.rowCount < 1.5 * count) break;
+    const all = load.whole();
+    const best = all.select(sortedRows(all, keys).subarray(0, count));
+    load.allowance.release();
+    load.add(best);
+    bar = compact(best.slice(count - 1, count));
+  }
+  return load.drain();
+}
+
+function rowsBefore(batch: Batch, bar: Batch, keys: readonly SortKey[], scratch: Scratch): Batch {
+  const rows = scratch.take(batch.length);
+  const near = batch.select(rows.slice(0, rowsUpTo(batch, bar, keys[0], rows)));
+  if (near.length === 0) return near;
+  const compare = rowComparator(near, bar, keys);
+  let count = 0;
+  for (let row = 0; row < near.length; row++) if (compare(row, 0) < 0) rows[count++] = row;
+  return near.select(rows.slice(0, count));
+}
+
+/** Lists the rows that the first key does not rule out at a glance, and gives their number. */
+function rowsUpTo(batch: Batch, bar: Batch, { index, descending }: SortKey, found: Int32Array): number {
+  const { source, rows } = batch.vectors[index];
+  const limit = bar.vectors[index].get(0);
+  let count = 0;
+  if (source.kind !== "number" || source.valid || typeof limit !== "number") {
+    for (; count < batch.length; count++) found[count] = count;
+    return count;
+  }
+  const { data } = source;
+  for (let row = 0; row < batch.length; row++) {
+    const value = data[rows === undefined ? row : rows[row]];
+    if (!(descending ? value < limit : value > limit)) found[count++] = row;
+  }
+  return count;
+}
