@@ -21,7 +21,7 @@ export { ABSENT, type Column, columnOf, NumberColumn, ObjectColumn, StringColumn
 export { compact, concatBatches, concatVectors } from "./columns/concat.ts";
 export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dictionary.ts";
 export { composeRows, rowRange } from "./columns/gather.ts";
-export { coalesced, mapBatches, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
+export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
 export { UserError } from "./errors.ts";
 export { conjunctsOf } from "./execution/compiled-function.ts";

@@ -13,10 +13,20 @@ import { fusionRules } from "./rules/fusion.ts";
 import { hashAggregation } from "./rules/hash-aggregation.ts";
 import { filterOperators } from "./selecting/filters.ts";
 import { positionOperators } from "./selecting/positions.ts";
+import { bloom } from "./bloom/bloom-filter.ts";
+import { bloomOperators } from "./bloom/operators.ts";
+import { hashJoinOperators } from "./joins/hash-operators.ts";
+import { orderedJoinOperators } from "./joins/ordered-operators.ts";
+import { joinRules } from "./joins/rules.ts";
+import { setOperators } from "./sets/operators.ts";
+import { sortingOperators, sortingRules } from "./sorting/operators.ts";
+
+export { sortStream } from "./sorting/external-sort.ts";
 
 export const relationalAlgebra = algebra({
   name: "RelationAlgebra",
   requires: ["StandardAlgebra", "StreamAlgebra"],
+  types: [bloom],
   typeOperators: [aggrType],
   operators: [
     ...filterOperators,
@@ -31,6 +41,11 @@ export const relationalAlgebra = algebra({
     ...groupbyOperators,
     groupby2,
     ...duplicateOperators,
+    ...sortingOperators,
+    ...hashJoinOperators,
+    ...orderedJoinOperators,
+    ...setOperators,
+    ...bloomOperators,
   ],
-  rules: [...fusionRules, hashAggregation],
+  rules: [...fusionRules, hashAggregation, ...sortingRules, ...joinRules],
 });

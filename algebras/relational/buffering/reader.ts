@@ -40,11 +40,12 @@ export class Cursor extends Reader {
 
   /** Moves on to the next batch if this one is used up. */
   hasRow(): boolean {
-    if (this.batch !== undefined && this.row < this.batch.length) return true;
-    const batch = this.next();
-    if (!batch) return false;
-    this.batch = batch;
-    this.row = 0;
+    while (this.batch === undefined || this.row >= this.batch.length) {
+      const batch = this.next();
+      if (!batch) return false;
+      this.batch = batch;
+      this.row = 0;
+    }
     return true;
   }
 

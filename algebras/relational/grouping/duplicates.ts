@@ -21,7 +21,7 @@ import { RunFinder } from "./runs.ts";
 
 const REAL_TOLERANCE = 1e-8;
 
-function nearlyEqual(a: Tuple, b: Tuple, keys: readonly Attribute[]): boolean {
+export function nearlyEqual(a: Tuple, b: Tuple, keys: readonly Attribute[]): boolean {
   return keys.every(({ dataType, index }) => {
     const [x, y] = [a.get(index), b.get(index)];
     return (
@@ -31,7 +31,7 @@ function nearlyEqual(a: Tuple, b: Tuple, keys: readonly Attribute[]): boolean {
   });
 }
 
-function* firstOfRuns(stream: Stream, keys: readonly Attribute[], tolerant: boolean): Stream {
+export function* firstOfRuns(stream: Stream, keys: readonly Attribute[], tolerant: boolean): Stream {
   const finder = new RunFinder(keys);
   let lastPassed: Tuple | undefined;
   const differs = (batch: Batch, row: number): boolean => {

@@ -1,4 +1,4 @@
-import { hashBytes, hashNumber, type ObjectColumn, type StringColumn, type Vector } from "../../../core/index.ts";
+import { hashBytes, hashNumber, type NumberColumn, type ObjectColumn, type StringColumn, type Vector } from "../../../core/index.ts";
 import { mix } from "./arrays.ts";
 
 /** A 32-bit hash of each row's key that depends on the values and the seed alone, so it is the same in any process. */
@@ -7,8 +7,7 @@ export function hashKeys(keys: readonly Vector[], length: number, seed: number):
   for (const { source, rows } of keys) {
     if (source.kind === "string") addStrings(hashes, source, rows);
     else if (source.kind === "object") addObjects(hashes, source, rows);
-    // An undefined number has the data 0, and may as well hash like it.
-    else if (source.kind === "number") addNumbers(hashes, source.data, rows);
+    else if (source.kind === "number") addNumbers(hashes, source, rows);
   }
   return hashes;
 }
@@ -18,9 +17,10 @@ export const hashOfWord = (word: number, seed: number): number => mix(mix(seed +
 
 export const wordOfNumber = (value: number): number => ((value | 0) === value ? value | 0 : hashNumber(value));
 
-function addNumbers(hashes: Int32Array, data: Int32Array | Float64Array, rows: Int32Array | undefined): void {
+function addNumbers(hashes: Int32Array, { data, valid }: NumberColumn, rows: Int32Array | undefined): void {
   for (let row = 0; row < hashes.length; row++) {
-    hashes[row] = mix(hashes[row] ^ wordOfNumber(data[rows ? rows[row] : row]));
+    const at = rows ? rows[row] : row;
+    hashes[row] = mix(hashes[row] ^ (valid && valid[at] === 0 ? 0 : wordOfNumber(data[at])));
   }
 }
 

@@ -51,7 +51,7 @@ function markUnknown(table: JoinTable, probe: Batch, rows: Int32Array | undefine
   for (let i = 0; i < met.length; i++) if (met[i] !== 0) marks[rows ? rows[i] : i] ||= UNKNOWN;
 }
 
-function undefinedRows(vector: Vector, length: number): Int32Array {
+export function undefinedRows(vector: Vector, length: number): Int32Array {
   const { source } = vector;
   if ("valid" in source && !source.valid) return NO_INTS;
   const rows: number[] = [];

@@ -1,7 +1,6 @@
 import {
-  type Batch,
+  Tuple,
   type Call,
-  type Column,
   concatBatches,
   describeType,
   isStream,
@@ -14,8 +13,8 @@ import {
 } from "../../../core/index.ts";
 import { bool } from "../../standard/index.ts";
 import { withCursors } from "../buffering/reader.ts";
-import { Scratch } from "../hashing/arrays.ts";
-import { type Comparator, columnComparator, rowComparator, type SortKey, wholeTuple } from "../sorting/order.ts";
+import { firstOfRuns, nearlyEqual } from "../grouping/duplicates.ts";
+import { rowComparator, wholeTuple } from "../sorting/order.ts";
 import { type Wanted, type Zipped, zipSorted } from "./zip-sorted.ts";
 
 function streamsOfOneType(call: Call): [StreamInput, StreamInput] {
@@ -23,21 +22,6 @@ function streamsOfOneType(call: Call): [StreamInput, StreamInput] {
   const inputs: [StreamInput, StreamInput] = [first.stream(), second.stream()];
   if (!second.is(first.type)) second.reject(describeType(first.type));
   return inputs;
-}
-
-/** Drops each row that equals the one before it exactly. */
-function* withoutRepeats(stream: Stream, keys: readonly SortKey[]): Stream {
-  const scratch = new Scratch();
-  let previous: Batch | undefined;
-  for (const batch of stream) {
-    const rows = scratch.take(batch.length);
-    let count = 0;
-    if (!previous || rowComparator(previous, batch, keys)(previous.length - 1, 0) !== 0) rows[count++] = 0;
-    const compare = rowComparator(batch, batch, keys);
-    for (let row = 1; row < batch.length; row++) if (compare(row - 1, row) !== 0) rows[count++] = row;
-    if (count > 0) yield count === batch.length ? batch : batch.select(rows.slice(0, count));
-    previous = batch;
-  }
 }
 
 /** Each merged row from the left side if it is there, else from the right. */
@@ -65,8 +49,8 @@ function setOperator(name: string, wanted: Wanted, help: string, rows: string): 
     example: [`intstream(1, 2) intstream(2, 3) ${name} consume`, rows],
     bind(call) {
       const inputs = streamsOfOneType(call);
-      const keys = wholeTuple(inputs[0].schema);
-      const [left, right] = inputs.map(({ ofTuples, open }) => (ofTuples ? () => withoutRepeats(open(), keys) : open));
+      const keys = inputs[0].schema.attributes;
+      const [left, right] = inputs.map(({ ofTuples, open }) => (ofTuples ? () => firstOfRuns(open(), keys, false) : open));
       return { type: inputs[0].type, run: () => eitherSide(zipSorted(left, right, { left: keys, right: keys }, wanted)) };
     },
   });
@@ -75,26 +59,19 @@ function setOperator(name: string, wanted: Wanted, help: string, rows: string): 
 const DIFFERENCE: Wanted = { onlyLeft: true, reuseRight: true };
 
 function sameElements(first: StreamInput, second: StreamInput): boolean {
+  const { attributes } = first.schema;
   const [same] = withCursors(first.open, second.open, function* (left, right) {
     while (left.hasRow() && right.hasRow()) {
       const length = Math.min(left.batch.length - left.row, right.batch.length - right.row);
       const [a, b] = [left.take(left.row + length), right.take(right.row + length)];
-      for (const { index } of first.schema.attributes) {
-        const compare = tolerantComparator(a.column(index), b.column(index));
-        for (let row = 0; row < length; row++) if (compare(row, row) !== 0) return yield false;
+      const compare = rowComparator(a, b, attributes);
+      for (let row = 0; row < length; row++) {
+        if (compare(row, row) !== 0 && !nearlyEqual(new Tuple(a, row), new Tuple(b, row), attributes)) return yield false;
       }
     }
     yield !left.hasRow() && !right.hasRow();
   });
   return same;
-}
-
-const REAL_TOLERANCE = 1e-8;
-
-function tolerantComparator(left: Column, right: Column): Comparator {
-  const compare = columnComparator(left, right);
-  if (left.kind !== "number" || left.layout !== "real") return compare;
-  return (i, j) => (Math.abs((left.get(i) as number) - (right.get(j) as number)) < REAL_TOLERANCE ? 0 : compare(i, j));
 }
 
 export const setOperators = [

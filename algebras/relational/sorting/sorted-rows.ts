@@ -50,7 +50,9 @@ class KeySorter extends RadixSorter {
     if (column.kind === "string") step = this.#byStrings(column, flip, next);
     else if (column.data instanceof Int32Array) step = this.#byInts(column.data, flip, next);
     else step = this.#byDoubles(column.data, flip, next);
-    return column.valid ? this.#byInts(Int32Array.from(column.valid), flip, step) : step;
+    const { valid } = column;
+    if (!valid) return step;
+    return this.#byInts(Int32Array.from(valid), flip, (start, end) => (valid[this.rows[start]] ? step : next)?.(start, end));
   }
 
   /** Sorts by the words that have been filled in, and hands each stretch of equal ones to `next`. */
