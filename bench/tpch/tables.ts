@@ -30,11 +30,21 @@ export function attributesOf(table: TableName): [name: string, type: AttributeTy
 /** The files have no header, and `|` between fields. */
 export const fileOf = (table: TableName, folder: string): string => join(folder, `${table.toLowerCase()}.tbl`);
 
-/** The command that loads a table into Terzo's open database. */
-export function terzoLoad(table: TableName, folder: string): string {
+function terzoImport(table: TableName, folder: string): string {
   const attributes = attributesOf(table).map(([name, type]) => `${name}: ${type}`);
   const file = fileOf(table, folder).replace(/['\\]/g, "\\$&");
-  return `let ${table} = [const rel(tuple([${attributes.join(", ")}])) value ()] csvimport['${file}', 0, "", "|"] consume;`;
+  return `[const rel(tuple([${attributes.join(", ")}])) value ()] csvimport['${file}', 0, "", "|"]`;
+}
+
+/** The command that loads a table into Terzo's open database. */
+export function terzoLoad(table: TableName, folder: string): string {
+  return `let ${table} = ${terzoImport(table, folder)} consume;`;
+}
+
+/** The command that loads a table as one relation on each data server, spread by its first attribute. */
+export function terzoSpread(table: TableName, folder: string, servers: number): string {
+  const [[key]] = attributesOf(table);
+  return `let ${table} = ${terzoImport(table, folder)} spread[; ${key}, ${servers}, TRUE;] hadoopMap[DLO; . consume];`;
 }
 
 const SQL_TYPES = { int: "INTEGER", real: "DOUBLE", string: "VARCHAR", text: "VARCHAR", instant: "DATE" };

@@ -1,0 +1,10 @@
+// Preloaded into a measured process: adds its peak resident memory, in kilobytes, to a file as it ends.
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { isMainThread } from "node:worker_threads";
+
+// On Linux, maxRSS starts from the size of the process that spawned this one.
+const STATUS = "/proc/self/status";
+const peak = () =>
+  existsSync(STATUS) ? /VmHWM:\s*(\d+)/.exec(readFileSync(STATUS, "utf8"))[1] : process.resourceUsage().maxRSS;
+
+if (isMainThread) process.on("exit", () => appendFileSync(process.env.PEAK_MEMORY_FILE, `${peak()}\n`));
