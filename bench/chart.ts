@@ -25,7 +25,9 @@ function bar(row: Row, y: number): string[] {
   return [
     text(PLOT.left - 10, y, row.work, ' text-anchor="end"'),
     ...TICKS.map((tick) => upright(xOf(tick), y, tick === 1 ? "#777" : "#ddd")),
-    row.problem ? "" : `<rect x="${from}" y="${y + 3}" width="${to - from || 1}" height="${LINE - 6}" fill="${colour}"/>`,
+    row.problem
+      ? ""
+      : `<rect x="${from}" y="${y + 3}" width="${to - from || 1}" height="${LINE - 6}" fill="${colour}"/>`,
     upright(xOf(row.atMost ?? row.atLeast ?? 1), y, "#000", 2),
     text(PLOT.right + 10, y, row.problem ? "failed" : ratioOf(row).toFixed(2)),
   ];
@@ -35,7 +37,9 @@ function bar(row: Row, y: number): string[] {
 export function chartOf(comparisons: readonly Comparison[]): string {
   const parts = [text(10, 4, "Ratio to the baseline. The black mark is the target; an orange bar misses it.")];
   let y = LINE + 10;
-  parts.push(...TICKS.map((tick) => text(xOf(tick), y, tick < 1 ? `1/${1 / tick}` : `${tick}`, ' text-anchor="middle"')));
+  parts.push(
+    ...TICKS.map((tick) => text(xOf(tick), y, tick < 1 ? `1/${1 / tick}` : `${tick}`, ' text-anchor="middle"')),
+  );
   for (const { title, subject, baseline, rows } of comparisons) {
     const targeted = rows.filter((row) => (row.atMost ?? row.atLeast) !== undefined);
     if (targeted.length === 0) continue;

@@ -11,7 +11,8 @@ import type { Comparison, Suite } from "./suite.ts";
 import { SUITES } from "./suites/index.ts";
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
-const describe = ({ name, help, optional }: Suite) => `  ${name.padEnd(14)}${help}${optional ? " (only if named)" : ""}`;
+const describe = ({ name, help, optional }: Suite) =>
+  `  ${name.padEnd(14)}${help}${optional ? " (only if named)" : ""}`;
 
 const { _: named, ...options } = yargs(process.argv.slice(2))
   .usage(`npm run bench -- [SUITE...] [options]\n\nSuites:\n${SUITES.map(describe).join("\n")}`)
@@ -78,7 +79,10 @@ try {
 const out = options.out ?? options.data;
 mkdirSync(out, { recursive: true });
 writeFileSync(join(out, "results.md"), [setting, ...comparisons.map(markdownOf)].join("\n"));
-writeFileSync(join(out, "results.json"), `${JSON.stringify({ version: 1, setting: setting.trim(), comparisons }, null, 2)}\n`);
+writeFileSync(
+  join(out, "results.json"),
+  `${JSON.stringify({ version: 1, setting: setting.trim(), comparisons }, null, 2)}\n`,
+);
 writeFileSync(join(out, "results.svg"), chartOf(comparisons));
 bench.note(`saved ${join(out, "results")}.md, .json and .svg`);
 // A missed target is a measurement; a wrong answer is a failure.

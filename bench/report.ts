@@ -11,7 +11,8 @@ function targetOf({ atMost, atLeast }: Row): string {
 
 function cellsOf(row: Row): string[] {
   const target = targetOf(row);
-  if (row.problem) return [row.work, "", "", "", target, `FAILED: ${row.problem.replace(/[|\s]+/g, " ").slice(0, 300)}`];
+  if (row.problem)
+    return [row.work, "", "", "", target, `FAILED: ${row.problem.replace(/[|\s]+/g, " ").slice(0, 300)}`];
   const verdict = target && (meetsTarget(row) ? "met" : "missed");
   return [row.work, figure(row.value), figure(row.baseline), ratioOf(row).toFixed(2), target, verdict];
 }

@@ -56,7 +56,8 @@ export function eachVersus(subject: Timings, baseline: Timings, target: Target =
 
 /** The rows, and one more for their geometric mean. */
 export function withMean(rows: readonly Row[], target: Target = {}): Row[] {
-  const mean = (of: "value" | "baseline") => Math.exp(rows.reduce((sum, row) => sum + Math.log(row[of]), 0) / rows.length);
+  const mean = (of: "value" | "baseline") =>
+    Math.exp(rows.reduce((sum, row) => sum + Math.log(row[of]), 0) / rows.length);
   const problem = rows.some((row) => row.problem) ? "not all answers are right" : undefined;
   return [...rows, { work: "geometric mean", value: mean("value"), baseline: mean("baseline"), ...target, problem }];
 }

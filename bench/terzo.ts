@@ -2,8 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readList } from "../core/host.ts";
-import { isList, type NestedList, tupleWithin, type Type, writeList } from "../core/index.ts";
+import { isList, type NestedList, readList, type Type, tupleWithin, writeList } from "../core/index.ts";
 import type { Answer, Value } from "./answers.ts";
 import { median, type Timing, type Timings } from "./suite.ts";
 
@@ -97,7 +96,9 @@ export class Terzo {
     const lines = (file: string) => readFileSync(file, "utf8").split("\n").filter(Boolean);
     const records = lines(report).map((line) => JSON.parse(line) as CommandRecord);
     if (records.length !== commands.length) {
-      throw new Error(`terzo ended (${signal ?? status}) after ${records.length} of ${commands.length} commands: ${stderr}`);
+      throw new Error(
+        `terzo ended (${signal ?? status}) after ${records.length} of ${commands.length} commands: ${stderr}`,
+      );
     }
     this.peakMegabytes = (Math.max(...lines(memory).map(Number)) * 1024) / 1e6;
     return records;

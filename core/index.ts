@@ -23,6 +23,7 @@ export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dic
 export { composeRows, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
+export { dataToPlain, dataToText } from "./commands/result.ts";
 export { UserError } from "./errors.ts";
 export { conjunctsOf } from "./execution/compiled-function.ts";
 export { neededByFunction } from "./execution/demand.ts";

@@ -1,11 +1,28 @@
 import { algebra } from "../../core/index.ts";
 import { csvexport } from "./csv/export.ts";
 import { csvimport } from "./csv/import.ts";
+import { readcsv } from "./csv/read.ts";
+import { jsonexport } from "./json/export.ts";
+import { readgeojson } from "./json/geojson.ts";
+import { readjson } from "./json/read.ts";
+import { parquetexport } from "./parquet/export.ts";
+import { readparquet } from "./parquet/read.ts";
+import { readshapefile } from "./shapefile/read.ts";
 
 export { csvQuoter, guardFormula } from "./csv/export.ts";
 
 export const imexAlgebra = algebra({
   name: "ImExAlgebra",
-  requires: ["StandardAlgebra"],
-  operators: [csvimport, csvexport],
+  requires: ["StandardAlgebra", "DateTimeAlgebra", "SpatialAlgebra"],
+  operators: [
+    csvimport,
+    csvexport,
+    readcsv,
+    readjson,
+    jsonexport,
+    readparquet,
+    parquetexport,
+    readgeojson,
+    readshapefile,
+  ],
 });

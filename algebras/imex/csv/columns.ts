@@ -34,7 +34,7 @@ export interface Layout {
   readonly path: string;
   readonly fields: readonly FieldSpec[];
   /** Says what is wrong with the number of a record's fields, if that is not one for each attribute. */
-  misshapen(records: Records, row: number): UserError | undefined;
+  misshapen?(records: Records, row: number): UserError | undefined;
 }
 
 /** Turns records into batches. The rows before a bad one come first, since the consumer may never ask for more. */
@@ -43,7 +43,7 @@ export function* batchesOf(source: Iterable<Records>, layout: Layout): Stream {
   for (const records of source) {
     let failure: UserError | undefined;
     for (let row = 0; row < records.count; row++) {
-      if (records.fieldCounts[row] !== fields.length) failure = layout.misshapen(records, row);
+      if (records.fieldCounts[row] !== fields.length) failure = layout.misshapen?.(records, row);
       if (failure) records.count = row;
     }
     const columns: Column[] = [];

@@ -1,4 +1,5 @@
-import { type Batch, type DataType, operator, type Schema, writeList } from "../../../core/index.ts";
+import { type Batch, type DataType, dataToText, operator, type Schema } from "../../../core/index.ts";
+import { instant } from "../../datetime/index.ts";
 import { bool, real, string, text } from "../../standard/index.ts";
 import { exported, linesOf, textsOf } from "../io/exporting.ts";
 import { OutputFile, required } from "../io/files.ts";
@@ -16,16 +17,14 @@ export function csvQuoter(separators: string): (field: string) => string {
 
 function formatOf(dataType: DataType): (value: never) => string {
   if (dataType === real) return (value: number) => (Object.is(value, -0) ? "-0" : String(value));
-  if (dataType === bool) return String;
-  const format = (value: unknown) => dataType.toText?.(value) ?? writeList(dataType.toList(value));
-  return dataType.name === "instant" ? (value) => format(value).replace(/-(?=\d+:)/, " ") : format;
+  return (value) => dataToText(dataType, value);
 }
 
 /** Gives a function that turns a batch into lines. */
 function lineWriter(schema: Schema, separator: string, quote: (field: string) => string, guard: boolean) {
   const columns = schema.attributes.map(({ dataType, index }) => {
     const format = guard && (dataType === string || dataType === text) ? guardFormula : formatOf(dataType);
-    const missing = quote(dataType.name === "instant" ? "undefined" : "");
+    const missing = quote(dataType === instant ? "undefined" : "");
     return (batch: Batch) => textsOf(batch, index, (value) => quote(format(value)), missing);
   });
   return (batch: Batch) =>

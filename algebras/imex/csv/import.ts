@@ -1,37 +1,26 @@
 import { type Attribute, type DataType, operator, streamType } from "../../../core/index.ts";
+import { instant } from "../../datetime/index.ts";
 import { bool, int, real, string, text } from "../../standard/index.ts";
 import { textChunks } from "../io/chunks.ts";
 import { required } from "../io/files.ts";
 import { batchesOf, type FieldReader, parsedBy, parsingReader, wrongFieldCount } from "./columns.ts";
 import { instantReader } from "./instants.ts";
-import { type Fallback, parseInteger, parseReal, readInts, readReals } from "./numbers.ts";
+import { type Fallback, readInts, readReals } from "./numbers.ts";
 import type { Records } from "./records.ts";
 import { type Dialect, scanRecords } from "./scanner.ts";
 import { stringReader } from "./strings.ts";
 
-/** Blanks around a value do not count, and a field without a value is undefined. */
-function trimming<T>(parse: Fallback<T>): Fallback<T> {
-  return (field) => {
-    const value = field.trim();
-    return value === "" || value === "undefined" ? undefined : parse(value);
-  };
-}
-
-const parseBool: Fallback<boolean> = (value) =>
-  /^(t|true|1)$/i.test(value) ? true : /^(f|false|0)$/i.test(value) ? false : null;
-
 const isText = (dataType: DataType): boolean => dataType === string || dataType === text;
 
-/** Gives a way to start reading the type, if it has a text form. */
-function readerOf(dataType: DataType): (() => FieldReader) | undefined {
-  if (isText(dataType)) return stringReader;
-  if (dataType === int) return () => (records, field) => readInts(records, field, trimming(parseInteger));
-  if (dataType === real) return () => (records, field) => readReals(records, field, trimming(parseReal));
-  if (dataType === bool) return () => parsingReader(bool, trimming(parseBool));
-  if (!dataType.fromText) return undefined;
-  const parse = trimming((value) => parsedBy(dataType, value));
-  if (dataType.name === "instant") return () => instantReader(dataType as DataType<number>, parse as Fallback);
-  return () => parsingReader(dataType, parse);
+function readerOf(dataType: DataType): FieldReader {
+  if (isText(dataType)) return stringReader();
+  const parse = (field: string) => {
+    const value = field.trim();
+    return value === "" || value === "undefined" ? undefined : parsedBy(dataType, value);
+  };
+  if (dataType === int) return (records, field) => readInts(records, field, parse as Fallback);
+  if (dataType === real) return (records, field) => readReals(records, field, parse as Fallback);
+  return dataType === instant ? instantReader(parse as Fallback) : parsingReader(dataType, parse);
 }
 
 /** In a script, a tab is written `\t`. */
@@ -53,14 +42,13 @@ export const csvimport = operator({
     const separatorsOf = separators?.value(string) ?? (() => "");
     const quotesOf = quotes?.value(bool) ?? (() => false);
     multiline?.value(bool);
-    const starters = schema.attributes.map(
-      ({ name, dataType }) =>
-        readerOf(dataType) ?? relation.fail(`${name} is a ${dataType.name}, which has no text form`),
-    );
-    const fieldOf = ({ name, dataType, index }: Attribute) => ({
+    for (const { name, dataType } of schema.attributes) {
+      if (!dataType.fromText) relation.fail(`${name} has the type ${dataType.name}, which cannot be read from text`);
+    }
+    const fieldOf = ({ name, dataType }: Attribute) => ({
       name,
       expected: `a value of type ${dataType.name}`,
-      read: isText(dataType) && !call.needs(name) ? undefined : starters[index](),
+      read: isText(dataType) && !call.needs(name) ? undefined : readerOf(dataType),
     });
     return {
       type: streamType(schema.type),
@@ -68,14 +56,14 @@ export const csvimport = operator({
         const path = required(pathOf(), "the file name");
         const dialect: Dialect = {
           skip: required(skipOf(), "the number of lines to skip"),
-          comments: required(commentsOf(), "the comment mark"),
-          separators: separatorsIn(separatorsOf()),
+          comments: [...required(commentsOf(), "the comment mark")],
+          separators: [...separatorsIn(separatorsOf())],
           quotes: required(quotesOf(), "the choice of quoting") ? "anywhere" : "nowhere",
         };
         const fields = schema.attributes.map(fieldOf);
         const misshapen = (records: Records, row: number) => {
           const missing = fields.at(records.fieldCounts[row]);
-          const hint = `the separator is ${JSON.stringify(dialect.separators)}`;
+          const hint = `the separator is ${JSON.stringify(dialect.separators.join(""))}`;
           return missing && wrongFieldCount(path, records, row, `${fields.length}: ${missing.name} is missing`, hint);
         };
         const records = scanRecords(textChunks(path, call.context), path, dialect, fields.length);

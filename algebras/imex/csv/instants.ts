@@ -1,4 +1,5 @@
-import type { DataType, NumberColumn } from "../../../core/index.ts";
+import type { NumberColumn } from "../../../core/index.ts";
+import { parseInstant } from "../../datetime/index.ts";
 import { type Fallback, NumberFields } from "./numbers.ts";
 import type { Records } from "./records.ts";
 
@@ -37,11 +38,8 @@ function timeOfDay(bytes: Uint8Array, at: number, length: number): number {
   return ((hour * 60 + minute) * 60 + second) * 1000 + hundredths * 10 + (lastTwo % 10);
 }
 
-/** Reads ISO dates and times straight from the bytes. The calendar is the type's: it is asked once for each day. */
-export function instantReader(
-  instant: DataType<number>,
-  fallback: Fallback,
-): (records: Records, field: number) => NumberColumn {
+/** Reads ISO dates and times straight from the bytes. The calendar is asked once for each day. */
+export function instantReader(fallback: Fallback): (records: Records, field: number) => NumberColumn {
   const keys = new Int32Array(REMEMBERED_DAYS).fill(-1);
   const midnights = new Float64Array(REMEMBERED_DAYS);
   return (records, field) => {
@@ -57,10 +55,10 @@ export function instantReader(
       const slot = key & (REMEMBERED_DAYS - 1);
       if (key >= 0 && keys[slot] !== key) {
         keys[slot] = key;
-        midnights[slot] = instant.fromText?.(bytes.toString("latin1", start, start + DATE_LENGTH)) ?? Number.NaN;
+        midnights[slot] = parseInstant(bytes.toString("latin1", start, start + DATE_LENGTH)) ?? Number.NaN;
       }
       data[row] = key < 0 || Number.isNaN(midnights[slot]) ? fields.unusual(row, length) : midnights[slot] + time;
     }
-    return fields.column(instant.layout as "int" | "real", data);
+    return fields.column("int", data);
   };
 }

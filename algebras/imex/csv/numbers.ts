@@ -92,14 +92,3 @@ export function readReals(records: Records, field: number, fallback: Fallback, m
   }
   return fields.column("real", data);
 }
-
-export function parseInteger(text: string): number | null {
-  const value = /^[+-]?\d+$/.test(text) ? Number(text) + 0 : Number.NaN;
-  return Number.isSafeInteger(value) ? value : null;
-}
-
-export function parseReal(text: string): number | null {
-  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number.isFinite(Number(text)) ? Number(text) : null;
-  if (/^[+-]?inf(inity)?$/i.test(text)) return text[0] === "-" ? -Infinity : Infinity;
-  return /^[+-]?nan$/i.test(text) ? Number.NaN : null;
-}

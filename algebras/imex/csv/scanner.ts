@@ -5,10 +5,10 @@ import { MAX_RECORD_BYTES, TextWindow } from "../io/text-window.ts";
 import { Records } from "./records.ts";
 
 export interface Dialect {
-  /** Each of its characters separates fields. */
-  readonly separators: string;
-  /** A line that starts with one of its characters is ignored. */
-  readonly comments: string;
+  /** Each separates fields; the first that fits counts. */
+  readonly separators: readonly string[];
+  /** A line that starts with one of these is ignored. */
+  readonly comments: readonly string[];
   /** Where a `"` opens quotes. */
   readonly quotes: "nowhere" | "anywhere" | "fieldStart";
   /** So many lines at the start are ignored, whatever they hold. */
@@ -49,9 +49,9 @@ export function* scanRecords(chunks: Chunks, path: string, dialect: Dialect, wid
   }
 }
 
-const characters = (text: string): Buffer[] => [...text].map((character) => Buffer.from(character));
+const encoded = (texts: readonly string[]): Buffer[] => texts.map((text) => Buffer.from(text));
 
-/** The length of the character that stands at this place, if it is one of these; else 0. */
+/** The length of the text that stands at this place, if it is one of these; else 0. */
 function lengthOfMatch(bytes: Buffer, at: number, candidates: readonly Buffer[]): number {
   for (const candidate of candidates) {
     let matched = 0;
@@ -76,9 +76,10 @@ class Scanner {
     private readonly path: string,
     private readonly dialect: Dialect,
   ) {
-    this.#separators = characters(dialect.separators);
-    this.#comments = characters(dialect.comments);
-    for (const bytes of this.#separators) this.#meanings[bytes[0]] = bytes.length === 1 ? SEPARATOR : SPECIAL;
+    this.#separators = encoded(dialect.separators);
+    this.#comments = encoded(dialect.comments);
+    for (const bytes of this.#separators) this.#meanings[bytes[0]] = SEPARATOR;
+    for (const bytes of this.#separators) if (bytes.length > 1) this.#meanings[bytes[0]] = SPECIAL;
     if (dialect.quotes !== "nowhere") this.#meanings[QUOTE] = SPECIAL;
     this.#meanings[LINE_FEED] = this.#meanings[RETURN] = LINE_END;
   }

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { createRequire } from "node:module";
 import { TextDecoder } from "node:util";
 import { type Context, UserError } from "../../../core/index.ts";
 import { InputFile } from "./files.ts";
+import { library } from "./library.ts";
 
 /** A file's bytes, piece by piece. A piece may be overwritten once the next one is asked for. */
 export type Chunks = Generator<Buffer, void>;
@@ -46,7 +46,7 @@ export function* byteChunks(path: string, context: Context): Chunks {
 
 /** Node's own zlib streams are asynchronous; minizlib drives the same binding synchronously. */
 function* gunzipped(chunks: Chunks, path: string): Chunks {
-  const { Gunzip } = createRequire(import.meta.url)("minizlib") as typeof import("minizlib");
+  const { Gunzip } = library<typeof import("minizlib")>("minizlib");
   const gunzip = new Gunzip({});
   const output: Buffer[] = [];
   let failure: Error | undefined;
@@ -72,7 +72,7 @@ export function strictDecoder(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch (cause) {
-    throw new UserError(`--encoding ${encoding} is no known encoding`, { cause });
+    throw new UserError(`${encoding} is no known encoding (see --encoding)`, { cause });
   }
 }
 

@@ -1,5 +1,6 @@
-import type { Batch, Stream } from "../../../core/index.ts";
-import type { OutputFile } from "./files.ts";
+import { type Batch, type Operator, operator, type Schema, type Stream } from "../../../core/index.ts";
+import { string, text } from "../../standard/index.ts";
+import { OutputFile, required } from "./files.ts";
 
 export interface BatchWriter {
   write(batch: Batch): void;
@@ -53,4 +54,28 @@ export function textsOf(batch: Batch, attribute: number, format: (value: never) 
     texts[row] = value === undefined ? missing : format(value as never);
   }
   return texts;
+}
+
+interface OutputFormat extends Pick<Operator, "name" | "help" | "example"> {
+  start(file: OutputFile, schema: Schema): BatchWriter;
+}
+
+/** An operator that needs only a file name to write a stream of tuples. */
+export function fileWriter({ name, help, example, start }: OutputFormat): Operator {
+  return operator({
+    name,
+    help,
+    example,
+    syntax: "_ op[_]",
+    signature: "stream(T) x text -> stream(T)",
+    effects: true,
+    pulls: "onDemand",
+    bind(call) {
+      const [source, file] = call.arity(2);
+      const input = source.tuples();
+      const pathOf = file.value(file.is(string) ? string : text);
+      const open = () => new OutputFile(required(pathOf(), "the file name"));
+      return { type: input.type, run: () => exported(input.open(), open, (output) => start(output, input.schema)) };
+    },
+  });
 }

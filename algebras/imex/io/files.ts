@@ -104,3 +104,11 @@ export function errorIn(path: string, place: string, problem: string, hint?: str
 export function excerpt(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}...` : text);
 }
+
+/** Changes whenever the file does. Refuses what cannot be read twice. */
+export function fileVersion(path: string): string {
+  const status = attempt("read", path, () => statSync(path, { bigint: true }));
+  if (!status.isFile())
+    throw new UserError(`cannot read ${path}: it is ${status.isDirectory() ? "a folder" : "no regular file"}`);
+  return [status.dev, status.ino, status.size, status.ctimeNs].join();
+}

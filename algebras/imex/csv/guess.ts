@@ -1,0 +1,87 @@
+import { excerpt } from "../io/files.ts";
+import { BadField, type Records } from "./records.ts";
+import { type Convention, isMissing, looksLikeCode, OPPOSITE, type Spelling } from "./spellings.ts";
+
+/** So many fields decide whether a column that is no one type was meant to be. */
+const SAMPLE_ROWS = 200;
+
+export interface Verdict {
+  /** Missing for strings. */
+  readonly spelling?: Spelling;
+  /** Why it stays a string, where the user may expect otherwise. */
+  readonly doubt?: string | undefined;
+}
+
+/** Narrows down the spellings that fit every field of one column. */
+export class ColumnGuess {
+  #fitting: readonly Spelling[];
+  /** The first field that is not missing, with its line. */
+  #example: string | undefined;
+  #doubt: string | undefined;
+
+  constructor(
+    private readonly field: number,
+    private readonly spellings: readonly Spelling[],
+  ) {
+    this.#fitting = spellings;
+  }
+
+  add(records: Records): void {
+    const before = this.#fitting;
+    const hadValues = this.#example !== undefined;
+    for (let row = 0; row < records.count && this.#example === undefined; row++) {
+      if (!isMissing(records.text(row, this.field))) this.#example = this.#describe(records, row);
+    }
+    const misfits = new Map<Spelling, number>();
+    let plainInts = false;
+    for (const spelling of before) {
+      try {
+        if (!(plainInts && spelling.coversInts)) spelling.read(records, this.field);
+        plainInts ||= spelling === this.spellings[0];
+      } catch (error) {
+        if (!(error instanceof BadField)) throw error;
+        misfits.set(spelling, error.row);
+      }
+    }
+    this.#fitting = before.filter((spelling) => !misfits.has(spelling));
+    if (this.#fitting.length === 0 && before.length > 0) this.#doubt = this.#outlier(records, misfits, hadValues);
+  }
+
+  /** The convention that this column alone shows its file to follow. */
+  get evidence(): Convention | undefined {
+    const convention = this.#example === undefined ? undefined : this.#fitting[0]?.convention;
+    return convention && !this.#fitting.some((other) => other.convention === OPPOSITE[convention])
+      ? convention
+      : undefined;
+  }
+
+  /** `followed` are the conventions known of the file; `usual` is taken where those say nothing. */
+  verdict(followed: ReadonlySet<Convention | undefined>, usual?: Convention): Verdict {
+    const [first] = this.#fitting;
+    if (!first || this.#example === undefined) return { doubt: this.#doubt };
+    if (!first.convention || this.evidence) return { spelling: first };
+    const choices = [first.convention, OPPOSITE[first.convention]];
+    const known = choices.filter((convention) => followed.has(convention));
+    const chosen = known.length === 1 ? known[0] : usual;
+    const spelling = this.#fitting.find(({ convention }) => convention === chosen);
+    // Without evidence, 1.234 may be taken for a real, but 1,234 not for an int.
+    if (spelling && (known.length === 1 || spelling.dataType !== first.dataType)) return { spelling };
+    return { doubt: `${this.#example} can be read in two ways; give the option '${choices.join("' or '")}'` };
+  }
+
+  #describe(records: Records, row: number): string {
+    return `${excerpt(records.text(row, this.field))} in line ${records.lines[row]}`;
+  }
+
+  /** Names the field that keeps a column from having the type of most of its fields. */
+  #outlier(records: Records, misfits: ReadonlyMap<Spelling, number>, hadValues: boolean): string | undefined {
+    const length = Math.min(records.count, SAMPLE_ROWS);
+    const sample = Array.from({ length }, (_, row) => records.text(row, this.field)).filter((text) => !isMissing(text));
+    const [[{ dataType }, row, fits]] = [...misfits]
+      .map(([spelling, row]) => [spelling, row, sample.filter((text) => spelling.parse(text) !== null).length] as const)
+      .sort((a, b) => b[2] - a[2] || b[1] - a[1]);
+    const meant = hadValues || (fits > 0 && 2 * fits >= sample.length);
+    if (!meant || looksLikeCode(records.text(row, this.field))) return undefined;
+    return `${this.#describe(records, row)} is no ${dataType.name}`;
+  }
+}

@@ -1,0 +1,103 @@
+// The ways in which a column of a CSV file may spell the values of a type.
+import type { DataType } from "../../../core/index.ts";
+import { instant } from "../../datetime/index.ts";
+import { bool, int, longint, real } from "../../standard/index.ts";
+import { dayFirstDate, monthFirstDate, plainDate } from "../inference/dates.ts";
+import { type FieldReader, parsedBy, parsingReader } from "./columns.ts";
+import { instantReader } from "./instants.ts";
+import { type Fallback, readInts, readReals } from "./numbers.ts";
+
+/** Something that files disagree on, as the option that settles it. */
+export type Convention = "decimal=." | "decimal=," | "dates=dmy" | "dates=mdy";
+
+export const OPPOSITE: Record<Convention, Convention> = {
+  "decimal=.": "decimal=,",
+  "decimal=,": "decimal=.",
+  "dates=dmy": "dates=mdy",
+  "dates=mdy": "dates=dmy",
+};
+
+export interface Spelling {
+  readonly dataType: DataType;
+  readonly convention: Convention | undefined;
+  /** It reads every plain int, so it need not be tried where those are all that there is. */
+  readonly coversInts: boolean;
+  readonly parse: Fallback<unknown>;
+  readonly read: FieldReader;
+}
+
+/** How programs and spreadsheets write that a value is missing. In a column of strings, these are just strings. */
+export const isMissing = (field: string): boolean => /^\s*(|n\/?a|#n\/a|null|none|undefined|\\N)\s*$/i.test(field);
+
+/** A leading zero marks a code, and a plus before many digits a telephone number. */
+export const looksLikeCode = (field: string): boolean => /^\s*([+-]?0\d|\+\d{7,}\s*$)/.test(field);
+
+const NEUTRAL_GROUPING = "\u00a0\u202f\u2009'’";
+
+/** Gives a function that rewrites a number as scripts spell it; null for anything else. */
+function normalizer(decimalMark: string, groupMarks: string): (field: string) => string | null {
+  const whole = String.raw`\d*|[1-9]\d{0,2}(?<group>[${groupMarks}])\d{3}(?:\k<group>\d{3})*`;
+  const fraction = decimalMark && String.raw`(?<fraction>[${decimalMark}]\d*)?(?<exponent>e[+-]?\d+)?`;
+  const pattern = new RegExp(`^(?<sign>[-+−]?)(?<whole>${whole})${fraction}$`, "i");
+  return (field) => {
+    const parts = looksLikeCode(field) ? undefined : pattern.exec(field)?.groups;
+    if (!parts) return null;
+    const { sign, whole, fraction = "", exponent = "" } = parts;
+    return sign.replace("−", "-") + whole.replace(/\D/g, "") + fraction.replace(",", ".") + exponent;
+  };
+}
+
+function spelling(
+  dataType: DataType,
+  parseValue: Fallback<unknown>,
+  reader: (parse: Fallback) => FieldReader = (parse) => parsingReader(dataType, parse),
+  convention?: Convention,
+): Spelling {
+  const parse = (field: string) => (isMissing(field) ? undefined : parseValue(field.trim()));
+  const coversInts = dataType !== bool && dataType !== instant;
+  return { dataType, convention, coversInts, parse, read: reader(parse as Fallback) };
+}
+
+function wholeNumbers(dataType: DataType, groupMark = "", convention?: Convention): Spelling {
+  const normalize = normalizer("", NEUTRAL_GROUPING + groupMark);
+  const parse = (field: string) => parsedBy(dataType, normalize(field) ?? "");
+  const reader =
+    (fallback: Fallback): FieldReader =>
+    (records, field) =>
+      readInts(records, field, fallback);
+  return spelling(dataType, parse, dataType === int ? reader : undefined, convention);
+}
+
+function reals(decimalMark: "." | ",", groupMark: string): Spelling {
+  const normalize = normalizer(decimalMark, NEUTRAL_GROUPING + groupMark);
+  const parse = (field: string) => {
+    if (/^[+-]?(inf|infinity|nan)$/i.test(field)) return parsedBy(real, field.replace(/^\+|^-(?=n)/i, ""));
+    const written = normalize(field) ?? "";
+    const value = parsedBy(real, written);
+    // A long row of digits is a code, and would lose its last ones.
+    const rounded = /^-?\d{16,}$/.test(written) && String(value) !== written;
+    return Number.isFinite(value) && !rounded ? value : null;
+  };
+  const mark = decimalMark.charCodeAt(0);
+  const reader =
+    (fallback: Fallback): FieldReader =>
+    (records, field) =>
+      readReals(records, field, fallback, mark);
+  return spelling(real, parse, reader, `decimal=${decimalMark}`);
+}
+
+/** In order of preference, plain ints first. */
+export function allSpellings(): Spelling[] {
+  return [
+    wholeNumbers(int),
+    wholeNumbers(longint),
+    wholeNumbers(int, ",", "decimal=."),
+    wholeNumbers(int, ".", "decimal=,"),
+    reals(".", ","),
+    reals(",", "."),
+    spelling(bool, (field) => (/^(true|false)$/i.test(field) ? parsedBy(bool, field) : null)),
+    spelling(instant, plainDate, instantReader),
+    spelling(instant, dayFirstDate, undefined, "dates=dmy"),
+    spelling(instant, monthFirstDate, undefined, "dates=mdy"),
+  ];
+}

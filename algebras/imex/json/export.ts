@@ -1,0 +1,26 @@
+import { type DataType, dataToPlain } from "../../../core/index.ts";
+import { longint } from "../../standard/index.ts";
+import { fileWriter, linesOf, textsOf } from "../io/exporting.ts";
+import { jsonText } from "./values.ts";
+
+function formatOf(dataType: DataType): (value: unknown) => string {
+  if (dataType === longint) return jsonText;
+  if (dataType.kinds.includes("SPATIAL2D") && dataType.toGeoJson)
+    return (value) => jsonText(dataType.toGeoJson?.(value));
+  return (value) => jsonText(dataToPlain(dataType, value));
+}
+
+export const jsonexport = fileWriter({
+  name: "jsonexport",
+  help: "Writes the tuples to a file as JSON Lines, and passes them on.",
+  example: ["intstream(1, 3) transformstream jsonexport['/dev/null'] count", "3"],
+  start: (file, { attributes }) => ({
+    write(batch) {
+      const members = attributes.map(({ name, dataType, index }) => {
+        const format = formatOf(dataType);
+        return textsOf(batch, index, (value) => `"${name}":${format(value)}`, `"${name}":null`);
+      });
+      file.write(linesOf(members, ",", "{", "}"));
+    },
+  }),
+});

@@ -1,0 +1,87 @@
+// JSON values as attributes.
+import { type DataType, UserError } from "../../../core/index.ts";
+import { instant } from "../../datetime/index.ts";
+import { bool, int, longint, real, string, text } from "../../standard/index.ts";
+import { isoDate } from "../inference/dates.ts";
+import type { RowColumn } from "../inference/rows.ts";
+import { excerpt } from "../io/files.ts";
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+const MAX_KEYS = 4096;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Like `JSON.stringify`, with every digit of a bigint. */
+export function jsonText(value: unknown): string {
+  if (typeof value === "bigint") return String(value);
+  if (typeof value === "number") return Number.isFinite(value) ? String(value) : `"${value}"`;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value as unknown[], jsonText).join()}]`;
+  if (!isObject(value) || value instanceof Date) return JSON.stringify(value ?? null);
+  return `{${Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}:${jsonText(member)}`)}}`;
+}
+
+const [BOOL, INT, LONG, REAL, NON_FINITE, DATE, STRING, NESTED] = [1, 2, 4, 8, 16, 32, 64, 128];
+const STRINGS = NON_FINITE | DATE | STRING;
+
+function kindOf(value: unknown): number {
+  if (typeof value === "number") return Number.isSafeInteger(value) ? INT : REAL;
+  if (typeof value === "boolean") return BOOL;
+  if (typeof value === "bigint") return BigInt.asIntN(64, value) === value ? LONG : STRING;
+  if (typeof value !== "string") return NESTED;
+  // JSON has no such numbers, so they are written as strings.
+  if (value === "NaN" || value === "Infinity" || value === "-Infinity") return NON_FINITE;
+  return value[4] === "-" && isoDate(value) !== null ? DATE : STRING;
+}
+
+const asText = (value: unknown): string => (typeof value === "string" ? value : jsonText(value));
+
+/** A column has the first type that takes all its kinds of value. */
+const TYPES: readonly { kinds: number; dataType: DataType; convert(value: never): unknown }[] = [
+  { kinds: 0, dataType: string, convert: asText },
+  { kinds: BOOL, dataType: bool, convert: Boolean },
+  { kinds: INT, dataType: int, convert: (value: number) => value + 0 },
+  { kinds: INT | LONG, dataType: longint, convert: BigInt },
+  { kinds: DATE, dataType: instant, convert: isoDate },
+  { kinds: STRINGS, dataType: string, convert: asText },
+  { kinds: INT | LONG | REAL | NON_FINITE, dataType: real, convert: Number },
+  { kinds: NESTED, dataType: text, convert: jsonText },
+];
+
+const typeOfKinds = (kinds: number) => TYPES.find((type) => (kinds & ~type.kinds) === 0);
+
+/** Finds the keys of some objects, in order of appearance, and a type for each. */
+export class MemberGuess {
+  readonly warnings: string[] = [];
+  readonly #kinds = new Map<string, number>();
+
+  add(object: JsonObject, place: string): void {
+    for (const key in object) {
+      const before = this.#kinds.get(key);
+      const kinds = (before ?? 0) | (object[key] === null ? 0 : kindOf(object[key]));
+      if (kinds === before) continue;
+      this.#kinds.set(key, kinds);
+      if (this.#kinds.size > MAX_KEYS) throw new UserError(`there are more than ${MAX_KEYS} different keys`);
+      if (typeOfKinds(kinds) || !typeOfKinds(before ?? 0)) continue;
+      const outlier = `${excerpt(asText(object[key]))} in ${place}`;
+      this.warnings.push(
+        `${excerpt(key)} is read as strings, since ${outlier} is not of the type of the values before it`,
+      );
+    }
+  }
+
+  columns(): RowColumn<JsonObject>[] {
+    return [...this.#kinds].map(([key, kinds]) => {
+      const { dataType, convert } = typeOfKinds(kinds) ?? TYPES[0];
+      const convertMember = (object: JsonObject) => {
+        const value = Object.hasOwn(object, key) ? object[key] : null;
+        if (value === null) return undefined;
+        if ((kindOf(value) & kinds) === 0) throw new UserError("the file has changed since its types were inferred");
+        return convert(value as never);
+      };
+      return { heading: key, dataType, convert: convertMember };
+    });
+  }
+}

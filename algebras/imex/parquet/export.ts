@@ -1,0 +1,85 @@
+import type { SchemaElement } from "hyparquet";
+import { compact, type DataType, writeList } from "../../../core/index.ts";
+import { duration, instant, UNIX_TIME_OF_ORIGIN } from "../../datetime/index.ts";
+import { bool, int, longint, real } from "../../standard/index.ts";
+import { geometryColumnOf } from "../geometry/shapes.ts";
+import { fileWriter } from "../io/exporting.ts";
+import { library } from "../io/library.ts";
+import { typeNote } from "./type-note.ts";
+
+/** A row group ends at whichever comes first. */
+const GROUP_ROWS = 1 << 17;
+const GROUP_BYTES = 8 << 20;
+
+interface Storage {
+  readonly element: Omit<SchemaElement, "name">;
+  convert(value: never): unknown;
+}
+
+const UTF8: Storage["element"] = { type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } };
+const unchanged = (value: unknown): unknown => value;
+
+function storageOf(dataType: DataType): Storage {
+  if (dataType === bool) return { element: { type: "BOOLEAN" }, convert: unchanged };
+  if (dataType === real) return { element: { type: "DOUBLE" }, convert: unchanged };
+  if (dataType === int || dataType === longint || dataType === duration) return { element: { type: "INT64" }, convert: BigInt };
+  if (dataType === instant) {
+    return {
+      element: { type: "INT64", logical_type: { type: "TIMESTAMP", unit: "MILLIS", isAdjustedToUTC: false } },
+      convert: (value: number) => BigInt(value + UNIX_TIME_OF_ORIGIN),
+    };
+  }
+  if (geometryColumnOf("", dataType)) {
+    return { element: { type: "BYTE_ARRAY", logical_type: { type: "GEOMETRY" } }, convert: (value) => dataType.toGeoJson?.(value) };
+  }
+  return { element: UTF8, convert: dataType.layout === "string" ? unchanged : (value) => writeList(dataType.toList(value)) };
+}
+
+export const parquetexport = fileWriter({
+  name: "parquetexport",
+  help: "Writes the tuples to a Parquet file, and passes them on.",
+  example: ["intstream(1, 3) transformstream parquetexport['/dev/null'] count", "3"],
+  start(file, schema) {
+    const { ByteWriter, ParquetWriter } = library<typeof import("hyparquet-writer")>("hyparquet-writer");
+    const columns = schema.attributes.map(({ name, dataType }) => ({ name, data: [] as unknown[], ...storageOf(dataType) }));
+    const output = new ByteWriter();
+    const parquet = new ParquetWriter({
+      writer: output,
+      kvMetadata: [typeNote(schema)],
+      schema: [
+        { name: "schema", num_children: columns.length },
+        ...columns.map(({ name, element }): SchemaElement => ({ name, repetition_type: "OPTIONAL", ...element })),
+      ],
+    });
+    const drain = () => {
+      file.write(output.getBytes());
+      output.index = 0;
+    };
+    let bytes = 0;
+    const writeGroup = () => {
+      const columnData = columns.map(({ name, data }) => ({ name, data: data.splice(0) }));
+      parquet.write({ columnData, rowGroupSize: Number.MAX_SAFE_INTEGER });
+      drain();
+      bytes = 0;
+    };
+    return {
+      write(passing) {
+        const batch = compact(passing);
+        for (const [index, { data, convert }] of columns.entries()) {
+          const column = batch.column(index);
+          for (let row = 0; row < batch.length; row++) {
+            const value = column.get(row);
+            data.push(value === undefined ? null : convert(value as never));
+          }
+        }
+        bytes += batch.byteLength;
+        if (columns[0].data.length >= GROUP_ROWS || bytes >= GROUP_BYTES) writeGroup();
+      },
+      finish() {
+        writeGroup();
+        parquet.finish();
+        drain();
+      },
+    };
+  },
+});
