@@ -22,7 +22,8 @@ const unchanged = (value: unknown): unknown => value;
 function storageOf(dataType: DataType): Storage {
   if (dataType === bool) return { element: { type: "BOOLEAN" }, convert: unchanged };
   if (dataType === real) return { element: { type: "DOUBLE" }, convert: unchanged };
-  if (dataType === int || dataType === longint || dataType === duration) return { element: { type: "INT64" }, convert: BigInt };
+  if (dataType === int || dataType === longint || dataType === duration)
+    return { element: { type: "INT64" }, convert: BigInt };
   if (dataType === instant) {
     return {
       element: { type: "INT64", logical_type: { type: "TIMESTAMP", unit: "MILLIS", isAdjustedToUTC: false } },
@@ -30,9 +31,15 @@ function storageOf(dataType: DataType): Storage {
     };
   }
   if (geometryColumnOf("", dataType)) {
-    return { element: { type: "BYTE_ARRAY", logical_type: { type: "GEOMETRY" } }, convert: (value) => dataType.toGeoJson?.(value) };
+    return {
+      element: { type: "BYTE_ARRAY", logical_type: { type: "GEOMETRY" } },
+      convert: (value) => dataType.toGeoJson?.(value),
+    };
   }
-  return { element: UTF8, convert: dataType.layout === "string" ? unchanged : (value) => writeList(dataType.toList(value)) };
+  return {
+    element: UTF8,
+    convert: dataType.layout === "string" ? unchanged : (value) => writeList(dataType.toList(value)),
+  };
 }
 
 export const parquetexport = fileWriter({
@@ -41,7 +48,11 @@ export const parquetexport = fileWriter({
   example: ["intstream(1, 3) transformstream parquetexport['/dev/null'] count", "3"],
   start(file, schema) {
     const { ByteWriter, ParquetWriter } = library<typeof import("hyparquet-writer")>("hyparquet-writer");
-    const columns = schema.attributes.map(({ name, dataType }) => ({ name, data: [] as unknown[], ...storageOf(dataType) }));
+    const columns = schema.attributes.map(({ name, dataType }) => ({
+      name,
+      data: [] as unknown[],
+      ...storageOf(dataType),
+    }));
     const output = new ByteWriter();
     const parquet = new ParquetWriter({
       writer: output,

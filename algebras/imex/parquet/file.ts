@@ -95,7 +95,9 @@ export class ParquetFile {
       return decode();
     } catch (cause) {
       if (cause instanceof UserError) throw cause;
-      throw new UserError(`${this.path}: ${what} is damaged or of an unsupported kind (${(cause as Error).message})`, { cause });
+      throw new UserError(`${this.path}: ${what} is damaged or of an unsupported kind (${(cause as Error).message})`, {
+        cause,
+      });
     }
   }
 }

@@ -53,7 +53,8 @@ export const readparquet = fileReader({
       const columns = file.columns.flatMap((column) =>
         readingsOf(file, column, registry.dataType(noted.get(column.element.name) ?? "")),
       );
-      const neededOnly = (needed: readonly boolean[]) => columns.map((column, index) => (needed[index] ? column : undefined));
+      const neededOnly = (needed: readonly boolean[]) =>
+        columns.map((column, index) => (needed[index] ? column : undefined));
       return { columns, warnings: [], read: (needed, context) => batchesIn(path, neededOnly(needed), context) };
     } finally {
       file.close();

@@ -68,9 +68,17 @@ function columnOf(path: string, descriptor: Buffer, start: number, decoder: Text
   const heading = decoded(descriptor.subarray(0, 11), decoder);
   const [kind, width, decimals] = [String.fromCharCode(descriptor[11]), descriptor[16], descriptor[17]];
   if (kind === "C") {
-    return { heading, dataType: string, convert: (record) => decoded(record.subarray(start, start + width), decoder) || undefined };
+    return {
+      heading,
+      dataType: string,
+      convert: (record) => decoded(record.subarray(start, start + width), decoder) || undefined,
+    };
   }
-  const fieldOf = (record: Buffer) => record.toString("latin1", start, start + width).replaceAll("\0", "").trim();
+  const fieldOf = (record: Buffer) =>
+    record
+      .toString("latin1", start, start + width)
+      .replaceAll("\0", "")
+      .trim();
   const as = (dataType: DataType, parse = dataType.fromText, missing = MISSING): RowColumn<Buffer> => ({
     heading,
     dataType,
@@ -84,7 +92,8 @@ function columnOf(path: string, descriptor: Buffer, start: number, decoder: Text
   });
   if (kind === "D") return as(instant, parseDate, MISSING_DATE);
   if (kind === "L") return as(bool, parseLogical);
-  if (kind !== "N" && kind !== "F") throw new UserError(`${path}: ${heading} has the type ${kind}, which shapefiles do not use`);
+  if (kind !== "N" && kind !== "F")
+    throw new UserError(`${path}: ${heading} has the type ${kind}, which shapefiles do not use`);
   if (kind === "F" || decimals > 0) return as(real);
   let dataType: DataType = int;
   for (const record of width > INT_DIGITS ? recordsIn(path) : []) {

@@ -30,7 +30,8 @@ export function shapeTypeIn(path: string): DataType {
   try {
     const code = headerOf(file).readInt32LE(32);
     const dataType = code < MULTIPATCH ? SHAPE_TYPES[code % 10] : undefined;
-    if (!dataType) throw new UserError(`${path} has shapes of type ${code}; only points, lines and polygons can be read`);
+    if (!dataType)
+      throw new UserError(`${path} has shapes of type ${code}; only points, lines and polygons can be read`);
     return dataType;
   } finally {
     file.close();
