@@ -1,9 +1,14 @@
 import { algebra } from "../../core/index.ts";
 import { aggrType, foldOperators } from "./aggregates/folds.ts";
 import { statisticsOperators } from "./aggregates/statistics.ts";
+import { bloom } from "./bloom/bloom-filter.ts";
+import { bloomOperators } from "./bloom/operators.ts";
 import { duplicateOperators } from "./grouping/duplicates.ts";
 import { groupbyOperators } from "./grouping/groupby.ts";
 import { groupby2 } from "./grouping/groupby2.ts";
+import { hashJoinOperators } from "./joins/hash-operators.ts";
+import { orderedJoinOperators } from "./joins/ordered-operators.ts";
+import { joinRules } from "./joins/rules.ts";
 import { attributeOperators } from "./reshaping/attributes.ts";
 import { extendOperators } from "./reshaping/extend.ts";
 import { extendStreamOperators } from "./reshaping/extend-stream.ts";
@@ -13,15 +18,20 @@ import { fusionRules } from "./rules/fusion.ts";
 import { hashAggregation } from "./rules/hash-aggregation.ts";
 import { filterOperators } from "./selecting/filters.ts";
 import { positionOperators } from "./selecting/positions.ts";
-import { bloom } from "./bloom/bloom-filter.ts";
-import { bloomOperators } from "./bloom/operators.ts";
-import { hashJoinOperators } from "./joins/hash-operators.ts";
-import { orderedJoinOperators } from "./joins/ordered-operators.ts";
-import { joinRules } from "./joins/rules.ts";
 import { setOperators } from "./sets/operators.ts";
 import { sortingOperators, sortingRules } from "./sorting/operators.ts";
 
+export { Allowance } from "./buffering/allowance.ts";
+export { Backlog } from "./buffering/backlog.ts";
+export { Load } from "./buffering/load.ts";
+export { type Cursor, withCursors } from "./buffering/reader.ts";
+export { gallop } from "./joins/equal-runs.ts";
+export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
+export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";
 export { sortStream } from "./sorting/external-sort.ts";
+export { ignoreTuning } from "./sorting/operators.ts";
+export { columnComparator } from "./sorting/order.ts";
+export { RadixSorter } from "./sorting/radix.ts";
 
 export const relationalAlgebra = algebra({
   name: "RelationAlgebra",

@@ -50,7 +50,9 @@ class MergeJoin {
       // The rows of this key may go on in later batches on both sides, and be more than memory holds.
       const [leftRow, rightRow] = [left.row, right.row];
       const lefts = rowsEqualTo(rightKeys, rightRow, left, leftInput.key);
-      yield* product(this.context, lefts, rightInput.schema, () => rowsEqualTo(leftKeys, leftRow, right, rightInput.key));
+      yield* product(this.context, lefts, rightInput.schema, () =>
+        rowsEqualTo(leftKeys, leftRow, right, rightInput.key),
+      );
     }
     if (!this.outer) return;
     right.row += this.#rightGiven;
@@ -87,7 +89,7 @@ class MergeJoin {
 }
 
 /** Reads on while the key equals one row of a column. */
-function* rowsEqualTo(keys: Column, row: number, cursor: Cursor, key: number): Stream {
+export function* rowsEqualTo(keys: Column, row: number, cursor: Cursor, key: number): Stream {
   while (cursor.hasRow()) {
     const compare = columnComparator(keys, cursor.batch.column(key));
     const end = gallop((at) => compare(row, at) === 0, cursor.row, cursor.batch.length);

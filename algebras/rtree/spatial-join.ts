@@ -1,0 +1,125 @@
+import {
+  BATCH_ROWS,
+  type Batch,
+  type Context,
+  type Operator,
+  operator,
+  type Stream,
+  type StreamInput,
+  streamType,
+} from "../../core/index.ts";
+import {
+  Allowance,
+  Backlog,
+  type Cursor,
+  ignoreTuning,
+  inputsOf,
+  Load,
+  pairSchema,
+  withCursors,
+} from "../relational/index.ts";
+import { BoxedAttribute } from "./boxed-attribute.ts";
+import { Entries } from "./packed-tree.ts";
+
+/** A row's box and number, once as collected and once in the tree. */
+const TREE_BYTES_PER_ROW = 128;
+
+interface Side {
+  readonly input: StreamInput;
+  readonly boxes: BoxedAttribute;
+}
+
+/** Indexes `built`, and pairs each probing row with the rows whose boxes it meets. */
+function* probed(built: Batch, build: Side, probing: Stream, probe: Side, builtFirst: boolean): Stream {
+  const entries = new Entries(build.boxes.key.dimensions).reserve(built.length);
+  for (let row = 0; row < built.length; row++) {
+    const box = build.boxes.boxAt(built, row);
+    if (box) entries.add(box, row);
+  }
+  const [tree] = entries.pack();
+  if (!tree) return;
+  for (const batch of probing) {
+    for (let row = 0; row < batch.length; ) {
+      const builtRows: number[] = [];
+      const rows: number[] = [];
+      for (; row < batch.length && rows.length < BATCH_ROWS; row++) {
+        const box = probe.boxes.boxAt(batch, row);
+        if (box) tree.search(box, builtRows);
+        while (rows.length < builtRows.length) rows.push(row);
+      }
+      const [a, b] = [built.select(new Int32Array(builtRows)), batch.select(new Int32Array(rows))];
+      yield builtFirst ? a.beside(b) : b.beside(a);
+    }
+  }
+}
+
+/**
+ * Reads both inputs in step and indexes the one that ends first. If memory ends before either, the second is set
+ * aside and read once for each part of the first that fits.
+ */
+function* joinByBoxes(context: Context, sides: readonly Side[], cursors: readonly Cursor[]): Stream {
+  const allowance = new Allowance(context);
+  const loads = sides.map(() => new Load(allowance, TREE_BYTES_PER_ROW));
+  const second = new Backlog(context, sides[1].input.schema);
+  try {
+    for (let fits = true; fits; ) {
+      const small = loads[0].rowCount <= loads[1].rowCount ? 0 : 1;
+      const batch = cursors[small].next();
+      if (batch) fits = loads[small].add(batch);
+      else {
+        const large = 1 - small;
+        if (loads[small].rowCount === 0) return;
+        const probing = cursors[large].rest(loads[large].drain());
+        return yield* probed(loads[small].whole(), sides[small], probing, sides[large], small === 0);
+      }
+    }
+    second.addAll(cursors[1].rest(loads[1].drain()));
+    const [part] = loads;
+    for (; part.rowCount > 0 || cursors[0].hasRow(); allowance.release()) {
+      while (cursors[0].hasRow() && part.add(cursors[0].take()));
+      yield* probed(part.whole(), sides[0], second.read(), sides[1], true);
+    }
+  } finally {
+    allowance.release();
+    second.remove();
+  }
+}
+
+const SQUARES = (name: string) =>
+  `intstream(1, 3) transformstream projectextend[; ${name}: rectangle2(.Elem, .Elem + 1, 0, 1)]`;
+
+function spatialJoin(name: string, help: string, mostTuning: number): Operator {
+  return operator({
+    name,
+    syntax: "_ _ op[_, _]",
+    signature: `stream(tuple) x stream(tuple) x attribute x attribute${" [x int]".repeat(mostTuning)} -> stream(tuple)`,
+    help,
+    example: [`${SQUARES("A")} ${SQUARES("B")} ${name}[A, B] count`, "7"],
+    pulls: "onDemand",
+    reads: "named",
+    bind(call) {
+      const [, , a, b, ...tuning] = call.arity(4, 4 + mostTuning);
+      const inputs = inputsOf(call);
+      const sides = inputs.map((input, i) => ({ input, boxes: new BoxedAttribute([a, b][i], input.schema) }));
+      const [first, second] = sides.map(({ boxes }) => boxes.key.dimensions);
+      if (first !== second) b.fail(`the first attribute has boxes in ${first} dimensions, and this one in ${second}`);
+      ignoreTuning(tuning);
+      return {
+        type: streamType(pairSchema(call, ...inputs).type),
+        run: () => withCursors(inputs[0].open, inputs[1].open, (...both) => joinByBoxes(call.context, sides, both)),
+      };
+    },
+  });
+}
+
+const WITH_TUNING = "Like spatialjoin. The node sizes and memory limit that may follow have no effect.";
+
+export const spatialJoins = [
+  spatialJoin(
+    "spatialjoin",
+    "The pairs of tuples in which the bounding boxes of two attributes meet, in any order.",
+    0,
+  ),
+  spatialJoin("itSpatialJoin", WITH_TUNING, 3),
+  spatialJoin("realJoinMMRTreeVec", WITH_TUNING, 3),
+];
