@@ -1,5 +1,5 @@
 import { overloaded, type Signature, scalar, signature } from "../../core/index.ts";
-import { checkedLongint, longint } from "./longint.ts";
+import { checkedLongint, longint, whole } from "./longint.ts";
 import { checkedInt, noResult } from "./outcomes.ts";
 import { asRational, fraction, type Rational, rational } from "./rational.ts";
 import { int, num, real } from "./types.ts";
@@ -7,7 +7,6 @@ import { int, num, real } from "./types.ts";
 // Generated loops inline these functions. Each overload has its own, so that V8 sees one kind of operand in it.
 // A quotient of safe integers never rounds up to a whole number, so truncating it is exact.
 
-const whole = [int, longint] as const;
 const exact = [int, longint, rational] as const;
 
 /** The overloads for longint and rational operands, which must follow those for two ints. */
@@ -20,6 +19,9 @@ function wide(
     signature([exact, exact], rational, (a, b) => onRationals(asRational(a), asRational(b))),
   ];
 }
+
+/** `%` gives -0, and becomes a library call for good once it has seen an operand past 32 bits. */
+export const remainder = (a: number, b: number): number => a - Math.trunc(a / b) * b;
 
 const longQuotient = (a: bigint, b: bigint): bigint | undefined => (b === 0n ? undefined : checkedLongint(a / b));
 
@@ -94,8 +96,7 @@ export const arithmeticOperators = [
     example: ["-7 mod 3", "-1"],
     args: [int, int],
     result: int,
-    // `%` gives -0, and becomes a library call for good once it has seen an operand past 32 bits.
-    run: (a, b) => (b === 0 ? noResult() : a - Math.trunc(a / b) * b),
+    run: (a, b) => (b === 0 ? noResult() : remainder(a, b)),
   }),
   overloaded({
     name: "abs",

@@ -1,11 +1,10 @@
 import { overloaded, scalar, signature } from "../../core/index.ts";
-import { longint } from "./longint.ts";
+import { longint, whole } from "./longint.ts";
 import { formatGeneral } from "./number-text.ts";
 import { intOrUndefined } from "./outcomes.ts";
 import { fraction, parseRational, rational } from "./rational.ts";
 import { bool, int, real, string } from "./types.ts";
 
-const whole = [int, longint] as const;
 const MAX_DIGITS = 47;
 
 export const conversionOperators = [

@@ -1,4 +1,5 @@
 import { operator, scalar, service } from "../../core/index.ts";
+import { remainder } from "./arithmetic.ts";
 import { checkedInt, noResult } from "./outcomes.ts";
 import { bool, int } from "./types.ts";
 
@@ -111,7 +112,7 @@ export const generatorOperators = [
       const [value, buckets] = call.arity(2);
       const type = value.dataType();
       buckets.value(int);
-      return { type: int.name, scalar: (x: unknown, n: number) => (n > 0 ? type.hash(x) % n : noResult()) };
+      return { type: int.name, scalar: (x: unknown, n: number) => (n > 0 ? remainder(type.hash(x), n) : noResult()) };
     },
   }),
 ];

@@ -1,5 +1,6 @@
 import { dataType, hashNumber, isList, type NestedList, StringAtom, UserError } from "../../core/index.ts";
 import { parseBigInteger } from "./number-text.ts";
+import { int } from "./types.ts";
 
 export const fitsLongint = (value: bigint): boolean => BigInt.asIntN(64, value) === value;
 
@@ -42,3 +43,5 @@ export const longint = dataType<bigint>({
   // Readers of JSON would round a larger number.
   toPlain: (value) => (Number.isSafeInteger(Number(value)) ? Number(value) : String(value)),
 });
+
+export const whole = [int, longint] as const;
