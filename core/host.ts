@@ -33,6 +33,16 @@ export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand } from "./language/script.ts";
 export { unparse } from "./language/unparse.ts";
+export { FileSink, FileSource, fileSource, syncPath } from "./storage/bytes/files.ts";
+export { type ByteSink, type ByteSource, DamagedData, MemorySink, memorySource } from "./storage/bytes/source.ts";
+export type { Database, ObjectEntry } from "./storage/database.ts";
+export { Home } from "./storage/home.ts";
+export { MemoryBudget } from "./storage/memory.ts";
+export { readValue, writeValue } from "./storage/saved-values.ts";
+export { Segment } from "./storage/segment/segment.ts";
+export { distinctCount, mergeStatistics, type Statistics } from "./storage/segment/statistics.ts";
+export { SegmentWriter } from "./storage/segment/writer.ts";
+export { Store } from "./storage/store.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";

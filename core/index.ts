@@ -37,7 +37,9 @@ export {
   TextAtom,
   writeList,
 } from "./language/nested-list.ts";
+export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";
+export type { Persistence, Saved } from "./storage/persistence.ts";
 export type { SpillFile } from "./storage/store.ts";
 export { type ScanRange, Table } from "./storage/table.ts";
 export {

@@ -20,6 +20,8 @@ import { filterOperators } from "./selecting/filters.ts";
 import { positionOperators } from "./selecting/positions.ts";
 import { setOperators } from "./sets/operators.ts";
 import { sortingOperators, sortingRules } from "./sorting/operators.ts";
+import { scanningOperators } from "./tables/scanning.ts";
+import { rel, tid, trel } from "./tables/types.ts";
 
 export { Allowance } from "./buffering/allowance.ts";
 export { Backlog } from "./buffering/backlog.ts";
@@ -32,13 +34,17 @@ export { sortStream } from "./sorting/external-sort.ts";
 export { ignoreTuning } from "./sorting/operators.ts";
 export { columnComparator } from "./sorting/order.ts";
 export { RadixSorter } from "./sorting/radix.ts";
+export { TOWNS } from "./tables/examples.ts";
+export { tid };
 
 export const relationalAlgebra = algebra({
   name: "RelationAlgebra",
   requires: ["StandardAlgebra", "StreamAlgebra"],
-  types: [bloom],
+  types: [bloom, tid],
+  constructors: [rel, trel],
   typeOperators: [aggrType],
   operators: [
+    ...scanningOperators,
     ...filterOperators,
     ...positionOperators,
     ...attributeOperators,

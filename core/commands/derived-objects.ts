@@ -1,6 +1,6 @@
 import type { SystemTable } from "../algebra/algebra.ts";
 import { writeList } from "../language/nested-list.ts";
-import type { Database } from "../storage/home.ts";
+import type { Database } from "../storage/database.ts";
 import { systemTable } from "./system-tables.ts";
 
 export const DERIVED_OBJECTS = "SEC_DERIVED_OBJ";

@@ -71,11 +71,12 @@ export class Session {
     const systemTables = registry.algebras.flatMap((algebra) => algebra.systemTables ?? []);
     const derived = derivedObjectsTable(() => this.#workspace.database);
     this.#workspace = new Workspace(new Home(options.home), [...systemTables, derived], () => this.context);
+    const memory = new MemoryBudget(options.memory ?? defaultMemory());
     this.context = {
       registry,
       objects: this.#workspace,
-      memory: new MemoryBudget(options.memory ?? defaultMemory()),
-      store: new Store(),
+      memory,
+      store: new Store(memory),
       console: options.console,
       encoding: options.encoding ?? "utf-8",
       checkCancelled: options.checkCancelled ?? (() => {}),
@@ -136,7 +137,7 @@ export class Session {
       if (workspace.isOpen) workspace.close();
     } finally {
       for (const listener of workspace.listeners) await listener.sessionClosing?.();
-      workspace.home.close();
+      this.context.store.close();
       await this.#container.dispose();
     }
   }

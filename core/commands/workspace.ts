@@ -1,7 +1,8 @@
 import type { SystemTable } from "../algebra/algebra.ts";
 import type { Context, Objects } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
-import type { Database, Home } from "../storage/home.ts";
+import type { Database } from "../storage/database.ts";
+import type { Home } from "../storage/home.ts";
 import { suggestion } from "../suggest.ts";
 import type { Type } from "../types/type.ts";
 
@@ -59,10 +60,14 @@ export class Workspace implements Objects {
   }
 
   names(): string[] {
-    return this.#database ? [...this.#database.objectNames(), ...this.#systemTables.keys()] : [];
+    const database = this.#database;
+    if (!database) return [];
+    return [...database.objectNames().filter((name) => !database.problem(name)), ...this.#systemTables.keys()];
   }
 
   typeOf(name: string): Type | undefined {
+    const problem = this.#database?.problem(name);
+    if (problem) throw problem;
     return (this.#systemTables.get(name) ?? this.#database?.entry(name))?.type;
   }
 

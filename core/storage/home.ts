@@ -1,134 +1,99 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
-import type { Type } from "../types/type.ts";
+import { attempt, syncPath } from "./bytes/files.ts";
+import { DamagedData } from "./bytes/source.ts";
+import { Catalog } from "./catalog/catalog.ts";
+import { CATALOG_FILE, DATA_FOLDER } from "./catalog/committed.ts";
+import { lockDatabase } from "./catalog/lock.ts";
+import { Database } from "./database.ts";
 
-/** What the catalog knows of an object besides its value. */
-export interface ObjectEntry {
-  readonly type: Type;
-  /** N, for an object made by `create X : N`. */
-  readonly typeName?: string | undefined;
-  /** False from `create` until the first `update`. */
-  readonly hasValue: boolean;
-  /** For a derived object: its expression as list text, the objects that it uses, and its turn on restore. */
-  readonly derivation?: { readonly expression: string; readonly uses: readonly string[]; readonly turn: number };
+const NAME = /^[A-Z][A-Z0-9_]*$/;
+
+/** Names become folders, so none is trusted. */
+function checkName(name: string): void {
+  if (!NAME.test(name)) throw new UserError(`${name} cannot name a database`);
 }
 
-interface State {
-  readonly objects: Map<string, { readonly entry: ObjectEntry; readonly value: unknown }>;
-  readonly types: Map<string, Type>;
-}
-
-const copyOf = ({ objects, types }: State): State => ({ objects: new Map(objects), types: new Map(types) });
-
-/** The databases in one folder. Names are in upper case. */
+/** The folder in which databases live. Their names are in upper case. */
 export class Home {
-  readonly #databases = new Map<string, State>();
+  readonly path: string;
+  readonly #databases: string;
 
-  constructor(readonly path: string) {}
-
-  databaseNames(): string[] {
-    return [...this.#databases.keys()];
+  constructor(path: string) {
+    this.path = resolve(path);
+    this.#databases = join(this.path, "databases");
   }
 
+  databaseNames(): string[] {
+    if (!existsSync(this.#databases)) return [];
+    const names = attempt(`read ${this.#databases}`, () => readdirSync(this.#databases));
+    return names.filter((name) => NAME.test(name)).sort();
+  }
+
+  #exists(name: string): boolean {
+    return this.databaseNames().includes(name);
+  }
+
+  /** The database appears, as it disappears, by the renaming of a folder: whole or not at all. */
   createDatabase(name: string): void {
-    if (this.#databases.has(name)) throw new UserError(`the database ${name} exists already`);
-    this.#databases.set(name, { objects: new Map(), types: new Map() });
+    const refuseTwin = (): void => {
+      if (this.#exists(name)) throw new UserError(`the database ${name} exists already`);
+    };
+    refuseTwin();
+    this.#changing(name, "create", (folder, aside) => {
+      refuseTwin();
+      mkdirSync(join(aside, DATA_FOLDER), { recursive: true });
+      new Catalog(join(aside, CATALOG_FILE)).close();
+      syncPath(join(aside, CATALOG_FILE));
+      syncPath(aside);
+      renameSync(aside, folder);
+    });
   }
 
   /** Does nothing if there is no such database. */
   deleteDatabase(name: string): void {
-    this.#databases.delete(name);
+    if (!this.#exists(name)) return;
+    this.#changing(name, "delete", (folder, aside) => {
+      if (existsSync(folder)) renameSync(folder, aside);
+    });
   }
 
-  /** The database must exist. */
-  openDatabase(name: string, _context: Context): Database {
-    return new Database(name, this.#databases.get(name) as State, (state) => this.#databases.set(name, state));
+  /** The database must exist. The context's store writes into the database's folder until it is closed. */
+  openDatabase(name: string, context: Context): Database {
+    const unlock = this.#lock(name);
+    try {
+      const folder = join(this.#databases, name);
+      // LMDB would make a new catalog, to which every file is garbage.
+      const catalog = join(folder, CATALOG_FILE);
+      if (!existsSync(catalog)) throw new DamagedData(`the catalog ${catalog}`, "", true);
+      return attempt(`open database ${name}`, () => new Database(name, folder, context, unlock));
+    } catch (error) {
+      unlock();
+      throw error;
+    }
   }
 
-  close(): void {}
-}
-
-/** An open database. Changes are seen at once, and last only if `keepChanges` and then `commit` follow. */
-export class Database {
-  #committed: State;
-  #kept: State;
-  #current: State;
-
-  constructor(
-    readonly name: string,
-    state: State,
-    private readonly save: (state: State) => void,
-  ) {
-    this.#committed = state;
-    this.#kept = state;
-    this.#current = copyOf(state);
+  #lock(name: string): () => void {
+    checkName(name);
+    const locks = join(this.path, "locks");
+    attempt(`make the folder ${locks}`, () => mkdirSync(locks, { recursive: true }));
+    return lockDatabase(join(locks, name), name);
   }
 
-  objectNames(): string[] {
-    return [...this.#current.objects.keys()];
+  #changing(name: string, action: string, change: (folder: string, aside: string) => void): void {
+    const unlock = this.#lock(name);
+    const aside = join(this.#databases, `.${name}`);
+    try {
+      attempt(`${action} database ${name}`, () => {
+        rmSync(aside, { recursive: true, force: true });
+        change(join(this.#databases, name), aside);
+        syncPath(this.#databases);
+      });
+    } finally {
+      rmSync(aside, { recursive: true, force: true });
+      unlock();
+    }
   }
-
-  entry(name: string): ObjectEntry | undefined {
-    return this.#current.objects.get(name)?.entry;
-  }
-
-  /** The same instance throughout a command. A function's value is a nested list. */
-  value(name: string): unknown {
-    return this.#current.objects.get(name)?.value;
-  }
-
-  /** Creates or replaces. Later changes to `value` through another object do not show in this one. */
-  put(name: string, entry: ObjectEntry, value: unknown): void {
-    this.#current.objects.set(name, { entry, value });
-  }
-
-  /** Works without reading the value, which may be damaged or of an unknown type. */
-  remove(name: string): void {
-    this.#current.objects.delete(name);
-  }
-
-  rename(name: string, newName: string): void {
-    this.put(newName, this.entry(name) as ObjectEntry, this.value(name));
-    this.remove(name);
-  }
-
-  typeNames(): string[] {
-    return [...this.#current.types.keys()];
-  }
-
-  namedType(name: string): Type | undefined {
-    return this.#current.types.get(name);
-  }
-
-  putType(name: string, type: Type): void {
-    this.#current.types.set(name, type);
-  }
-
-  removeType(name: string): void {
-    this.#current.types.delete(name);
-  }
-
-  /** Ends a command: its changes, those of update operators too, join the transaction. */
-  keepChanges(): void {
-    this.#kept = copyOf(this.#current);
-  }
-
-  /** Ends a command as if it had not run. */
-  dropChanges(): void {
-    this.#current = copyOf(this.#kept);
-  }
-
-  /** Makes all kept changes durable at once. Costs nothing if there are none. */
-  commit(): void {
-    this.#committed = this.#kept;
-    this.save(this.#committed);
-  }
-
-  /** Returns to the last commit. */
-  abort(): void {
-    this.#kept = this.#committed;
-    this.dropChanges();
-  }
-
-  close(): void {}
 }

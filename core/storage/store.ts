@@ -1,24 +1,89 @@
-import type { Batch, Stream } from "../columns/batch.ts";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Stream } from "../columns/batch.ts";
 import type { Schema } from "../types/schema.ts";
+import { BlobWriter, type StoredBlob } from "./blob.ts";
+import { attempt, discardFile } from "./bytes/files.ts";
+import type { MemoryBudget } from "./memory.ts";
+import { SpilledSegment, type SpillFile } from "./spill.ts";
 import { Table } from "./table.ts";
+import { uniqueId } from "./unique-id.ts";
 
-/** Batches set aside on disk. Absent columns stay absent, and tuple ids are kept. */
-export interface SpillFile {
-  write(batch: Batch): void;
-  /** The batches as written; may be called more than once. */
-  read(): Stream;
-  remove(): void;
-}
+export type { SpillFile };
 
 /** Where the tables and temporary files of a session live. */
 export class Store {
-  /** A new table, with tuple ids from 1. It stays in memory while the budget allows. */
+  /** The files that no commit has claimed, by the id of their blob. */
+  readonly #temporary = new Map<string, { path: string; writer: BlobWriter }>();
+  #ownFolder: string | undefined;
+  /** @internal While a database is open, files are written where a commit wants them. */
+  databaseFolder: string | undefined;
+
+  /** While no database is open, files go into a new folder inside `temporaryFolder`. */
+  constructor(
+    readonly memory: MemoryBudget,
+    private readonly temporaryFolder = tmpdir(),
+  ) {}
+
+  /** A new table, with tuple ids from 1. A small one stays in memory. */
   table(schema: Schema, rows: Stream): Table {
-    return Table.inMemory(schema, [...rows]);
+    return Table.collect(schema, rows, this);
   }
 
-  spill(_schema: Schema): SpillFile {
-    const batches: Batch[] = [];
-    return { write: (batch) => batches.push(batch), read: () => batches, remove: () => batches.splice(0) };
+  spill(schema: Schema): SpillFile {
+    const id = uniqueId();
+    return new SpilledSegment(schema, this.#writer(id), () => this.#remove(id));
+  }
+
+  /** Keeps bytes for a value's `Persistence` to refer to. */
+  blob(content: Uint8Array): StoredBlob {
+    return this.blobWriter().finishWith(content);
+  }
+
+  /** For a blob that is written and read in parts. */
+  blobWriter(): BlobWriter {
+    return this.#writer(uniqueId());
+  }
+
+  /** Removes the temporary files, and with them all values that were not committed, except the given blobs. */
+  reclaim(keep?: ReadonlySet<string>): void {
+    for (const id of this.#temporary.keys()) if (!keep?.has(id)) this.#remove(id);
+  }
+
+  /** @internal The blob's file now belongs to a database. */
+  handOver(id: string): void {
+    this.#temporary.delete(id);
+  }
+
+  close(): void {
+    this.reclaim();
+    if (this.#ownFolder) rmSync(this.#ownFolder, { recursive: true, force: true });
+    this.#ownFolder = undefined;
+  }
+
+  #writer(id: string): BlobWriter {
+    const writer = new BlobWriter(id, this.memory.cache, () => {
+      const path = join(this.databaseFolder ?? this.#folder(), id);
+      this.#temporary.set(id, { path, writer });
+      return path;
+    });
+    return writer;
+  }
+
+  #folder(): string {
+    this.#ownFolder ??= attempt(`make a folder in ${this.temporaryFolder}`, () => {
+      mkdirSync(this.temporaryFolder, { recursive: true });
+      return mkdtempSync(join(this.temporaryFolder, "terzo-"));
+    });
+    return this.#ownFolder;
+  }
+
+  #remove(id: string): void {
+    const file = this.#temporary.get(id);
+    if (!file) return;
+    this.#temporary.delete(id);
+    file.writer.abandon();
+    discardFile(file.path);
   }
 }

@@ -2,38 +2,180 @@ import { Batch, type Stream } from "../columns/batch.ts";
 import { NumberColumn } from "../columns/column.ts";
 import { rowRange } from "../columns/gather.ts";
 import { Vector } from "../columns/vector.ts";
-import type { Schema } from "../types/schema.ts";
+import { UserError } from "../errors.ts";
+import { Schema } from "../types/schema.ts";
+import type { StoredBlob } from "./blob.ts";
+import type { Saved } from "./persistence.ts";
+import type { ScanRange } from "./segment/directory.ts";
+import type { Segment } from "./segment/segment.ts";
+import type { Statistics } from "./segment/statistics.ts";
+import type { Store } from "./store.ts";
+import { buildRun } from "./table/build-run.ts";
+import { type Fetched, fetchRows } from "./table/fetch.ts";
+import { settled, withRuns } from "./table/merging.ts";
+import { inIdOrder } from "./table/overlays.ts";
+import { Run, type RunOutline } from "./table/run.ts";
+import { countRows, NO_RUNS, TableState } from "./table/state.ts";
+import { uniqueId } from "./unique-id.ts";
 
-/** Only rows whose attribute (of layout int or real) lies between the bounds, inclusive, are wanted. */
-export interface ScanRange {
-  readonly attribute: number;
-  readonly least: number;
-  readonly most: number;
+export type { ScanRange };
+
+const MAX_TUPLE_ID = 2 ** 31 - 2;
+const IDS_ONLY = new Schema([]);
+
+interface SavedTable {
+  readonly identity: string;
+  readonly version: string;
+  readonly nextId: number;
+  /** Rows, updates and deletes. The blobs follow in the same order. */
+  readonly layers: readonly (readonly RunOutline[])[];
 }
 
-/** The value of a relation. */
+function checkIds(nextId: number): number {
+  if (nextId - 1 <= MAX_TUPLE_ID) return nextId;
+  throw new UserError(`a relation takes at most ${MAX_TUPLE_ID} insertions`, {
+    hint: "a copy made with feed consume numbers its tuples afresh",
+  });
+}
+
+/** The value of a relation. Tuple ids are insertion numbers, and are never used again. */
 export class Table {
+  #state: TableState;
+  #identity: string | undefined;
+  #version: string | undefined;
+  #changedRows = 0;
+
   private constructor(
     readonly schema: Schema,
-    private readonly batches: readonly Batch[],
-  ) {}
+    rows: readonly Run[],
+  ) {
+    this.#state = new TableState(schema, { rows, updates: NO_RUNS, deletes: NO_RUNS }, checkIds(countRows(rows) + 1));
+  }
 
   /** Wraps batches that are in memory anyway, such as a group. Costs next to nothing. */
   static inMemory(schema: Schema, batches: readonly Batch[]): Table {
-    return new Table(schema, batches);
+    let rowCount = 0;
+    for (const batch of batches) rowCount += batch.length;
+    return Table.#numbered(
+      schema,
+      rowCount,
+      batches.filter((batch) => batch.length > 0),
+    );
+  }
+
+  /** The rows of a segment, with ids from 1. */
+  static ofSegment(segment: Segment): Table {
+    return Table.#numbered(segment.schema, segment.rowCount, segment);
+  }
+
+  static #numbered(schema: Schema, rowCount: number, rows: readonly Batch[] | Segment): Table {
+    const outline = { rowCount, firstId: 1, lastId: rowCount };
+    return new Table(schema, rowCount === 0 ? NO_RUNS : [new Run(schema, outline, rows)]);
+  }
+
+  /** @internal */
+  static collect(schema: Schema, rows: Stream, store: Store): Table {
+    return new Table(schema, buildRun(schema, rows, store, { firstId: 1 }));
   }
 
   get rowCount(): number {
-    return this.batches.reduce((rows, batch) => rows + batch.length, 0);
+    return this.#state.rowCount;
   }
 
-  /** The rows in insertion order, with their ids. Blocks that lie outside one of the ranges may be left out. */
-  *scan(_ranges: readonly ScanRange[] = []): Stream {
-    let next = 1;
-    for (const { length, vectors } of this.batches) {
-      const first = next;
-      next += length;
-      yield new Batch(length, vectors, new Vector(() => new NumberColumn("int", rowRange(first, first + length))));
-    }
+  /** Stays the same through updates. A copy has that of its original. */
+  get identity(): string {
+    this.#identity ??= uniqueId();
+    return this.#identity;
+  }
+
+  /** Tables of the same version have the same tuples with the same ids. Every change makes a new one. */
+  get version(): string {
+    this.#version ??= uniqueId();
+    return this.#version;
+  }
+
+  /** How many tuples have been inserted, updated or deleted through this instance. */
+  get changedRows(): number {
+    return this.#changedRows;
+  }
+
+  /**
+   * The rows in insertion order, with their ids, as they are now: later changes do not show.
+   * Blocks that lie outside one of the ranges may be left out.
+   */
+  scan(ranges: readonly ScanRange[] = []): Stream {
+    return this.#state.scan(ranges);
+  }
+
+  /** The tuples with the given ids, which may repeat and come in any order. Ids of no tuple are skipped. */
+  fetch(ids: ArrayLike<number>): Fetched {
+    return fetchRows(this.#state, ids);
+  }
+
+  /** After deletes and updates, bounds may be too wide and counts other than `rows` too high. */
+  statistics(): Statistics {
+    return this.#state.statistics();
+  }
+
+  /** Adds the rows at the end, and gives them back with their ids. */
+  insert(batch: Batch, store: Store): Batch {
+    const { layers, nextId: firstId } = this.#state;
+    const nextId = checkIds(firstId + batch.length);
+    const rows = withRuns(layers.rows, buildRun(this.schema, [batch], store, { firstId }), store);
+    this.#change(this.#state.with({ rows }, nextId), batch.length);
+    return new Batch(batch.length, batch.vectors, new Vector(new NumberColumn("int", rowRange(firstId, nextId))));
+  }
+
+  /** Gives the tuples with the batch's ids its values. They must exist. */
+  update(batch: Batch, store: Store): void {
+    if (batch.length === 0) return;
+    const run = buildRun(this.schema, [inIdOrder(batch)], store, {});
+    this.#change(this.#state.with({ updates: withRuns(this.#state.layers.updates, run, store) }), batch.length);
+  }
+
+  /** Removes the tuples with the batch's ids. They must exist. */
+  delete(batch: Batch, store: Store): void {
+    if (batch.length === 0) return;
+    const run = buildRun(IDS_ONLY, [inIdOrder(batch.pick([]))], store, {});
+    this.#change(this.#state.with({ deletes: withRuns(this.#state.layers.deletes, run, store) }), batch.length);
+  }
+
+  clear(): void {
+    this.#change(this.#state.with({ rows: NO_RUNS, updates: NO_RUNS, deletes: NO_RUNS }), this.rowCount);
+  }
+
+  /** For the `Persistence` of a type whose values are or contain tables. */
+  save(store: Store): Saved {
+    this.#state = settled(this.#state, store);
+    const { rows, updates, deletes } = this.#state.layers;
+    const data: SavedTable = {
+      identity: this.identity,
+      version: this.version,
+      nextId: this.#state.nextId,
+      layers: [rows, updates, deletes].map((runs) =>
+        runs.map(({ rowCount, firstId, lastId }) => ({ rowCount, firstId, lastId })),
+      ),
+    };
+    return { data, blobs: [...rows, ...updates, ...deletes].map((run) => run.blob as StoredBlob) };
+  }
+
+  static load(schema: Schema, { data, blobs }: Required<Saved>): Table {
+    const { identity, version, nextId, layers } = data as SavedTable;
+    let next = 0;
+    const [rows, updates, deletes] = [schema, schema, IDS_ONLY].map((layerSchema, layer) =>
+      layers[layer].map((outline) => new Run(layerSchema, outline, blobs[next++])),
+    );
+    const table = new Table(schema, NO_RUNS);
+    table.#state = new TableState(schema, { rows, updates, deletes }, nextId);
+    table.#identity = identity;
+    table.#version = version;
+    return table;
+  }
+
+  #change(state: TableState, rows: number): void {
+    if (rows === 0) return;
+    this.#state = state;
+    this.#version = undefined;
+    this.#changedRows += rows;
   }
 }

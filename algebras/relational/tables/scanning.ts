@@ -1,0 +1,59 @@
+import { fieldsOf, type Operator, operator, streamType, tupleWithin } from "../../../core/index.ts";
+import { TOWNS, TOWNS_LIST } from "./examples.ts";
+
+const feed = operator({
+  name: "feed",
+  syntax: "_ op",
+  signature: "rel(T) | trel(T) -> stream(T)",
+  help: "The tuples of a relation.",
+  example: [`${TOWNS} feed count`, "3"],
+  reads: "named",
+  bind(call) {
+    const { schema, get } = call.arity(1)[0].table();
+    return { type: streamType(schema.type), run: () => get().scan() };
+  },
+});
+
+const feedproject = operator({
+  name: "feedproject",
+  syntax: "_ op[list]",
+  signature: "rel(tuple) x (Attribute, ...) -> stream(tuple)",
+  help: "The listed attributes of a relation's tuples, which keep their tuple ids.",
+  example: [`${TOWNS} feedproject[Pop] consume`, "((30) (10) (20))"],
+  reads: "named",
+  bind(call) {
+    const [relation, names] = call.arity(2);
+    const { schema, get } = relation.table();
+    const attributes = names.items().map((name) => name.attributeOf(schema));
+    const positions = attributes.map(({ index }) => index);
+    return {
+      type: streamType(call.schema(attributes).type),
+      *run() {
+        for (const batch of get().scan()) yield batch.pick(positions);
+      },
+    };
+  },
+});
+
+const consuming = (name: string, result: string, help: string): Operator =>
+  operator({
+    name,
+    syntax: "_ op",
+    signature: `stream(tuple(T)) -> ${result}(tuple(T))`,
+    help,
+    example: [`${TOWNS} feed ${name}`, TOWNS_LIST],
+    pulls: "all",
+    // The tuples get new ids, so the old ones are not read.
+    reads: ({ type }) => fieldsOf(tupleWithin(type))?.map(([attribute]) => attribute) ?? [],
+    bind(call) {
+      const { schema, open } = call.arity(1)[0].tuples();
+      return { type: [result, schema.type], run: () => call.context.store.table(schema, open()) };
+    },
+  });
+
+export const scanningOperators = [
+  feed,
+  feedproject,
+  consuming("consume", "rel", "Collects a stream of tuples into a relation."),
+  consuming("tconsume", "trel", "Collects a stream of tuples into a relation that lives for one query."),
+];

@@ -1,0 +1,149 @@
+// A column as bytes: two 32-bit words (flags, number of entries), the validity bytes if any, then the layout's arrays.
+
+import type { DataType, Packing } from "../../algebra/data-type.ts";
+import { BATCH_ROWS } from "../../columns/batch.ts";
+import { type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "../../columns/column.ts";
+import { Dictionary } from "../../columns/dictionary.ts";
+import { rowRange } from "../../columns/gather.ts";
+import { packPlain, unpackPlain } from "../bytes/plain.ts";
+import { ArrayReader, type ArrayWriter } from "./arrays.ts";
+import { distinctObjects, fromPlainData, packFixed, toPlainData } from "./objects.ts";
+
+const HAS_VALIDITY = 1;
+/** Numbers are 64-bit floats rather than 32-bit integers. */
+const WIDE = 2;
+/** Row i has entry i, so no codes are written. */
+const NO_CODES = 4;
+
+function writeStart(out: ArrayWriter, flags: number, entries: number, valid: Validity): void {
+  const words = out.add(Int32Array, 2);
+  words[0] = flags | (valid ? HAS_VALIDITY : 0);
+  words[1] = entries;
+  if (valid) out.add(Uint8Array, valid.length).set(valid);
+}
+
+const codeType = (entries: number) => (entries <= 1 << 8 ? Uint8Array : entries <= 1 << 16 ? Uint16Array : Int32Array);
+
+function writeCodes(out: ArrayWriter, codes: Int32Array, entries: number, valid: Validity): void {
+  let plain = entries === codes.length;
+  for (let row = 0; plain && row < codes.length; row++) plain = codes[row] === row;
+  writeStart(out, plain ? NO_CODES : 0, entries, valid);
+  if (!plain) out.add<Uint8Array | Uint16Array | Int32Array>(codeType(entries), codes.length).set(codes);
+}
+
+let counting: Int32Array | undefined;
+
+function readCodes(input: ArrayReader, flags: number, entries: number, rows: number): Int32Array {
+  if (!(flags & NO_CODES)) {
+    return new Int32Array(input.next<Uint8Array | Uint16Array | Int32Array>(codeType(entries), rows));
+  }
+  counting ??= rowRange(0, 2 * BATCH_ROWS);
+  return rows <= counting.length ? counting.subarray(0, rows) : rowRange(0, rows);
+}
+
+function fitsInt32(data: Float64Array): boolean {
+  for (let row = 0; row < data.length; row++) if ((data[row] | 0) !== data[row]) return false;
+  return true;
+}
+
+function encodeNumbers(out: ArrayWriter, { layout, data, valid }: NumberColumn): void {
+  const wide = layout === "real" || (data instanceof Float64Array && !fitsInt32(data));
+  writeStart(out, wide ? WIDE : 0, 0, valid);
+  const type = layout === "bool" ? Uint8Array : wide ? Float64Array : Int32Array;
+  out.add<Uint8Array | Float64Array | Int32Array>(type, data.length).set(data);
+}
+
+function encodeStrings(out: ArrayWriter, { codes, dictionary, valid }: StringColumn): void {
+  const { bytes, offsets, size } = dictionary;
+  writeCodes(out, codes, size, valid);
+  const first = offsets[0];
+  const written = out.add(Int32Array, size + 1);
+  for (let code = 0; code <= size; code++) written[code] = offsets[code] - first;
+  out.add(Uint8Array, offsets[size] - first).set(bytes.subarray(first, offsets[size]));
+}
+
+function encodeObjects(out: ArrayWriter, { values }: ObjectColumn, type: DataType): void {
+  const valid = values.includes(undefined) ? Uint8Array.from(values, (value) => +(value !== undefined)) : undefined;
+  const { packing } = type;
+  if (packing?.width !== undefined) {
+    writeStart(out, 0, 0, valid);
+    packFixed(type, values, out.add(Float64Array, values.length * packing.width));
+    return;
+  }
+  const { entries, codes } = distinctObjects(values);
+  writeCodes(out, codes, entries.length, valid);
+  if (!packing) {
+    const bytes = packPlain(entries.map((value) => toPlainData(type, value)));
+    out.add(Int32Array, 1)[0] = bytes.length;
+    out.add(Uint8Array, bytes.length).set(bytes);
+    return;
+  }
+  const packed = entries.map((value) => packing.pack(value));
+  const offsets = out.add(Int32Array, entries.length + 1);
+  offsets[0] = 0;
+  for (let code = 0; code < packed.length; code++) offsets[code + 1] = offsets[code] + packed[code].length;
+  const numbers = out.add(Float64Array, offsets[packed.length]);
+  let at = 0;
+  for (const entry of packed) {
+    numbers.set(entry, at);
+    at += entry.length;
+  }
+}
+
+/** An absent column takes no bytes. `type` matters only for objects. */
+export function encodeColumn(out: ArrayWriter, column: Column, type?: DataType): void {
+  if (column.kind === "number") encodeNumbers(out, column);
+  else if (column.kind === "string") encodeStrings(out, column);
+  else if (column.kind === "object") encodeObjects(out, column, type ?? column.dataType);
+}
+
+function decodeEntries(input: ArrayReader, type: DataType, count: number): unknown[] {
+  const { packing } = type;
+  if (!packing) {
+    const stored = unpackPlain(input.next(Uint8Array, input.next(Int32Array, 1)[0])) as unknown[];
+    return stored.map((data) => fromPlainData(type, data));
+  }
+  const offsets = input.next(Int32Array, count + 1);
+  const numbers = input.next(Float64Array, offsets[count]);
+  const entries = new Array<unknown>(count);
+  for (let code = 0; code < count; code++) entries[code] = packing.unpack(numbers, offsets[code], offsets[code + 1]);
+  return entries;
+}
+
+function decodeFixed(input: ArrayReader, packing: Required<Packing<unknown>>, rows: number, valid: Validity) {
+  const { width } = packing;
+  const numbers = input.next(Float64Array, rows * width);
+  const values = new Array<unknown>(rows);
+  for (let row = 0; row < rows; row++) {
+    values[row] = valid?.[row] === 0 ? undefined : packing.unpack(numbers, row * width, (row + 1) * width);
+  }
+  return values;
+}
+
+/** The column's arrays are views of `bytes` wherever they have the width that they have in memory. No type means ints. */
+export function decodeColumn(bytes: Uint8Array, rows: number, type?: DataType): Column {
+  const input = new ArrayReader(bytes);
+  const [flags, count] = input.next(Int32Array, 2);
+  const valid = flags & HAS_VALIDITY ? input.next(Uint8Array, rows) : undefined;
+  const layout = type?.layout ?? "int";
+  if (layout === "bool") return new NumberColumn(layout, new Int32Array(input.next(Uint8Array, rows)), valid);
+  if (layout === "int" || layout === "real") {
+    return new NumberColumn(
+      layout,
+      flags & WIDE ? input.next(Float64Array, rows) : input.next(Int32Array, rows),
+      valid,
+    );
+  }
+  if (type?.packing?.width !== undefined && layout === "object") {
+    return new ObjectColumn(type, decodeFixed(input, type.packing as Required<Packing<unknown>>, rows, valid));
+  }
+  const codes = readCodes(input, flags, count, rows);
+  if (layout === "string") {
+    const offsets = input.next(Int32Array, count + 1);
+    return new StringColumn(codes, Dictionary.ofBytes(input.next(Uint8Array, offsets[count]), offsets), valid);
+  }
+  const entries = decodeEntries(input, type as DataType, count);
+  const values =
+    flags & NO_CODES ? entries : Array.from(codes, (code, row) => (valid?.[row] === 0 ? undefined : entries[code]));
+  return new ObjectColumn(type as DataType, values);
+}
