@@ -7,6 +7,7 @@ import { imexAlgebra } from "../algebras/imex/index.ts";
 import { relationalAlgebra } from "../algebras/relational/index.ts";
 import { rtreeAlgebra } from "../algebras/rtree/index.ts";
 import { spatialAlgebra } from "../algebras/spatial/index.ts";
+import { sqlAlgebra } from "../algebras/sql/index.ts";
 import { standardAlgebra } from "../algebras/standard/index.ts";
 import { streamAlgebra } from "../algebras/stream/index.ts";
 import { temporalAlgebra } from "../algebras/temporal/index.ts";
@@ -31,5 +32,6 @@ export const builtInAlgebras: readonly Algebra[] = [
   temporalAlgebra,
   rtreeAlgebra,
   hadoopAlgebra,
+  sqlAlgebra,
   systemAlgebra,
 ];

@@ -1,0 +1,27 @@
+import { algebra } from "../../core/index.ts";
+import { castOperators } from "./casts.ts";
+import { dateOperators } from "./dates.ts";
+import { likeOperators } from "./like.ts";
+import { logicOperators } from "./logic.ts";
+import { settingOperators } from "./settings.ts";
+import { stringOperators } from "./strings.ts";
+import { sqlSum } from "./sum.ts";
+
+export { conversion } from "./casts.ts";
+export { DATE_FIELDS, DATE_UNITS } from "./dates.ts";
+export { plannerSettings } from "./settings.ts";
+
+/** What the plans of SQL queries need beyond the other algebras. The prefix keeps common names free for objects. */
+export const sqlAlgebra = algebra({
+  name: "SqlAlgebra",
+  requires: ["StandardAlgebra", "FTextAlgebra", "DateTimeAlgebra", "RelationAlgebra"],
+  operators: [
+    ...logicOperators,
+    ...likeOperators,
+    ...stringOperators,
+    ...dateOperators,
+    ...castOperators,
+    sqlSum,
+    ...settingOperators,
+  ],
+});

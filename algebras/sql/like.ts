@@ -1,0 +1,86 @@
+import { operator, UserError } from "../../core/index.ts";
+import { bool, chars } from "../standard/index.ts";
+
+type Matcher = (value: string) => boolean;
+
+/** What stands between two `%`: characters, and undefined for each `_`. */
+type Piece = (string | undefined)[];
+
+function piecesOf(pattern: string, escapeSign: string): Piece[] {
+  if ([...escapeSign].length > 1) throw new UserError("the escape of a like pattern must be one character");
+  const pieces: Piece[] = [[]];
+  let escaped = false;
+  for (const character of pattern) {
+    const piece = pieces[pieces.length - 1];
+    if (escaped) piece.push(character);
+    else if (character === escapeSign) {
+      escaped = true;
+      continue;
+    } else if (character === "%") pieces.push([]);
+    else piece.push(character === "_" ? undefined : character);
+    escaped = false;
+  }
+  if (escaped) throw new UserError("a like pattern must not end in its escape character");
+  return pieces;
+}
+
+/** The first and last piece are tied to the ends; each other one is best taken where it first occurs. */
+function literalMatcher(pieces: readonly string[]): Matcher {
+  const [first, last, middle] = [pieces[0], pieces[pieces.length - 1], pieces.slice(1, -1)];
+  if (pieces.length === 1) return (value) => value === first;
+  return (value) => {
+    if (first !== "" && !value.startsWith(first)) return false;
+    let from = first.length;
+    for (let i = 0; i < middle.length; i++) {
+      const found = value.indexOf(middle[i], from);
+      if (found < 0) return false;
+      from = found + middle[i].length;
+    }
+    return last === "" || (value.length - last.length >= from && value.endsWith(last));
+  };
+}
+
+/** The same with one regular expression per piece, so that no pattern makes the search backtrack far. */
+function wildcardMatcher(pieces: readonly Piece[]): Matcher {
+  const searches = pieces.map((piece, i) => {
+    const parts = piece.map((character) => (character ? `\\u{${character.codePointAt(0)?.toString(16)}}` : "."));
+    return new RegExp(parts.join("") + (i === pieces.length - 1 ? "$" : ""), i === 0 ? "suy" : "sug");
+  });
+  return (value) => {
+    let from = 0;
+    for (const search of searches) {
+      search.lastIndex = from;
+      if (!search.test(value)) return false;
+      from = search.lastIndex;
+    }
+    return true;
+  };
+}
+
+function matcherFor(pattern: string, escapeSign: string): Matcher {
+  const pieces = piecesOf(pattern, escapeSign);
+  const hasWildcard = pieces.some((piece) => piece.includes(undefined));
+  return hasWildcard ? wildcardMatcher(pieces) : literalMatcher(pieces.map((piece) => piece.join("")));
+}
+
+export const likeOperators = [
+  operator({
+    name: "sqllike",
+    signature: "(string | text) x (string | text) [x (string | text)] -> bool",
+    help: "Whether the value fits a pattern with % and _; the third argument is its escape character.",
+    example: ['sqllike("cocoa", "c_c%")', "TRUE"],
+    bind(call) {
+      if (!call.arity(2, 3).every((argument) => chars.some((type) => argument.is(type)))) return undefined;
+      let [lastPattern, lastEscape, matches] = ["", "", matcherFor("", "")];
+      return {
+        type: bool.name,
+        scalar(value: string, pattern: string, escapeSign = "") {
+          if (pattern !== lastPattern || escapeSign !== lastEscape) {
+            [matches, lastPattern, lastEscape] = [matcherFor(pattern, escapeSign), pattern, escapeSign];
+          }
+          return matches(value);
+        },
+      };
+    },
+  }),
+];
