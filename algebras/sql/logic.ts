@@ -62,8 +62,8 @@ const FEW_NUMBERS = 8;
 function bindMembership(call: Call) {
   const type = sharedType(call.arity(2, Infinity));
   const listed = call.args.slice(1).map((argument) => argument.constant(type));
-  const members = listed.filter((value) => value !== undefined);
-  const set = new Set(members);
+  const members: unknown[] = listed.filter((value) => value !== undefined);
+  const set = new Set<unknown>(members);
   const has = (value: unknown): boolean =>
     type.layout === "object" ? members.some((member) => type.compare(member, value) === 0) : set.has(value);
   return {
