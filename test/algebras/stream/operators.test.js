@@ -68,3 +68,18 @@ test.each([
 ])("%s prints", async (expression, lines) => {
   expect(await printedBy(expression)).toEqual(lines);
 });
+
+describe("tuples keep the attributes that are read later", () => {
+  const pairs = 'intstream(1, 4) ts[A: ., B: . * 10, C: " c "] consume feed';
+  answers(
+    [
+      `${pairs} streamfun[.A] sideEffect[.A + ..] prog[.C, 2] sbuffer[1] timeout[3600.0] echo[FALSE, 1] feed trimAll`,
+      `${pairs} some[4]`,
+      `${pairs} use[. feed]`,
+      `${pairs} 1 use2[. feed]`,
+      `ifthenelse(TRUE, ${pairs}, ${pairs})`,
+      `1 switch[1, ${pairs}; ${pairs}]`,
+      `${pairs} use[. within[. feed]]`,
+    ].map((stream) => [`${stream} sum[B]`, "(int 100)"]),
+  );
+});

@@ -78,5 +78,5 @@ describe("values and types as text", () => {
     ["toObject('((4) (5))', intstream(1, 0) consume) count", "(int 2)"],
     ["toObject('<file>package.json</file--->', '')", "(text undefined)"],
   ]);
-  refusals([["toObject('5', intstream(1, 0) consume)", /5/]]);
+  refusals([["toObject('5', intstream(1, 0) consume)", /a value of type rel/]]);
 });
