@@ -1,4 +1,5 @@
 import type { Column, DataType, Vector } from "../../../core/index.ts";
+import { CodeCombinations } from "./code-combinations.ts";
 import type { Coder } from "./coder.ts";
 import { IntCoder, RealCoder } from "./number-coders.ts";
 import { ObjectCoder } from "./object-coder.ts";
@@ -12,6 +13,7 @@ import { WordTable } from "./word-table.ts";
 export class KeyTable {
   readonly #coders: readonly Coder[];
   readonly #table: WordTable;
+  readonly #combinations = new CodeCombinations();
 
   constructor(dataTypes: readonly DataType[]) {
     this.#coders = dataTypes.map(coderFor);
@@ -28,7 +30,7 @@ export class KeyTable {
 
   /** The id of each row's key. A caller that does not keep the ids may pass an array to fill. */
   insert(keys: readonly Vector[], length: number, ids: Int32Array = new Int32Array(length)): Int32Array {
-    if (length === 0) return ids;
+    if (length === 0 || this.#combinations.lookUp(keys, length, ids, this.#findRows) === true) return ids;
     const words = this.#coders.map((coder, column) => {
       const encoded = coder.encode(keys[column], length, true);
       this.#table.expect(column, coder.least, coder.most);
@@ -40,10 +42,14 @@ export class KeyTable {
 
   /** Like `insert`, but a key that is missing gets -1. */
   find(keys: readonly Vector[], length: number, ids: Int32Array = new Int32Array(length)): Int32Array {
-    const words = this.#coders.map((coder, column) => coder.encode(keys[column], length, false));
-    this.#table.find(words, length, ids);
+    if (this.#combinations.lookUp(keys, length, ids, this.#findRows) === undefined) this.#findRows(keys, length, ids);
     return ids;
   }
+
+  readonly #findRows = (keys: readonly Vector[], length: number, ids: Int32Array): void => {
+    const words = this.#coders.map((coder, column) => coder.encode(keys[column], length, false));
+    this.#table.find(words, length, ids);
+  };
 
   /** The distinct keys by id, one column for each attribute. */
   keys(): Column[] {

@@ -1,37 +1,51 @@
 import { NumberColumn, type Vector } from "../../../core/index.ts";
-import { Scratch } from "./arrays.ts";
+import { mix, Scratch } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
-import { WordTable } from "./word-table.ts";
+import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
-const [LEAST_WORD, MOST_WORD] = [-0x80000000, 0x7fffffff];
+const LEAST_WORD = -0x80000000;
+const MOST_WORD = 0x7fffffff;
 
-/** Numbers the distinct doubles by their bits. */
+/** Numbers the distinct doubles. */
 class Doubles {
-  readonly table = new WordTable(2);
-  readonly #first = new Scratch();
-  readonly #second = new Scratch();
+  size = 0;
+  values = new Float64Array(0);
+  #slots: Slots = slotsFor(0);
 
-  number(data: ArrayLike<number>, rows: Int32Array | undefined, length: number, adding: boolean, ids: Int32Array) {
-    const [first, second] = [this.#first.take(length), this.#second.take(length)];
-    for (let row = 0; row < length; row++) {
-      const value = data[rows ? rows[row] : row];
-      // Adding zero turns -0 into 0; NaNs differ in their bits.
-      double[0] = Number.isNaN(value) ? Number.NaN : value + 0;
-      first[row] = halves[0];
-      second[row] = halves[1];
-    }
-    if (!adding) return this.table.find([first, second], length, ids);
-    this.table.expect(0, LEAST_WORD, MOST_WORD);
-    this.table.expect(1, LEAST_WORD, MOST_WORD);
-    this.table.insert([first, second], length, ids);
+  get byteLength(): number {
+    return this.values.byteLength + this.#slots.byteLength;
   }
 
-  get(id: number): number {
-    halves[0] = this.table.words[0][id];
-    halves[1] = this.table.words[1][id];
-    return double[0];
+  /** Makes room for that many more. */
+  expect(count: number): void {
+    this.#slots = slotsWithRoom(this.#slots, this.size + count);
+    if (this.size + count <= this.values.length) return;
+    const values = new Float64Array(Math.max(this.size + count, 2 * this.values.length));
+    values.set(this.values);
+    this.values = values;
+  }
+
+  /** -1 for a value that is missing. */
+  numberOf(value: number, adding: boolean): number {
+    const notANumber = Number.isNaN(value);
+    // Adding zero turns -0 into 0; NaNs differ in their bits.
+    double[0] = value + 0;
+    const hash = notANumber ? 0 : mix(Math.imul(halves[0], 0x9e3779b1) ^ halves[1]);
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    let at = (hash << 1) & mask;
+    for (; slots[at + 1] !== 0; at = (at + 2) & mask) {
+      if (slots[at] !== hash) continue;
+      const known = this.values[slots[at + 1] - 1];
+      if (known === value || (notANumber && Number.isNaN(known))) return slots[at + 1] - 1;
+    }
+    if (!adding) return -1;
+    this.values[this.size] = value;
+    slots[at] = hash;
+    slots[at + 1] = ++this.size;
+    return this.size - 1;
   }
 }
 
@@ -41,24 +55,28 @@ export class RealCoder implements Coder {
   readonly #words = new Scratch();
 
   get most(): number {
-    return this.#doubles.table.size - 1;
+    return this.#doubles.size - 1;
   }
 
   get byteLength(): number {
-    return this.#doubles.table.byteLength;
+    return this.#doubles.byteLength;
   }
 
   encode(vector: Vector, length: number, adding: boolean): Int32Array {
     const words = this.#words.take(length);
-    this.#doubles.number((vector.source as NumberColumn).data, vector.rows, length, adding, words);
-    if (!adding) for (let row = 0; row < length; row++) if (words[row] < 0) words[row] = UNKNOWN_WORD;
+    const [doubles, { data }, { rows }] = [this.#doubles, vector.source as NumberColumn, vector];
+    if (adding) doubles.expect(length);
+    for (let row = 0; row < length; row++) {
+      const id = doubles.numberOf(data[rows === undefined ? row : rows[row]], adding);
+      words[row] = id < 0 ? UNKNOWN_WORD : id;
+    }
     if (markUndefined(vector, length, words, UNDEFINED_WORD) && adding) this.least = UNDEFINED_WORD;
     return words;
   }
 
   decode(words: Int32Array): NumberColumn {
     const data = new Float64Array(words.length);
-    for (let id = 0; id < data.length; id++) if (words[id] >= 0) data[id] = this.#doubles.get(words[id]);
+    for (let id = 0; id < data.length; id++) if (words[id] >= 0) data[id] = this.#doubles.values[words[id]];
     return new NumberColumn("real", data, validityOf(words, UNDEFINED_WORD));
   }
 }
@@ -74,13 +92,11 @@ export class IntCoder implements Coder {
   most = LEAST_WORD;
   #wide: Doubles | undefined;
   readonly #words = new Scratch();
-  readonly #wideRows = new Scratch();
-  readonly #wideIds = new Scratch();
 
   constructor(readonly layout: "int" | "bool") {}
 
   get byteLength(): number {
-    return this.#wide?.table.byteLength ?? 0;
+    return this.#wide?.byteLength ?? 0;
   }
 
   encode(vector: Vector, length: number, adding: boolean): Int32Array {
@@ -97,11 +113,11 @@ export class IntCoder implements Coder {
 
   decode(words: Int32Array): NumberColumn {
     if (this.least >= FIRST_PLAIN) return new NumberColumn(this.layout, words);
-    const data = this.#wide ? new Float64Array(words.length) : new Int32Array(words.length);
+    const data = this.#wide?.size ? new Float64Array(words.length) : new Int32Array(words.length);
     for (let id = 0; id < data.length; id++) {
       const word = words[id];
       if (word !== UNDEFINED_INT)
-        data[id] = word >= FIRST_PLAIN ? word : (this.#wide as Doubles).get(word - FIRST_WIDE);
+        data[id] = word >= FIRST_PLAIN ? word : (this.#wide as Doubles).values[word - FIRST_WIDE];
     }
     return new NumberColumn(this.layout, data, validityOf(words, UNDEFINED_INT));
   }
@@ -113,8 +129,7 @@ export class IntCoder implements Coder {
     for (let row = 1; row < length; row++) {
       const word = words[row];
       if (word < least) least = word;
-      // Ascending keys with repeats would make a branch here unpredictable.
-      most ^= (most ^ word) & -Number(word > most);
+      if (word > most) most = word;
     }
     if (least < limit) return false;
     this.least = Math.min(this.least, least);
@@ -123,23 +138,23 @@ export class IntCoder implements Coder {
   }
 
   #encodeAny(data: ArrayLike<number>, rows: Int32Array | undefined, length: number, adding: boolean): Int32Array {
-    const [words, wideRows] = [this.#words.take(length), this.#wideRows.take(length)];
-    let wide = 0;
+    const words = this.#words.take(length);
+    let wide: Doubles | undefined;
     for (let row = 0; row < length; row++) {
-      const at = rows ? rows[row] : row;
-      const value = data[at];
+      const value = data[rows === undefined ? row : rows[row]];
       if (value >= FIRST_PLAIN && value <= MOST_WORD) words[row] = value;
       else {
-        words[row] = FIRST_WIDE - 1;
-        wideRows[wide++] = at;
+        wide ??= this.#wideValues(adding ? length - row : 0);
+        words[row] = FIRST_WIDE + wide.numberOf(value, adding);
       }
     }
-    if (wide > 0 && adding) this.#wide ??= new Doubles();
-    if (wide === 0 || !this.#wide) return words;
-    const ids = this.#wideIds.take(wide);
-    this.#wide.number(data, wideRows, wide, adding, ids);
-    for (let row = 0, next = 0; next < wide; row++) if (words[row] < FIRST_WIDE) words[row] = FIRST_WIDE + ids[next++];
     return words;
+  }
+
+  #wideValues(expected: number): Doubles {
+    this.#wide ??= new Doubles();
+    this.#wide.expect(expected);
+    return this.#wide;
   }
 }
 

@@ -23,3 +23,27 @@ export function slotsWithRoom(slots: Slots, entries: number): Slots {
   for (let at = 0; at < slots.length; at += 2) if (slots[at + 1] !== 0) addSlot(larger, slots[at], slots[at + 1] - 1);
   return larger;
 }
+
+/** Rows whose slots are fetched together; the addresses of their pages must stay in the processor's cache too. */
+export const PREFETCH_ROWS = 256;
+/** Smaller tables are in the cache anyway. */
+const CACHED_SLOTS = 1 << 17;
+const sink = new Int32Array(1);
+
+/**
+ * Reads the first slot of each hash, and in `entries` the place of the id found there. No branch depends on what is
+ * read, so the processor waits for many cache misses at once, where a search would wait for each in turn.
+ */
+export function prefetch(slots: Slots, hashes: Int32Array, start: number, end: number, entries?: Int32Array): void {
+  if (slots.length <= CACHED_SLOTS) return;
+  const mask = slots.length - 1;
+  let sum = 0;
+  for (let row = start; row < end; row++) sum ^= slots[(hashes[row] << 1) & mask];
+  if (entries) {
+    for (let row = start; row < end; row++) {
+      const id = slots[((hashes[row] << 1) & mask) + 1] - 1;
+      sum ^= entries[id & ~(id >> 31)];
+    }
+  }
+  sink[0] = sum;
+}

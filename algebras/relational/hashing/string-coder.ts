@@ -1,9 +1,11 @@
 import { Dictionary, hashBytes, StringColumn, UserError, type Vector } from "../../../core/index.ts";
-import { NO_INTS, Scratch, withRoom } from "./arrays.ts";
+import { mix, NO_INTS, Scratch, withRoom } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
-import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
+import { PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
 const MAX_BYTES = 0x7fffffff;
+/** With this many rows for each entry, a dictionary is looked up as a whole. */
+const ROWS_PER_ENTRY = 8;
 
 const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
@@ -20,6 +22,7 @@ export class StringCoder implements Coder {
   #known: Int32Array = NO_INTS;
   readonly #words = new Scratch();
   readonly #pending = new Scratch();
+  readonly #hashes = new Scratch();
 
   get most(): number {
     return this.#size - 1;
@@ -37,6 +40,11 @@ export class StringCoder implements Coder {
       else this.#known.fill(0, 0, dictionary.size);
     }
     const [words, pending] = [this.#words.take(length), this.#pending.take(length)];
+    if (dictionary.size * ROWS_PER_ENTRY <= length) {
+      // Entries that no row uses get a word too, which does no harm.
+      for (let code = 0; code < dictionary.size; code++) words[code] = pending[code] = code;
+      this.#resolve(dictionary, words, pending, dictionary.size, adding);
+    }
     const count = this.#translate(codes, vector.rows, length, adding, words, pending);
     if (count > 0) this.#resolve(dictionary, words, pending, count, adding);
     if (markUndefined(vector, length, words, UNDEFINED_WORD) && adding) this.least = UNDEFINED_WORD;
@@ -80,7 +88,7 @@ export class StringCoder implements Coder {
   #resolve(dictionary: Dictionary, words: Int32Array, pending: Int32Array, count: number, adding: boolean): void {
     const { bytes, offsets, size } = dictionary;
     const view = viewOf(bytes);
-    const hashes = size <= 4 * count ? dictionary.hashes : undefined;
+    const hashes = this.#hashesOf(dictionary, words, pending, count);
     const known = this.#known;
     if (adding) {
       const most = this.#size + Math.min(count, size);
@@ -88,16 +96,26 @@ export class StringCoder implements Coder {
       this.#offsets = withRoom(this.#offsets, most + 1);
     }
     for (let i = 0; i < count; i++) {
+      if (i % PREFETCH_ROWS === 0) prefetch(this.#slots, hashes, i, Math.min(i + PREFETCH_ROWS, count), this.#offsets);
       const code = words[pending[i]];
       let entry = known[code];
       if (entry <= 0 && (adding || entry !== ~this.#size)) {
-        const start = offsets[code];
-        const end = offsets[code + 1];
-        entry = this.#lookUp(view, start, end, hashes ? hashes[code] : hashBytes(bytes, start, end), adding);
+        entry = this.#lookUp(view, offsets[code], offsets[code + 1], hashes[i], adding);
         known[code] = entry;
       }
       words[pending[i]] = entry > 0 ? entry - 1 : UNKNOWN_WORD;
     }
+  }
+
+  #hashesOf(dictionary: Dictionary, codes: Int32Array, pending: Int32Array, count: number): Int32Array {
+    const { bytes, offsets } = dictionary;
+    const all = dictionary.size <= 4 * count ? dictionary.hashes : undefined;
+    const hashes = this.#hashes.take(count);
+    for (let i = 0; i < count; i++) {
+      const code = codes[pending[i]];
+      hashes[i] = mix(all ? all[code] : hashBytes(bytes, offsets[code], offsets[code + 1]));
+    }
+    return hashes;
   }
 
   /** Gives an entry for `known`. */

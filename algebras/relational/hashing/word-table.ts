@@ -1,6 +1,6 @@
 import { BATCH_ROWS } from "../../../core/index.ts";
 import { mix, NO_INTS, Scratch, withRoom } from "./arrays.ts";
-import { addSlot, hasRoom, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
+import { addSlot, hasRoom, PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
 /** The words of one column that have a cell in the grid. */
 interface Axis {
@@ -133,6 +133,7 @@ export class WordTable {
     const slots = this.#slots;
     const mask = slots.length - 1;
     for (let row = 0; row < length; row++) {
+      if (row % PREFETCH_ROWS === 0) prefetch(slots, hashes, row, Math.min(row + PREFETCH_ROWS, length), words[1]);
       const hash = hashes[row];
       let at = (hash << 1) & mask;
       let id = slots[at + 1] - 1;

@@ -49,7 +49,10 @@ class KeySorter extends RadixSorter {
     let step: Step;
     if (column.kind === "string") step = this.#byStrings(column, flip, next);
     else if (column.data instanceof Int32Array) step = this.#byInts(column.data, flip, next);
-    else step = this.#byDoubles(column.data, flip, next);
+    else {
+      const ints = column.layout === "int" ? narrowed(column.data) : undefined;
+      step = ints ? this.#byInts(ints, flip, next) : this.#byDoubles(column.data, flip, next);
+    }
     const { valid } = column;
     if (!valid) return step;
     return this.#byInts(Int32Array.from(valid), flip, (start, end) => (valid[this.rows[start]] ? step : next)?.(start, end));
@@ -163,4 +166,22 @@ class KeySorter extends RadixSorter {
     for (let at = 1; at < size; at++) ranks[rows[at]] = compare(rows[at - 1], rows[at]) === 0 ? ranks[rows[at - 1]] : at;
     return ranks;
   }
+}
+
+/** Wide ints in the same order as 32-bit ones, if they are few enough steps of one size apart, as dates are. */
+function narrowed(data: Float64Array): Int32Array | undefined {
+  const origin = data[0];
+  let step = 0;
+  let farthest = 0;
+  for (let row = 1; row < data.length; row++) {
+    const distance = Math.abs(data[row] - origin);
+    if (distance > farthest) farthest = distance;
+    if (distance === 0 || Math.floor(distance / step) * step === distance) continue;
+    for (let rest = distance; rest !== 0; ) [step, rest] = [rest, step % rest];
+    if (farthest / step > 0x7fffffff) return undefined;
+  }
+  if (farthest > Number.MAX_SAFE_INTEGER || farthest / step > 0x7fffffff) return undefined;
+  const ints = new Int32Array(data.length);
+  if (step > 0) for (let row = 0; row < data.length; row++) ints[row] = (data[row] - origin) / step;
+  return ints;
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { KeyTable } from "../../../algebras/relational/hashing/key-table.ts";
-import { int, real } from "../../../algebras/standard/index.ts";
+import { int, real, string } from "../../../algebras/standard/index.ts";
 import { Batch } from "../../../core/index.ts";
 import { batchesOf, compareRows, domains, rowsIn, rowsOf, schemaOf } from "./random-batches.js";
 
@@ -39,6 +39,20 @@ test.each([
   const ids = batches.flatMap((batch) => [...table.find(batch.vectors, batch.length)]);
   expect(ids.findIndex((id, i) => id !== i)).toBe(-1);
   expect(table.byteLength).toBeLessThan(64 * rows.length);
+});
+
+test.each([1, 2, 3])("%i strings from small dictionaries are numbered by their combination", (width) => {
+  const types = new Array(width).fill(string);
+  const digits = fc.sample(fc.noBias(fc.nat(999)), { seed: 2, numRuns: 6000 });
+  // A new string turns up late.
+  const rows = digits.map((n, i) => types.map((_, c) => (i === 4321 ? "late" : "abc"[Math.floor(n / 3 ** c) % 3])));
+  const distinct = [...new Set(rows.map(String))];
+  const table = new KeyTable(types);
+  for (const batch of batchesOf(schemaOf(types), rows, 1500)) {
+    const expected = rowsIn([batch]).map((row) => distinct.indexOf(String(row)));
+    expect([...table.find(batch.vectors, batch.length)]).toEqual(expected.map((id) => (id < table.size ? id : -1)));
+    expect([...table.insert(batch.vectors, batch.length)]).toEqual(expected);
+  }
 });
 
 test("the two zeros are one key", () => {
