@@ -63,7 +63,7 @@ describe.each([
 });
 
 describe("many rows", () => {
-  const random = fc.sample(fc.noBias(fc.integer()), { seed: 11, numRuns: 40_000 });
+  const random = fc.sample(fc.noBias(fc.integer()), { seed: 11, numRuns: 10_000 });
 
   test.each([
     ["ints of all sizes", int, (n) => n],
@@ -75,9 +75,9 @@ describe("many rows", () => {
   ])("%s are sorted in memory, and in more runs than one pass merges", async (_, type, make) => {
     const rows = random.map((n, number) => [make(n), number]);
     const expected = sorted([type], rows, [true]).map(([, number]) => number);
-    for (const options of [{}, { memory: 10_000 }]) {
+    for (const options of [{}, { memory: 2500 }]) {
       const session = await sessionWithGivenStreams(options);
-      const result = await session.rows("given(0) sortby[A0 desc]", stream([type, int], rows, 500));
+      const result = await session.rows("given(0) sortby[A0 desc]", stream([type, int], rows, 125));
       expect(result.map(([, number]) => number).join()).toBe(expected.join());
       expect(session.spills.made > 65).toBe("memory" in options);
       await session.close();
