@@ -33,8 +33,9 @@ function candidates(before: string, session: Session): Iterable<string> {
 /** Those of the objects that the text mentions, with the suffixes and labels that it brings in. */
 function attributesIn(text: string, { context }: Session): string[] {
   const all = (pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1]);
+  const usable = new Set(context.objects.names());
   const stored = all(/([A-Za-z]\w*)/g).flatMap((name) => {
-    const type = context.objects.typeOf(name);
+    const type = usable.has(name) ? context.objects.typeOf(name) : undefined;
     return fieldsOf(type && tupleWithin(type))?.map(([attribute]) => attribute) ?? [];
   });
   const plain = [...stored, ...all(/\b([A-Z]\w*)\s*:(?![:=])/g)];

@@ -10,6 +10,7 @@ import { checkType } from "../types/checker.ts";
 import type { Schema } from "../types/schema.ts";
 import { isFunction, type Type, tupleWithin } from "../types/type.ts";
 import { rowFromList, valueFromList } from "../types/values.ts";
+import { storableType } from "./object-commands.ts";
 import { hasListForm, NO_VALUE } from "./save.ts";
 import { withTextFile } from "./text-files.ts";
 
@@ -18,6 +19,12 @@ const BATCH_FILE_BYTES = 1 << 22;
 
 /** One object's type or value is wrong. The reader has stepped over it. */
 export class BadObject extends UserError {}
+
+/** A full disk or an unreadable file is no fault of one object. */
+export function isAboutContent(error: unknown): error is UserError {
+  if (!(error instanceof UserError) || error instanceof MalformedList || error instanceof Cancelled) return false;
+  return (error.cause as NodeJS.ErrnoException | undefined)?.code === undefined;
+}
 
 export interface LoadedObject {
   readonly entry: ObjectEntry;
@@ -82,7 +89,7 @@ export class DumpReader {
     const { lists, context } = this;
     const progress = { openLists: 1 };
     try {
-      const type = isFunction(written as Type) ? (written as Type) : checkType(written, context);
+      const type = isFunction(written as Type) ? (written as Type) : storableType(checkType(written, context), context);
       const table = context.registry.hasKind(type, "REL") && lists.enter() ? this.#table(type, progress) : undefined;
       const list = table ? [] : lists.read();
       const rest: NestedList[] = [];
@@ -94,16 +101,11 @@ export class DumpReader {
       const value = hasValue ? (table ?? valueFromList(type, list, context)) : undefined;
       return { entry: { type, typeName, hasValue }, value };
     } catch (error) {
-      if (!this.#isAboutContent(error)) throw error;
+      if (!isAboutContent(error)) throw error;
       const bad = new BadObject(`${lists.place}: in ${name}: ${error.message}`, { hint: error.hint });
       while (progress.openLists-- > 0) lists.skipRest();
       throw bad;
     }
-  }
-
-  /** A full disk or an unreadable file is no fault of one object. */
-  #isAboutContent(error: unknown): error is UserError {
-    return error instanceof UserError && !(error instanceof MalformedList || error instanceof Cancelled || error.cause);
   }
 
   #table(type: Type, progress: { openLists: number }): unknown {

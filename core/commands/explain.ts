@@ -40,7 +40,8 @@ function measurements(root: Plan, profile: Profile, context: Context): string[] 
     const { rows: count = 0, starts = 0, ms = 0 } = profile.get(plan) ?? {};
     const own = inputs.reduce((left, input) => left - (profile.get(input)?.ms ?? 0), ms);
     const list = planToList(plan, context, (part) => (inputs.includes(part as CallPlan) ? INPUT : undefined));
-    const label = abbreviate(unparse(list, context.registry, Infinity).replace(/^(_ )+/, ""), LABEL_LENGTH);
+    const text = unparse(list, context.registry, Infinity).replace(/^(_ )+/, "");
+    const label = abbreviate(text.startsWith("{") ? `${plan.name} ${text}` : text, LABEL_LENGTH);
     const figures = [isStream(plan.type) ? `${count}` : "", `${starts}`, ms.toFixed(2), Math.max(0, own).toFixed(2)];
     rows.push([...figures, "  ".repeat(depth) + label]);
     for (const input of inputs) visit(input, depth + 1);

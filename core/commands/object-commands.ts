@@ -21,6 +21,12 @@ export function at<T>({ span }: Part, action: () => T): T {
   }
 }
 
+export function storableType(type: Type, { registry }: Context): Type {
+  const lasting = registry.dataType(type) ?? registry.typeConstructor(constructorName(type))?.persistence;
+  if (lasting || isFunction(type) || registry.hasKind(type, "TUPLE")) return type;
+  throw new UserError(`a value of type ${describeType(type)} cannot be stored`);
+}
+
 const symbolsIn = (list: NestedList): string[] =>
   isList(list) ? list.flatMap(symbolsIn) : typeof list === "string" ? [list] : [];
 
@@ -65,7 +71,7 @@ export class ObjectCommands {
 
   create(target: Part, written: Part): void {
     const name = this.newName(target);
-    const type = at(written, () => this.storableType(checkType(written.list, this.#context)));
+    const type = at(written, () => storableType(checkType(written.list, this.#context), this.#context));
     const named = typeof written.list === "string" && this.workspace.namedType(written.list) !== undefined;
     const typeName = named ? (written.list as string) : undefined;
     this.workspace.database.put(name, { type, typeName, hasValue: false }, undefined);
@@ -129,16 +135,9 @@ export class ObjectCommands {
     return name;
   }
 
-  storableType(type: Type): Type {
-    const { registry } = this.#context;
-    const lasting = registry.dataType(type) ?? registry.typeConstructor(constructorName(type))?.persistence;
-    if (lasting || isFunction(type) || registry.hasKind(type, "TUPLE")) return type;
-    throw new UserError(`a value of type ${describeType(type)} cannot be stored`);
-  }
-
   #storable(expression: Part): Plan {
     const plan = this.evaluator.check(expression);
-    at(expression, () => this.storableType(plan.type));
+    at(expression, () => storableType(plan.type, this.#context));
     return plan;
   }
 

@@ -1,11 +1,11 @@
 import type { Context } from "../algebra/context.ts";
-import { Cancelled, UserError } from "../errors.ts";
+import { UserError } from "../errors.ts";
 import type { Part } from "../language/command-forms.ts";
 import { readList } from "../language/list-reader.ts";
 import { checkType } from "../types/checker.ts";
 import { sameType, type Type } from "../types/type.ts";
 import { DERIVED_OBJECTS } from "./derived-objects.ts";
-import { BadObject, DumpReader, type LoadedObject } from "./dump-reader.ts";
+import { BadObject, DumpReader, isAboutContent, type LoadedObject } from "./dump-reader.ts";
 import type { ObjectCommands } from "./object-commands.ts";
 import { rowsOf } from "./result.ts";
 import type { Workspace } from "./workspace.ts";
@@ -66,12 +66,15 @@ export class Restorer {
     for (const name of [...database.typeNames()]) database.removeType(name);
     // The older layout has a descriptive level first, which does not count.
     let descriptive = false;
+    let hasObjects = false;
     while (!lists.leave()) {
       const section = reader.enter("TYPES", "OBJECTS", "DESCRIPTIVE", "EXECUTABLE");
       if (section === "DESCRIPTIVE" || section === "EXECUTABLE") descriptive = section === "DESCRIPTIVE";
+      hasObjects ||= section === "OBJECTS" && !descriptive;
       if (descriptive || section === "EXECUTABLE") lists.skipRest();
       else while (!lists.leave()) section === "TYPES" ? this.#loadType(reader) : this.#loadObject(reader);
     }
+    if (!hasObjects) lists.fail("the dump has no (OBJECTS ...)");
   }
 
   #loadType(reader: DumpReader): void {
@@ -95,7 +98,7 @@ export class Restorer {
       const { type } = loaded.entry;
       if (name === DERIVED_OBJECTS && sameType(type, workspace.typeOf(name) as Type)) {
         for (const row of rowsOf({ type, value: loaded.value }, context)?.read() ?? []) this.#derivations.push(row);
-      } else if (workspace.typeOf(name) !== undefined) {
+      } else if (workspace.has(name)) {
         throw new BadObject(`${reader.lists.place}: there is an object ${name} already`);
       } else this.#put(name, loaded);
     } catch (error) {
@@ -105,10 +108,9 @@ export class Restorer {
   }
 
   #put(name: string, { entry, value }: LoadedObject): void {
-    this.objects.storableType(entry.type);
     const taken = this.context.registry.reservedAs(name);
     if (taken)
-      this.context.console.warn(`${name} is ${taken} here; to use the object, give it another with changename`);
+      this.context.console.warn(`${name} is ${taken} here; to use the object, give it another name with changename`);
     this.workspace.database.put(name, entry, value);
   }
 
@@ -116,7 +118,7 @@ export class Restorer {
     try {
       this.objects.let({ list: name, span: undefined }, { list: readList(expression ?? ""), span: undefined }, true);
     } catch (error) {
-      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
+      if (!isAboutContent(error)) throw error;
       this.context.console.warn(`the derived object ${name} was left out: ${error.message}`);
     }
   }

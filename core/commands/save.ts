@@ -55,7 +55,7 @@ export class Saver {
     }
     const derived = derivedObjects(workspace.database);
     for (const { name, uses } of derived) {
-      const missing = uses.find((used) => workspace.typeOf(used) === undefined);
+      const missing = uses.find((used) => !workspace.has(used));
       if (missing) context.console.warn(`${name} is derived from ${missing}, which is gone, so it cannot be restored`);
     }
     const type = workspace.typeOf(DERIVED_OBJECTS) as Type;

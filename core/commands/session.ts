@@ -152,11 +152,11 @@ export class Session {
   }
 
   #execute(command: string | readonly NestedList[], options: RunOptions): void {
-    const { registry, objects, console } = this.context;
+    const { registry, console } = this.context;
     const list =
       typeof command === "string"
         ? parseCommand(command, registry, {
-            isTaken: (name) => objects.typeOf(name) !== undefined,
+            isTaken: (name) => this.#workspace.has(name),
             operatorNames: () => registry.operatorNames(),
             checkConstantType: ({ list, start, end }) => {
               if (!looksLikeType(list, this.context))

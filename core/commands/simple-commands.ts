@@ -87,7 +87,7 @@ export function simpleCommands(workspace: Workspace, evaluator: Evaluator): Reco
     querynt: query,
     explain: (expression) => ({ kind: "text", text: explain(expression, evaluator, false) }),
     explainAnalyze: (expression) => ({ kind: "text", text: explain(expression, evaluator, true) }),
-    listDatabases: () => inquiries.listNames("databases", workspace.home.databaseNames().sort()),
+    listDatabases: () => inquiries.listNames("databases", workspace.home.databaseNames()),
     listObjects: () => inquiries.listObjects(objects.objects()),
     listTypes: () => inquiries.listTypes(objects.types()),
     listAlgebras: () =>

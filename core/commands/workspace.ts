@@ -65,6 +65,11 @@ export class Workspace implements Objects {
     return [...database.objectNames().filter((name) => !database.problem(name)), ...this.#systemTables.keys()];
   }
 
+  /** Also for an object that cannot be used, about which `typeOf` would complain. */
+  has(name: string): boolean {
+    return this.#systemTables.has(name) || this.#database?.entry(name) !== undefined;
+  }
+
   typeOf(name: string): Type | undefined {
     const problem = this.#database?.problem(name);
     if (problem) throw problem;
