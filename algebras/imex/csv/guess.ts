@@ -5,6 +5,8 @@ import { type Convention, isMissing, looksLikeCode, OPPOSITE, type Spelling } fr
 /** So many fields decide whether a column that is no one type was meant to be. */
 const SAMPLE_ROWS = 200;
 
+const AMOUNT = /^\s*(-?\p{Sc}\s?-?\d[\d.,]*|-?\d[\d.,]*\s?[\p{Sc}%])\s*$/u;
+
 export interface Verdict {
   /** Missing for strings. */
   readonly spelling?: Spelling;
@@ -77,6 +79,7 @@ export class ColumnGuess {
   #outlier(records: Records, misfits: ReadonlyMap<Spelling, number>, hadValues: boolean): string | undefined {
     const length = Math.min(records.count, SAMPLE_ROWS);
     const sample = Array.from({ length }, (_, row) => records.text(row, this.field)).filter((text) => !isMissing(text));
+    if (sample.length > 0 && sample.every((text) => AMOUNT.test(text))) return `${this.#example} has a unit`;
     const [[{ dataType }, row, fits]] = [...misfits]
       .map(([spelling, row]) => [spelling, row, sample.filter((text) => spelling.parse(text) !== null).length] as const)
       .sort((a, b) => b[2] - a[2] || b[1] - a[1]);

@@ -60,7 +60,8 @@ export class OutputFile {
     append = false,
   ) {
     const old = attempt("write", path, () => statSync(path, { throwIfNoEntry: false }));
-    if (!append && (!old || old.isFile())) {
+    // /dev/stdout may lead to a regular file, which others have open.
+    if (!append && (!old || old.isFile()) && !/^\/(dev\/(std|fd)|proc\/)/.test(path)) {
       if (old) attempt("write", path, () => accessSync(path, constants.W_OK));
       const target = old ? realpathSync(path) : path;
       this.#replacement = { draft: join(dirname(target), `.terzo-${crypto.randomUUID()}.part`), target };
