@@ -14,7 +14,7 @@ export function attributeNames(headings: readonly string[], { registry }: Contex
   const taken = new Set<string>();
   return headings.map((heading, position) => {
     const legal = legalName(heading, position);
-    let name = registry.isReserved(legal) ? `${legal}_` : legal;
+    let name = registry.isReserved(legal) || /^(TRUE|FALSE)$/.test(legal) ? `${legal}_` : legal;
     for (let copy = 2; taken.has(name); copy++) name = `${legal}_${copy}`;
     taken.add(name);
     return name;

@@ -29,10 +29,10 @@ export function* byteChunks(path: string, context: Context): Chunks {
     for (let chunk = first, done = 0; chunk.length > 0; chunk = file.read(buffer)) {
       context.checkCancelled();
       if (done < file.size) context.console.progress(label, done, file.size);
+      // What the query itself appends to the file is not read.
+      if (file.size > 0 && done + chunk.length >= file.size) return yield chunk.subarray(0, file.size - done);
       done += chunk.length;
       yield chunk;
-      // What the query itself appends to the file is not read.
-      if (file.size > 0 && done >= file.size) return;
     }
   }
   try {
