@@ -99,7 +99,7 @@ export class Argument {
 
   reject(expected: string, hint?: string): never {
     const found = this.plan.kind === "identifier" ? `the unknown name ${this.plan.name}` : describeType(this.type);
-    throw new Mismatch(`expected ${expected}, but found ${found}`, this.plan, hint, true);
+    throw new Mismatch(`expected ${expected}, but found ${found}`, this.plan, hint ?? this.#feedHint(expected), true);
   }
 
   /** Rejects the overload with a message of its own. */
@@ -131,14 +131,14 @@ export class Argument {
 
   /** A stream of tuples or of values. */
   stream(): StreamInput {
-    const element = unwrap(this.type, "stream") ?? this.reject("a stream", this.#feedHint());
+    const element = unwrap(this.type, "stream") ?? this.reject("a stream");
     const schema = this.#call.context.registry.schemaOf(element);
     const open = this.any() as () => Stream;
     return { type: this.type, element, schema, ofTuples: fieldsOf(element) !== undefined, open };
   }
 
   tuples(): StreamInput {
-    if (!fieldsOf(unwrap(this.type, "stream"))) this.reject("a stream of tuples", this.#feedHint());
+    if (!fieldsOf(unwrap(this.type, "stream"))) this.reject("a stream of tuples");
     return this.stream();
   }
 
@@ -202,8 +202,8 @@ export class Argument {
     return { fn, dataType: new Argument(fn.plan.body, this.#call).dataType() };
   }
 
-  #feedHint(): string | undefined {
-    return this.hasKind("REL") ? "feed turns a relation into a stream" : undefined;
+  #feedHint(expected: string): string | undefined {
+    return /stream|tuple/.test(expected) && this.hasKind("REL") ? "feed turns a relation into a stream" : undefined;
   }
 }
 

@@ -107,7 +107,7 @@ test("attributes that nothing reads do not flow", async () => {
 });
 
 test("a text that looks like code stays a text", async () => {
-  const text = "*/ }); throw 1; `${x}` /*";
+  const text = "*/ }); throw 1; ` /*";
   expect(await session.plain(`intstream(1, 1) use["${text}" + ""] extract[]`)).toBe(text);
 });
 

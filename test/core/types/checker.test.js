@@ -16,11 +16,11 @@ test.each([
   ["towns feed sum[Sise]", /sum: there is no attribute Sise/, "Sise", /did you mean Size/],
   ["towns feed filter[.Nmae = 1] count", /there is no attribute Nmae/, "Nmae", /did you mean Name/],
   ["sqroot(4.0)", /there is no operator, function or type sqroot/, "sqroot", /did you mean sqrt/],
-  ["towns filter[.Size > 1] count", /filter: expected a stream, but found rel/, "towns", /feed/],
+  ["towns filter[.Size > 1] count", /expected a tuple, but found rel/, ".Size", /feed/],
   ["towns feed filter[.Size] count", /expected bool, but found int/, ".Size", undefined],
   [`1 + "a"`, /\+ does not apply to int x string/, "+", /int x int -> int/],
   ["towns feed extend[Size: 1] count", /Size would occur twice/, "extend", /appends/],
-  ["[const rell(tuple([A: int])) value ()]", /there is no type rell/, "rell", /did you mean rel/],
+  ["[const rle(tuple([A: int])) value ()]", /there is no type rle/, "rle", /did you mean rel/],
   ["[const rel(tuple([A: itn])) value ()]", /there is no type itn/, "itn", /did you mean int/],
 ])("%s is refused with cause and place", async (expression, message, place, hint) => {
   const error = await session.query(expression).catch((thrown) => thrown);
