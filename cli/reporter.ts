@@ -1,4 +1,5 @@
 import { openSync } from "node:fs";
+import type { ClusterAccess } from "../cluster/attach.ts";
 import {
   onFile,
   type Place,
@@ -26,6 +27,7 @@ export interface Setup {
   readonly options: Options;
   readonly interactive: boolean;
   readonly terminal: Terminal;
+  readonly cluster: ClusterAccess | undefined;
 }
 
 const ROWS_AT_PROMPT = 40;

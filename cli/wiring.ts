@@ -1,3 +1,5 @@
+import { livePieces } from "../algebras/hadoop/index.ts";
+import { attachCluster } from "../cluster/attach.ts";
 import { type CancelFlag, Session } from "../core/host.ts";
 import type { Context } from "../core/index.ts";
 import { builtInAlgebras } from "./built-in-algebras.ts";
@@ -6,13 +8,13 @@ import type { Setup } from "./reporter.ts";
 
 /** Puts a session together from the layers. Runs in the executor's thread; with-session.ts is the main thread's half. */
 export async function openSession(
-  { options }: Setup,
+  { options, cluster }: Setup,
   console: Context["console"],
   cancel: CancelFlag,
 ): Promise<Session> {
   const { home, memory, encoding } = options;
   const plugIns = await loadPlugIns(options.algebras);
-  return new Session({
+  const session = new Session({
     home,
     memory,
     encoding,
@@ -21,4 +23,6 @@ export async function openSession(
     console,
     checkCancelled: () => cancel.check(),
   });
+  attachCluster(session, home, livePieces, cluster);
+  return session;
 }

@@ -14,11 +14,21 @@ export async function withSession(
   use: () => Promise<number>,
 ): Promise<number> {
   try {
-    await executor.call("open", [{ options, interactive, terminal: terminal() }]);
+    const cluster = options.servers
+      ? (await import("./start-cluster.ts")).startCluster(options, executor.cancel)
+      : undefined;
+    const access = cluster?.access;
+    const setup = {
+      options: { ...options, memory: cluster?.memory ?? options.memory },
+      interactive,
+      terminal: terminal(),
+      cluster: access,
+    };
+    await executor.call("open", [setup], access ? [access.coordinator.port] : []);
     try {
       return await use();
     } finally {
-      await executor.call("close", []);
+      await executor.call("close", []).finally(() => cluster?.close());
     }
   } catch (error) {
     const known = error instanceof UserError;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../core/host.ts";
+import { messageOf } from "../core/front.ts";
 import { Link, Unreachable } from "../psfs/rpc.ts";
 import type { Network } from "../psfs/sockets.ts";
 import type { Fleet } from "./fleet.ts";

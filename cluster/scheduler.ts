@@ -1,7 +1,7 @@
 // Decides where each attempt at a task runs, which attempt counts, and what must be computed again.
 // It has no sockets and no timers: it moves only when asked for a next step or told what happened.
 
-import type { PlainError } from "../core/host.ts";
+import type { PlainError } from "../core/front.ts";
 import { type CopyFault, describeFaults, describeNode, type Piece } from "../psfs/piece.ts";
 
 export const MAX_ATTEMPTS = 4;
@@ -114,7 +114,7 @@ export class Scheduler {
         return false;
       case "unreadable":
         if (!this.distrust(outcome.piece, outcome.faults)) {
-          this.#countLoss(task, describeFaults(outcome.piece, outcome.faults));
+          this.#countLoss(task, describeFaults(`piece ${outcome.piece}`, outcome.faults));
         }
         return false;
     }
@@ -178,7 +178,7 @@ export class Scheduler {
     if (nodes.length > 0) return { kind: "found", piece: { ...piece, nodes } };
     if (sound.some((node) => this.#stateOf(node) === "down")) return { kind: "wait" };
     const faults = piece.nodes.map((node): CopyFault => bad?.get(node) ?? { node, cause: "unreachable" });
-    return failed(describeFaults(piece.id, faults));
+    return failed(describeFaults(`piece ${piece.id}`, faults));
   }
 
   #place({ home, pinned }: TaskSpec, pieces: readonly (Piece | undefined)[]): number | Obstacle {

@@ -2,6 +2,7 @@
 
 export { Cancelled, messageOf, type Span, UserError } from "./errors.ts";
 export { type ScriptCommand, ScriptCutter } from "./language/script.ts";
+export { defaultMemory } from "./storage/default-memory.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";

@@ -1,5 +1,6 @@
 // What the layers that run the engine need of the core, beyond the plug-in interface. Not exported by the package.
 
+export type { Objects } from "./algebra/context.ts";
 export { Registry } from "./algebra/registry.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
 export {
@@ -17,7 +18,6 @@ export {
 export { type Place, type ScriptObserver, ScriptRunner } from "./commands/script-runner.ts";
 export {
   type CommandTranslator,
-  defaultMemory,
   Session,
   type SessionOptions,
   type Translation,
@@ -34,6 +34,7 @@ export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand } from "./language/script.ts";
 export { unparse } from "./language/unparse.ts";
 export { FileSink, FileSource, fileSource, syncPath } from "./storage/bytes/files.ts";
+export { listFromPlain, listToPlain, packPlain, unpackPlain } from "./storage/bytes/plain.ts";
 export { type ByteSink, type ByteSource, DamagedData, MemorySink, memorySource } from "./storage/bytes/source.ts";
 export type { Database, ObjectEntry } from "./storage/database.ts";
 export { Home } from "./storage/home.ts";

@@ -1,27 +1,54 @@
 // A node's PSFS folder:
+//   node.json                      the version of this layout, and the node's id
 //   pieces/HOME/DATABASE/temp/ID   made by a command that may still be running; never synced
 //   pieces/HOME/DATABASE/kept/ID   referred to by a stored flist
 //   files/NAME                     written by a script
 //   aliases/NAME/                  an empty marker for each piece that was given this name
+//   scratch/PID/                   what the tasks of one process spill
 //   work/                          the working directory of tasks
 
-import { createHash } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { createHash, randomBytes } from "node:crypto";
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { open, rm, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { UserError } from "../core/index.ts";
+import { UserError } from "../core/front.ts";
 import { isAfter, type NamedFile, type Owner, type Scope } from "./piece.ts";
 
+const LAYOUT_VERSION = 1;
 const MAX_NAME_BYTES = 200;
 
 const entriesOf = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
+export const randomId = (): string => randomBytes(6).toString("hex");
 
 function withParent(path: string): string {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return path;
 }
 
-async function sync(path: string): Promise<void> {
+/** Removing a large file takes long, and two requests may race for it. */
+const remove = (path: string): Promise<void> =>
+  unlink(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export async function sync(path: string): Promise<void> {
   const file = await open(path, "r");
   await file.sync().finally(() => file.close());
 }
@@ -49,8 +76,44 @@ export class Folder {
 
   constructor(readonly root: string) {}
 
+  get wasUsed(): boolean {
+    return existsSync(join(this.root, "node.json"));
+  }
+
+  /** Made at first use. It stays with the data, wherever the folder moves. */
+  readId(): string {
+    const path = join(this.root, "node.json");
+    if (!this.wasUsed) {
+      const draft = withParent(`${path}.${process.pid}`);
+      writeFileSync(draft, JSON.stringify({ version: LAYOUT_VERSION, id: randomId() }), { flush: true });
+      try {
+        linkSync(draft, path);
+      } catch (error) {
+        // Another process got there first.
+        if (!this.wasUsed) throw error;
+      } finally {
+        rmSync(draft);
+      }
+    }
+    const [, version, id] = /^\{"version":(\d+),"id":"(\w+)"/.exec(readFileSync(path, "utf8")) ?? [];
+    if (Number(version) === LAYOUT_VERSION) return id;
+    throw new UserError(
+      version ? `${path} has format version ${version}, not ${LAYOUT_VERSION}` : `${path} is damaged`,
+    );
+  }
+
   get workPath(): string {
     return join(this.root, "work");
+  }
+
+  /** A folder for this process's temporary files. Removes those that ended processes have left. */
+  claimScratch(): string {
+    const scratch = join(this.root, "scratch");
+    for (const pid of entriesOf(scratch)) {
+      if (Number(pid) === process.pid || !isRunning(Number(pid)))
+        rmSync(join(scratch, pid), { recursive: true, force: true });
+    }
+    return join(scratch, String(process.pid));
   }
 
   /** Where to write a new piece. */
@@ -59,7 +122,11 @@ export class Folder {
   }
 
   findPiece(owner: Owner, id: string): string | undefined {
-    return [join(this.#area(owner, "temp"), id), join(this.#area(owner, "kept"), id)].find(existsSync);
+    return [join(this.#area(owner, "kept"), id), join(this.#area(owner, "temp"), id)].find(existsSync);
+  }
+
+  isKept(owner: Owner, id: string): boolean {
+    return existsSync(join(this.#area(owner, "kept"), id));
   }
 
   findFile(file: NamedFile): string | undefined {
@@ -124,16 +191,20 @@ export class Folder {
   }
 
   async removeKept(owner: Owner, ids: readonly string[]): Promise<void> {
-    for (const id of ids) await rm(join(this.#area(owner, "kept"), id), { force: true });
+    for (const id of ids) await remove(join(this.#area(owner, "kept"), id));
     this.#dropDeadAliases();
   }
 
-  /** Removes the temporary pieces of this command and of all before it, those of crashed masters too. */
-  async release(owner: Owner, scope: Scope): Promise<void> {
+  /** The temporary pieces of this command and of all before it, those of crashed masters too. */
+  leftovers(owner: Owner, scope: Scope): string[] {
     const temp = this.#area(owner, "temp");
+    return entriesOf(temp).flatMap((id) => (isAfter(id, scope) ? [] : [join(temp, id)]));
+  }
+
+  async release(owner: Owner, scope: Scope): Promise<void> {
     const hadNewAliases = this.#hasNewAliases;
     this.#hasNewAliases = false;
-    for (const id of entriesOf(temp)) if (!isAfter(id, scope)) await rm(join(temp, id), { force: true });
+    for (const path of this.leftovers(owner, scope)) await remove(path);
     if (hadNewAliases) this.#dropDeadAliases();
   }
 
@@ -169,3 +240,5 @@ export class Folder {
     }
   }
 }
+
+export const masterFolder = (home: string): Folder => new Folder(join(home, "psfs"));

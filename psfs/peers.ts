@@ -1,4 +1,4 @@
-import { Moved } from "../core/host.ts";
+import { Moved } from "../core/front.ts";
 import { describeNode, type Owner } from "./piece.ts";
 import { type PsfsProtocol, psfsProtocol } from "./protocol.ts";
 import { Link, type ReplyOf, type RequestOf, Unreachable } from "./rpc.ts";

@@ -48,9 +48,9 @@ export interface CopyFault {
 
 export const describeNode = (node: number): string => (node === MASTER ? "the master" : `data server ${node}`);
 
-export function describeFaults(id: string, faults: readonly CopyFault[]): string {
+export function describeFaults(what: string, faults: readonly CopyFault[]): string {
   const causes = faults.map(({ node, cause }) =>
     cause === "unreachable" ? `${describeNode(node)} cannot be reached` : `it is ${cause} on ${describeNode(node)}`,
   );
-  return `piece ${id} cannot be read: ${causes.join(", and ")}`;
+  return `${what} cannot be read: ${causes.join(", and ")}`;
 }

@@ -2,8 +2,8 @@
 
 import { closeSync, fstatSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import * as v from "valibot";
-import { UserError } from "../core/index.ts";
-import type { Folder } from "./folder.ts";
+import { UserError } from "../core/front.ts";
+import { type Folder, sync } from "./folder.ts";
 import { bytes, count, type Handlers, nothing } from "./rpc.ts";
 
 /** The most that one message carries of a piece. */
@@ -28,7 +28,6 @@ export const psfsProtocol = {
   installInWork: { request: v.object({ owner, id: token, name: v.string() }), reply: nothing },
   alias: { request: v.object({ owner, aliases: v.array(v.object({ id: token, file })) }), reply: nothing },
   keep: { request: v.object({ owner, ids }), reply: ids },
-  release: { request: v.object({ owner, scope }), reply: nothing },
   list: { request: v.object({ owner }), reply: v.object({ kept: ids, databases: ids }) },
   remove: { request: v.object({ owner, kept: ids, databases: ids }), reply: nothing },
 };
@@ -59,13 +58,15 @@ export function psfsHandlers(folder: Folder): Handlers<PsfsProtocol> {
       writeFileSync(path, chunk, { flag: offset > 0 ? "a" : "w" });
     },
     pin: ({ owner, id, file }) => folder.pin(owner, file, id),
-    install: ({ owner, id, file }) => folder.install(owner, id, file),
+    async install({ owner, id, file }) {
+      await sync(folder.newPiece(owner, id));
+      folder.install(owner, id, file);
+    },
     installInWork: ({ owner, id, name }) => folder.installInWork(owner, id, name),
     alias({ owner, aliases }) {
       for (const { id, file } of aliases) folder.alias(owner, id, file);
     },
     keep: ({ owner, ids }) => folder.keep(owner, ids),
-    release: ({ owner, scope }) => folder.release(owner, scope),
     list: ({ owner }) => ({ kept: folder.listKept(owner), databases: folder.listDatabases(owner.home) }),
     async remove({ owner, kept, databases }) {
       await folder.removeKept(owner, kept);

@@ -3,8 +3,7 @@
 import { Packr } from "msgpackr";
 import * as v from "valibot";
 import type { Dealer, Router } from "zeromq";
-import { fromPlainError, type PlainError, toPlainError } from "../core/host.ts";
-import { UserError } from "../core/index.ts";
+import { fromPlainError, type PlainError, toPlainError, UserError } from "../core/front.ts";
 import { MAX_FRAME_BYTES, type Network } from "./sockets.ts";
 
 export const PROTOCOL_VERSION = 1;

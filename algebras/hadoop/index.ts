@@ -1,3 +1,25 @@
 import { algebra } from "../../core/index.ts";
+import { createFList } from "./create-flist.ts";
+import { ffeed, pffeed } from "./file-readers.ts";
+import { fconsume, fdistribute } from "./file-writers.ts";
+import { flist, flistTypeOperators } from "./flist-type.ts";
+import { hadoopMap, hadoopMap2, hadoopMapAll, para } from "./map-jobs.ts";
+import { dataServerCount, systemTables } from "./monitoring.ts";
+import { hadoopReduce, hadoopReduce2 } from "./reduce-jobs.ts";
+import { collect, spread, spreadFiles } from "./spread.ts";
 
-export const hadoopAlgebra = algebra({ name: "HadoopAlgebra" });
+export { type Distribution, dataServers, distributionOf } from "./distribution.ts";
+export { type Flist, livePieces } from "./flist.ts";
+
+export const hadoopAlgebra = algebra({
+  name: "HadoopAlgebra",
+  requires: ["StandardAlgebra", "RelationAlgebra"],
+  constructors: [flist],
+  typeOperators: flistTypeOperators,
+  operators: [
+    ...[spread, collect, spreadFiles, createFList, para, dataServerCount],
+    ...[hadoopMap, hadoopMap2, hadoopMapAll, hadoopReduce, hadoopReduce2],
+    ...[fconsume, ffeed, fdistribute, pffeed],
+  ],
+  systemTables,
+});

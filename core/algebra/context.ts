@@ -29,6 +29,8 @@ export interface Objects {
    * Throws a UserError for an object that has no value yet.
    */
   valueOf(name: string): unknown;
+  /** False for an object that was created without one. */
+  hasValue(name: string): boolean;
   namedType(name: string): Type | undefined;
 }
 

@@ -38,8 +38,8 @@ export interface Operator extends OperatorHeading {
   readonly reads?: "named" | ((call: CallPlan, needed: ReadonlySet<string>) => Iterable<string>);
   /** Tried only after the other operators of its name, in whatever algebra. */
   readonly lastResort?: boolean;
-  /** Its arguments run elsewhere or not at all, so they are left as written. */
-  readonly quotesArguments?: boolean;
+  /** Its arguments, or just the `last` one, run elsewhere or not at all, so they are left as written. */
+  readonly quotesArguments?: boolean | "last";
   /**
    * The type mapping, which returns the implementation with the result type. Gives undefined, or lets an accessor
    * of `call` reject, where the arguments do not fit. It runs while checking and again before running, so it must

@@ -1,5 +1,4 @@
 import "reflect-metadata/lite";
-import { totalmem } from "node:os";
 import { container, type DependencyContainer, instanceCachingFactory } from "tsyringe";
 import type { Algebra } from "../algebra/algebra.ts";
 import type { Console, Context, Service } from "../algebra/context.ts";
@@ -9,6 +8,7 @@ import { tooDeep } from "../language/limits.ts";
 import { type NestedList, writeList } from "../language/nested-list.ts";
 import type { Warning } from "../language/operand-stack.ts";
 import { parseCommand } from "../language/parser.ts";
+import { defaultMemory } from "../storage/default-memory.ts";
 import { Home } from "../storage/home.ts";
 import { MemoryBudget } from "../storage/memory.ts";
 import { Store } from "../storage/store.ts";
@@ -55,9 +55,6 @@ const ALGEBRA = "algebra";
 const PLUG_IN = "plug-in algebra";
 const REGISTRY = "registry";
 
-export const defaultMemory = (): number =>
-  Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4);
-
 /** One user's state: the algebras, the open database, the running transaction. Runs one command at a time. */
 export class Session {
   readonly context: Context;
@@ -100,6 +97,17 @@ export class Session {
 
   get inTransaction(): boolean {
     return this.#workspace.inTransaction;
+  }
+
+  /** Changes whenever an object of the open database is made, replaced or removed. */
+  get revision(): number {
+    return this.#workspace.database.revision;
+  }
+
+  /** Whether the open database has objects that `objects.names()` leaves out, as when their algebra is not loaded. */
+  get hasUnusableObjects(): boolean {
+    const database = this.#workspace.isOpen ? this.#workspace.database : undefined;
+    return database?.objectNames().some((name) => database.problem(name)) ?? false;
   }
 
   /** Makes `context.use(service)` give what `create` gives when first asked. */

@@ -84,6 +84,10 @@ export class Workspace implements Objects {
     throw new UserError(`${name} has no value yet`, { hint: `give it one with update ${name} := ...` });
   }
 
+  hasValue(name: string): boolean {
+    return this.#systemTables.has(name) || this.#database?.entry(name)?.hasValue === true;
+  }
+
   namedType(name: string): Type | undefined {
     return this.#database?.namedType(name);
   }

@@ -50,8 +50,9 @@ export function rewrite(plan: Plan, context: Context): Rewritten {
 
   function settle(start: Plan): Plan {
     let node = start;
-    while (!settled.has(node) && !(node.kind === "call" && node.operator.quotesArguments)) {
-      node = mapChildren(node, settle);
+    while (!settled.has(node) && !(node.kind === "call" && node.operator.quotesArguments === true)) {
+      const quoted = node.kind === "call" && node.operator.quotesArguments ? node.args.at(-1) : undefined;
+      node = mapChildren(node, (child) => (child === quoted ? child : settle(child)));
       const replacement = step(node);
       if (replacement) node = replacement;
       else settled.add(node);

@@ -56,7 +56,7 @@ export class StoredBlob implements ByteSource {
     return area;
   }
 
-  /** @internal */
+  /** Gives back its room in the cache. */
   release(): void {
     for (const area of this.#areas) area.clear();
     if (this.source instanceof FileSource) this.source.close();

@@ -40,6 +40,8 @@ function algebrasOf(type: Type, registry: Registry): string[] {
  * They are seen at once, and last only if `keepChanges` and then `commit` follow.
  */
 export class Database {
+  /** Counts the objects that were made, replaced or removed since it was opened. */
+  revision = 0;
   readonly #committed: Committed;
   #kept = new Overlay();
   #command = new Overlay();
@@ -194,6 +196,7 @@ export class Database {
 
   #set(name: string, object: ObjectVersion | undefined): void {
     checkNameLength(name);
+    this.revision++;
     this.#command.objects.set(name, object);
     this.#loaded.delete(name);
   }

@@ -62,8 +62,8 @@ export function writeValue(sink: ByteSink, type: Type, value: unknown, context: 
   writeHeader(sink, VALUE, { data, blobSizes: blobs.map((blob) => blob.size) } satisfies ValueHeader);
 }
 
-/** The value reads from the source for as long as it is used. */
-export function readValue(source: ByteSource, type: Type, context: Context): unknown {
+/** The value reads from the source for as long as it is used. Its blobs are added to `opened`, to be released. */
+export function readValue(source: ByteSource, type: Type, context: Context, opened: StoredBlob[] = []): unknown {
   const { data, blobSizes } = readHeader(source, VALUE) as ValueHeader;
   let end = 0;
   const blobs = blobSizes.map((size) => {
@@ -71,5 +71,6 @@ export function readValue(source: ByteSource, type: Type, context: Context): unk
     end += aligned(size);
     return new StoredBlob(uniqueId(), partOf(source, start, size), context.memory.cache);
   });
+  opened.push(...blobs);
   return persistenceOf(type, context).load({ data, blobs }, type, context);
 }

@@ -1,7 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { livePieces } from "../../algebras/hadoop/index.ts";
 import { builtInAlgebras } from "../../cli/built-in-algebras.ts";
+import { attachCluster } from "../../cluster/attach.ts";
 import { cutScript, resultToList, Session, valueToPlain } from "../../core/host.ts";
 import { writeList } from "../../core/index.ts";
 
@@ -14,6 +16,7 @@ export async function openSession({ algebras, home: givenHome, database = "test"
   const [printed, warnings] = [[], []];
   const console = { print: (line) => printed.push(line), warn: (message) => warnings.push(message), progress() {} };
   const session = new Session({ home, algebras: builtInAlgebras, plugIns: algebras, console, ...options });
+  attachCluster(session, home, livePieces);
   const { context } = session;
 
   /** `list` is `(type value)` as text, `type` and `value` its halves, `plain` JavaScript values. */

@@ -15,6 +15,10 @@ export class BlockCutter {
 
   constructor(private readonly emit: (block: Batch, bytes: number) => void) {}
 
+  get pendingBytes(): number {
+    return this.#bytes;
+  }
+
   add(rows: Batch): void {
     for (let start = 0; start < rows.length; ) {
       // The last part of a batch is not cut off if it is small: blocks may be a little longer than BATCH_ROWS.

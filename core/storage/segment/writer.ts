@@ -58,6 +58,16 @@ export class SegmentWriter {
     this.#cutter.add(batch);
   }
 
+  /** The memory of the rows that wait for their block to fill. */
+  get pendingBytes(): number {
+    return this.#cutter.pendingBytes;
+  }
+
+  /** Writes those rows as a short block. */
+  flush(): void {
+    this.#cutter.flush();
+  }
+
   /** @internal Writes a compact batch as one block, whatever its size. */
   writeBlock(block: Batch): void {
     const columns = [...block.vectors, block.ids].map((vector) => vector.column);

@@ -1,0 +1,113 @@
+import type { Bucket, TaskRequest } from "../../cluster/job.ts";
+import { type Argument, type Binding, type Call, operator, type Type, tupleWithin } from "../../core/index.ts";
+import { int, real } from "../standard/index.ts";
+import { type Computation, type Flist, type FlistInput, flistOf, homeOf, newFlist } from "./flist.ts";
+import { JobFunction } from "./job-function.ts";
+import { jobOptions, type OptionKind, optionsByKind, readsOfJob } from "./job-options.ts";
+import { outputFor, programOf, runJob, SIX_SPREAD, tasksOf } from "./jobs.ts";
+import { mapOver, tuplesArgument } from "./map-jobs.ts";
+import { partitioningAfter, partitioningBy } from "./partitioning.ts";
+
+/** What gives each server's tuples of the flist: its pending map, or else just reading them. */
+function tuplesOf(call: Call, input: FlistInput, attributes: readonly string[]): Computation {
+  const flist = input.getEvenPending();
+  const read = call.plans.function([input.content], (part) => (input.isFiles ? part : call.plans.call("feed", part)));
+  return flist.pending ?? mapOver([flist], new JobFunction(call, read), attributes);
+}
+
+function bindReduce(call: Call, label: string, sources: readonly Argument[], allowed: readonly OptionKind[]): Binding {
+  const { context } = call;
+  const [list, body] = call.args.slice(sources.length);
+  const inputs = sources.map((source) => tuplesArgument(source, call));
+  const items = list.items();
+  if (items.length < inputs.length) list.fail("expected an attribute of each flist to partition it by");
+  const keys = inputs.map(({ content }, i) =>
+    items[i].attributeOf(context.registry.schemaOf(tupleWithin(content) as Type)),
+  );
+  // Keys of unrelated types are how scripts send one copy to each task; these two would be meant to meet.
+  if ([int, real].every((type) => keys.some(({ dataType }) => dataType === type))) {
+    items[1].fail(
+      "equal int and real keys fall into different buckets",
+      "extend one side by a key of the other's type",
+    );
+  }
+  const { plan } = body.function(inputs.map(({ content }) => content));
+  const options = jobOptions(call, optionsByKind(items.slice(inputs.length), allowed, 4), plan);
+  const fn = new JobFunction(call, plan);
+  const count = options.tasks;
+
+  function shuffle(input: FlistInput, side: number): TaskRequest[] {
+    const key = keys[side].name;
+    const attributes = fn.attributesOf(plan.parameters[side], options.attributes) ?? [];
+    return tasksOf(tuplesOf(call, input, [...attributes, key]), { form: "buckets", attributes, key, count }, context);
+  }
+
+  function reduce(sides: readonly TaskRequest[][], servers: number): TaskRequest[] {
+    const forms = inputs.map(({ isFiles }) => (isFiles ? "stream" : "table"));
+    const { expression, pinned, capturedOn } = fn.ship(forms, options.attributes);
+    const program = programOf(expression, outputFor(options), context);
+    return Array.from({ length: count }, (_, key) => {
+      let task = 0;
+      const buckets = sides.map((side) => side.map((): Bucket => ({ task: task++, key })));
+      const home = homeOf(key + 1, servers);
+      return {
+        row: key + 1,
+        home,
+        pinned: pinned || options.kind === "DLO",
+        program,
+        inputs: [...buckets, ...capturedOn(home)],
+      };
+    });
+  }
+
+  return {
+    type: flistOf(plan.body.type),
+    run(): Flist {
+      const sides = inputs.map(shuffle);
+      const fresh = newFlist(context, options.name, options.kind);
+      const servers = fresh.servers.length;
+      const stages = [
+        { label: "shuffle", tasks: sides.flat() },
+        { label: "reduce", tasks: sides.flat().length > 0 ? reduce(sides, servers) : [] },
+      ];
+      const partitioning = partitioningAfter(
+        plan,
+        keys.map(({ name }) => partitioningBy(name, count, servers)),
+      );
+      const flist = { ...fresh, rowCount: count, columnCount: count, partitioning };
+      return runJob(context, { label, stages }, { flist, content: plan.body.type, options, columnOf: (row) => row });
+    },
+  };
+}
+
+export const hadoopReduce = operator({
+  name: "hadoopReduce",
+  syntax: "_ op[list; fun]",
+  implicit: ["TPARA"],
+  signature: "flist(T) x [Key, name, path, DLO | DLF, tasks] x (T -> U) -> flist(U)",
+  help: "Brings tuples with equal keys together in buckets, and runs the function on each bucket.",
+  example: [
+    `${SIX_SPREAD} hadoopReduce[Odd, DLF, 4; . sortby[Odd] groupby[Odd; Total: group feed sum[No]]] collect[] max[Total]`,
+    "12",
+  ],
+  quotesArguments: "last",
+  reads: readsOfJob,
+  bind: (call) =>
+    bindReduce(call, "hadoopReduce", call.arity(3).slice(0, 1), ["string", "text", "kind", "int", "mode"]),
+});
+
+export const hadoopReduce2 = operator({
+  name: "hadoopReduce2",
+  syntax: "_ _ op[list; fun]",
+  implicit: ["TPARA", "TPARA2"],
+  signature: "flist(T1) x flist(T2) x [Key1, Key2, name, path, DLO | DLF, tasks] x (T1 x T2 -> U) -> flist(U)",
+  help: "Splits two flists into buckets by their keys, and runs the function on each pair of buckets.",
+  example: [
+    `${SIX_SPREAD} ${SIX_SPREAD} hadoopReduce2[No, Odd, DLF; . .. {b} hashjoin[No, Odd_b]] collect[] count`,
+    "3",
+  ],
+  quotesArguments: "last",
+  reads: readsOfJob,
+  bind: (call) =>
+    bindReduce(call, "hadoopReduce2", call.arity(4).slice(0, 2), ["string", "text", "kind", "int", "bool", "mode"]),
+});

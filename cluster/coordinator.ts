@@ -1,0 +1,148 @@
+// The master's side of a cluster, on the thread that owns the sockets. The session calls it over a bridge.
+
+import type { Router } from "zeromq";
+import type { Folder } from "../psfs/folder.ts";
+import { LinkPool, peerHandlers } from "../psfs/peers.ts";
+import type { CopyFault, Owner, Piece, Scope } from "../psfs/piece.ts";
+import { psfsHandlers, psfsProtocol } from "../psfs/protocol.ts";
+import { serve } from "../psfs/rpc.ts";
+import type { Network } from "../psfs/sockets.ts";
+import { CommandRun } from "./command-run.ts";
+import type { Fleet } from "./fleet.ts";
+import { History, type JobRecord } from "./history.ts";
+import type { Job, JobResult } from "./job.ts";
+import type { Member } from "./member.ts";
+import { Membership } from "./membership.ts";
+import type { JobRunner } from "./runner.ts";
+import { MAX_ATTEMPTS, type ServerState } from "./scheduler.ts";
+
+const PROGRESS_INTERVAL_MS = 100;
+
+export interface CoordinatorOptions {
+  readonly fleet: Fleet;
+  readonly network: Network;
+  readonly runner: JobRunner;
+  /** The master's own PSFS folder. */
+  readonly folder: Folder;
+}
+
+export interface ServerStatus {
+  /** Unknown while it has never answered. */
+  readonly id: string | undefined;
+  readonly address: string;
+  readonly state: ServerState;
+  readonly problem: string | undefined;
+  readonly pid: number | undefined;
+  readonly slots: number | undefined;
+  readonly outages: number;
+}
+
+export class Coordinator {
+  readonly #history = new History();
+  readonly #links: LinkPool;
+  #membership: Membership | undefined;
+  #socket: Promise<Router> | undefined;
+  #command: CommandRun | undefined;
+  /** The end of the latest command, which a server that was away hears of when it returns. */
+  #finished: { owner: Owner; scope: Scope } | undefined;
+  #tidying: Promise<unknown> | undefined;
+  #job: { record: JobRecord; ended: Promise<unknown> } | undefined;
+
+  constructor(private readonly options: CoordinatorOptions) {
+    this.#links = new LinkPool(options.network);
+  }
+
+  /** All but `start` and `jobs` need a command to have been started. */
+  handlers() {
+    const membership = () => this.#membership as Membership;
+    const command = () => this.#command as CommandRun;
+    return {
+      ...peerHandlers(this.#links, {
+        addressOf: (node) => membership().addressOnceUp(node),
+        tries: MAX_ATTEMPTS,
+        signal: () => this.#command?.signal,
+      }),
+      start: (owner: Owner, scope: Scope, algebras: readonly string[]) => this.#start(owner, scope, algebras),
+      status: () => membership().members.map(statusOf),
+      runJob: (job: Job) => this.#runJob(command(), job),
+      progress: () => this.#progress(),
+      locate: (piece: Piece) => command().locate(piece),
+      complain: (piece: Piece, faults: readonly CopyFault[], isUnused: boolean) =>
+        command().complain(piece, faults, isUnused),
+      finish: () => this.#finish(),
+      jobs: () => this.#history.jobs,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#finish();
+    await this.#tidying;
+    await this.options.runner.close();
+    this.#membership?.close();
+    this.#links.close();
+    (await this.#socket?.catch(() => undefined))?.close();
+    await this.options.fleet.close();
+  }
+
+  /** The servers are started by the first command that needs them. */
+  async #start(owner: Owner, scope: Scope, algebras: readonly string[]): Promise<ServerStatus[]> {
+    const { fleet, network } = this.options;
+    const onChange = ({ number }: Member) => this.#finished && this.#membership?.tell(number, "finish", this.#finished);
+    this.#membership ??= new Membership({ fleet, network, session: scope.session, algebras, onChange });
+    this.#command = new CommandRun(owner, scope, this.#membership);
+    const [address] = this.#membership.addresses;
+    if (address) this.#socket ??= this.#listen(address);
+    await Promise.all([this.#membership.introduced(), this.#socket]);
+    return this.#membership.members.map(statusOf);
+  }
+
+  #runJob(command: CommandRun, job: Job): Promise<JobResult> {
+    const record = this.#history.begin(job.label);
+    const result = command.runJob(job, this.options.runner, record);
+    this.#job = { record, ended: result.catch(() => {}) };
+    return result;
+  }
+
+  /** After a short while, how many tasks of the running job are over; undefined as soon as it has ended. */
+  #progress(): Promise<number | undefined> {
+    const tasks = this.#job?.record.tasks ?? [];
+    return new Promise((resolve) => {
+      const tell = () => resolve(tasks.filter(({ state }) => state === "done" || state === "skipped").length);
+      const timer = setTimeout(tell, PROGRESS_INTERVAL_MS);
+      void this.#job?.ended.then(() => {
+        clearTimeout(timer);
+        resolve(undefined);
+      });
+    });
+  }
+
+  async #listen(address: string): Promise<Router> {
+    const socket = await this.options.network.bind(address);
+    void serve(socket, psfsProtocol, psfsHandlers(this.options.folder));
+    return socket;
+  }
+
+  #finish(): void {
+    const [command, membership] = [this.#command, this.#membership];
+    if (!command || !membership) return;
+    command.abort();
+    const finished = { owner: command.owner, scope: command.scope };
+    this.#command = undefined;
+    this.#finished = finished;
+    this.#tidying = Promise.all(membership.members.map(({ number }) => membership.tell(number, "finish", finished)));
+  }
+}
+
+export type CoordinatorHandlers = ReturnType<Coordinator["handlers"]>;
+
+function statusOf({ identity, link, state, problem, outages }: Member): ServerStatus {
+  return {
+    id: identity?.id,
+    address: link.address,
+    state,
+    problem,
+    pid: identity?.pid,
+    slots: identity?.slots,
+    outages,
+  };
+}
