@@ -10,6 +10,8 @@ export interface Options {
   readonly data: string;
   /** A script with the hand plans, each as `let Qn = ...;`. */
   readonly plans: string;
+  /** A BerlinMOD dump to use instead of generated trips. */
+  readonly trips?: string | undefined;
 }
 
 /** What the suites of one run share. */

@@ -31,6 +31,7 @@ const { _: named, ...options } = yargs(process.argv.slice(2))
       defaultDescription: "bench/plans/sequential.sec",
       describe: "A script with the hand plans, each as let Qn = ...;",
     },
+    trips: { type: "string", describe: "A BerlinMOD database dump; default: generated trips of two sizes" },
     out: { type: "string", describe: "Where results.md, results.json and results.svg go; default: as --data" },
   })
   .check(({ _, scale, runs }) => {

@@ -121,14 +121,12 @@ function polygonAround([x, y]: Position, radius: number, corners: number): strin
   return `(((${Array.from({ length: corners }, (_, i) => vertex((2 * Math.PI * i) / corners)).join(" ")})))`;
 }
 
-/** Writes a database dump. As in BerlinMOD, scale factor s has 2000 √s vehicles for 28 √s days. */
-export function generateBerlinMod(file: string, scale: number): void {
-  const vehicles = Math.max(2, Math.round(2000 * Math.sqrt(scale)));
-  const days = Math.max(1, Math.round(28 * Math.sqrt(scale)));
+/** Writes a database dump. A car has some 1,200 units a day. */
+export function generateBerlinMod(file: string, vehicles: number, days: number): void {
   const random = new Random(2007);
   const town = new Town(random);
   const homes = Array.from({ length: vehicles }, () => town.corner());
-  // Neighbours share a corner, and every fourth query point is a home, so that no question has an empty answer by design.
+  // Two cars share each home, and every fourth query point is one, so that cars are found standing there together.
   for (let i = 1; i < vehicles; i += 2) homes[i] = homes[i - 1];
   const place = (id: number) => town.positionOf(id % 4 === 1 ? random.pick(homes) : town.corner());
   const instant = () => FIRST_DAY + random.int(0, days * DAY - 1);

@@ -1,4 +1,5 @@
 import type { Suite } from "../suite.ts";
+import { berlinmod } from "./berlinmod.ts";
 import { load } from "./load.ts";
 import { plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
@@ -16,6 +17,7 @@ export const SUITES: readonly Suite[] = [
   sql,
   servers,
   sqlServers,
+  berlinmod,
   plugin,
   spill,
   tenfold,

@@ -4,14 +4,14 @@ import { plansIn, planTimings, tpchInTerzo } from "../tpch/workload.ts";
 
 const times = (bench: Bench, factor: number): number => Number((bench.options.scale * factor).toPrecision(6));
 
-function growth(title: string, largeScale: number, large: Timings, small: Timings): Comparison {
+export function growth(title: string, subject: string, large: Timings, small: Timings): Comparison {
   const rows = Object.entries(large).map(([work, { ms, problem = small[work].problem }]) => ({
     work,
     value: ms,
     baseline: small[work].ms,
     problem,
   }));
-  return { title, subject: `Scale factor ${largeScale}`, baseline: "A tenth", rows: withMean(rows, { atMost: 12 }) };
+  return { title, subject, baseline: "A tenth", rows: withMean(rows, { atMost: 12 }) };
 }
 
 export const tenfold: Suite = {
@@ -20,7 +20,7 @@ export const tenfold: Suite = {
   async run(bench) {
     const { scale, plans, runs } = bench.options;
     const small = tpchInTerzo(bench, times(bench, 0.1)).time(plansIn(plans), runs);
-    return [growth("Ten times the data", scale, planTimings(bench), small)];
+    return [growth("Ten times the data", `Scale factor ${scale}`, planTimings(bench), small)];
   },
 };
 
@@ -31,7 +31,7 @@ export const tenfoldBounded: Suite = {
   async run(bench) {
     const [large, small] = [3, 0.3].map((factor) => tpchInTerzo(bench, times(bench, factor)).with("--memory", "512M"));
     const [slow, quick] = [large, small].map((terzo) => terzo.time(plansIn(bench.options.plans), bench.fewRuns));
-    const time = growth("Ten times the data under --memory 512M: time", times(bench, 3), slow, quick);
+    const time = growth("Ten times the data under --memory 512M: time", `Scale factor ${times(bench, 3)}`, slow, quick);
     const rows = [{ work: "peak resident", value: large.peakMegabytes, baseline: small.peakMegabytes }];
     return [time, { ...time, title: "Ten times the data under --memory 512M: memory", unit: "MB", rows }];
   },

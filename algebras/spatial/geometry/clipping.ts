@@ -14,12 +14,21 @@ export const closedRing = (cycle: Cycle): Position[] => [...positionsOf(cycle), 
 
 type Operation = "union" | "intersection" | "difference";
 
+/**
+ * The library merges vertices within its precision, but takes points as collinear within the square root of that.
+ * The two agree only at a precision of 1, so coordinates are scaled, exactly, until 1 stands for about EPSILON.
+ */
+const SCALE = 2 ** 27;
+
 function clip(operation: Operation, first: readonly Face[], ...others: (readonly Face[])[]): Region {
   const library = polyclip();
-  const polygons = (faces: readonly Face[]) => faces.map((face) => face.map(closedRing));
+  // This also makes the library forget the vertices of earlier calls.
+  library.setPrecision(1);
+  const polygons = (faces: readonly Face[]) =>
+    faces.map((face) => face.map((cycle) => closedRing(Array.from(cycle, (value) => value * SCALE))));
   try {
     const result = library[operation](polygons(first), ...others.map(polygons));
-    return regionOfValid(result.map((polygon) => polygon.map((ring) => ring.flat())));
+    return regionOfValid(result.map((polygon) => polygon.map((ring) => ring.flat().map((value) => value / SCALE))));
   } catch (cause) {
     throw new UserError(`the ${operation} of these regions cannot be computed: their edges nearly coincide`, { cause });
   }

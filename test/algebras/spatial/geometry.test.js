@@ -46,7 +46,8 @@ describe("lines", () => {
   test("the distance of long lines is the least of all pairs of segments", () => {
     const step = fc.tuple(fc.integer({ min: -9, max: 12 }), fc.integer({ min: -9, max: 12 }));
     const walk = fc.tuple(corner(600), fc.array(step, { minLength: 60, maxLength: 150 })).map(([start, steps]) => {
-      const path = steps.reduce((all, [dx, dy]) => [...all, [all.at(-1)[0] + dx, all.at(-1)[1] + dy]], [start]);
+      const path = [start];
+      for (const [dx, dy] of steps) path.push([path.at(-1)[0] + dx, path.at(-1)[1] + dy]);
       return path.slice(1).map((end, i) => [path[i], end]);
     });
     return check(30, walk, walk, async (a, b) => {
