@@ -1,4 +1,4 @@
-import { eachVersus, type Suite, withMean } from "../suite.ts";
+import { type Suite, versus, withMean } from "../suite.ts";
 import { duckdbTimings, planTimings } from "../tpch/workload.ts";
 
 export const plans: Suite = {
@@ -7,7 +7,11 @@ export const plans: Suite = {
   async run(bench) {
     const terzo = planTimings(bench);
     const duckdb = await duckdbTimings(bench, Object.keys(terzo));
-    const rows = withMean(eachVersus(terzo, duckdb, { atMost: 3 }), { atMost: 1.5 });
-    return [{ title: "Hand plans", subject: "Terzo", baseline: "DuckDB", rows }];
+    const rows = Object.entries(terzo).map(([name, timing]) => {
+      // At tiny scales, a sum may be of no rows: NULL in SQL, but 0 in a plan.
+      const answer = duckdb[name].answer?.map((row) => row.map((value) => value ?? 0));
+      return versus(name, timing, { ...duckdb[name], answer }, { atMost: 3 });
+    });
+    return [{ title: "Hand plans", subject: "Terzo", baseline: "DuckDB", rows: withMean(rows, { atMost: 1.5 }) }];
   },
 };

@@ -1,3 +1,4 @@
+import { int } from "../../standard/index.ts";
 import { excerpt } from "../io/files.ts";
 import { BadField, type Records } from "./records.ts";
 import { type Convention, isMissing, looksLikeCode, OPPOSITE, type Spelling } from "./spellings.ts";
@@ -66,8 +67,12 @@ export class ColumnGuess {
     const known = choices.filter((convention) => followed.has(convention));
     const chosen = known.length === 1 ? known[0] : usual;
     const spelling = this.#fitting.find(({ convention }) => convention === chosen);
-    // Without evidence, 1.234 may be taken for a real, but 1,234 not for an int.
-    if (spelling && (known.length === 1 || spelling.dataType !== first.dataType)) return { spelling };
+    // A mistake would be a factor of 1000, so a mark groups thousands only where all signs agree on that.
+    const safe =
+      spelling?.dataType === int
+        ? known.length === 1 && chosen === (usual ?? chosen)
+        : known.length === 1 || first.dataType === int;
+    if (spelling && safe) return { spelling };
     return { doubt: `${this.#example} can be read in two ways; give the option '${choices.join("' or '")}'` };
   }
 

@@ -37,7 +37,7 @@ const NEUTRAL_GROUPING = "\u00a0\u202f\u2009'’";
 /** Gives a function that rewrites a number as scripts spell it; null for anything else. */
 function normalizer(decimalMark: string, groupMarks: string): (field: string) => string | null {
   const whole = String.raw`\d*|[1-9]\d{0,2}(?<group>[${groupMarks}])\d{3}(?:\k<group>\d{3})*`;
-  const fraction = decimalMark && String.raw`(?<fraction>[${decimalMark}]\d*)?(?<exponent>e[+-]?\d+)?`;
+  const fraction = String.raw`(?<fraction>[${decimalMark}]\d*)?(?<exponent>e[+-]?\d+)?`;
   const pattern = new RegExp(`^(?<sign>[-+−]?)(?<whole>${whole})${fraction}$`, "i");
   return (field) => {
     const parts = looksLikeCode(field) ? undefined : pattern.exec(field)?.groups;
@@ -68,7 +68,7 @@ function wholeNumbers(dataType: DataType, groupMark = "", convention?: Conventio
   return spelling(dataType, parse, dataType === int ? reader : undefined, convention);
 }
 
-function reals(decimalMark: "." | ",", groupMark: string): Spelling {
+function reals(decimalMark: "." | "," | "" = "", groupMark = ""): Spelling {
   const normalize = normalizer(decimalMark, NEUTRAL_GROUPING + groupMark);
   const parse = (field: string) => {
     if (/^[+-]?(inf|infinity|nan)$/i.test(field)) return parsedBy(real, field.replace(/^\+|^-(?=n)/i, ""));
@@ -83,7 +83,7 @@ function reals(decimalMark: "." | ",", groupMark: string): Spelling {
     (fallback: Fallback): FieldReader =>
     (records, field) =>
       readReals(records, field, fallback, mark);
-  return spelling(real, parse, reader, `decimal=${decimalMark}`);
+  return spelling(real, parse, reader, decimalMark ? `decimal=${decimalMark}` : undefined);
 }
 
 /** In order of preference, plain ints first. */
@@ -91,6 +91,7 @@ export function allSpellings(): Spelling[] {
   return [
     wholeNumbers(int),
     wholeNumbers(longint),
+    reals(),
     wholeNumbers(int, ",", "decimal=."),
     wholeNumbers(int, ".", "decimal=,"),
     reals(".", ","),

@@ -33,9 +33,6 @@ function dateParser(...dates: string[]): DateParser {
   };
 }
 
-/** ISO 8601's extended form. */
-export const isoDate = dateParser(String.raw`${YEAR}-(?<month>\d\d)-(?<day>\d\d)`);
-
 /** The spellings that can mean only one day. Nobody writes the month first with dots. */
 export const plainDate = dateParser(
   String.raw`${YEAR}([-/.])${MONTH}\2${DAY}`,

@@ -2,13 +2,14 @@
 import { type DataType, UserError } from "../../../core/index.ts";
 import { instant } from "../../datetime/index.ts";
 import { bool, int, longint, real, string, text } from "../../standard/index.ts";
-import { isoDate } from "../inference/dates.ts";
+import { plainDate } from "../inference/dates.ts";
 import type { RowColumn } from "../inference/rows.ts";
 import { excerpt } from "../io/files.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 const MAX_KEYS = 4096;
+const LONGEST_DATE = 64;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -33,7 +34,7 @@ function kindOf(value: unknown): number {
   if (typeof value !== "string") return NESTED;
   // JSON has no such numbers, so they are written as strings.
   if (value === "NaN" || value === "Infinity" || value === "-Infinity") return NON_FINITE;
-  return value[4] === "-" && isoDate(value) !== null ? DATE : STRING;
+  return value.length <= LONGEST_DATE && /\d{4}/.test(value) && plainDate(value) !== null ? DATE : STRING;
 }
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : jsonText(value));
@@ -44,7 +45,7 @@ const TYPES: readonly { kinds: number; dataType: DataType; convert(value: never)
   { kinds: BOOL, dataType: bool, convert: Boolean },
   { kinds: INT, dataType: int, convert: (value: number) => value + 0 },
   { kinds: INT | LONG, dataType: longint, convert: BigInt },
-  { kinds: DATE, dataType: instant, convert: isoDate },
+  { kinds: DATE, dataType: instant, convert: plainDate },
   { kinds: STRINGS, dataType: string, convert: asText },
   { kinds: INT | LONG | REAL | NON_FINITE, dataType: real, convert: Number },
   { kinds: NESTED, dataType: text, convert: jsonText },

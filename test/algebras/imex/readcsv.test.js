@@ -53,6 +53,7 @@ describe("types", () => {
     [["1", "-2", "", "NA"], "int", [1, -2, undefined, undefined]],
     [["1", "9007199254740993"], "longint", [1, "9007199254740993"]],
     [["1", "2.5", "1e3", "inf"], "real", [1, 2.5, 1000, Infinity]],
+    [["1", "1e3", "NaN"], "real", [1, 1000, Number.NaN]],
     [["1.234", "5.678"], "real", [1.234, 5.678]],
     [["1,234,567", "12"], "int", [1234567, 12]],
     [["TRUE", "false"], "bool", [true, false]],
@@ -78,8 +79,14 @@ describe("types", () => {
     expect((await column([field], option, separator)).plain[0].A).toBe(value);
   });
 
+  test("a decimal comma in a comma-separated file makes no thousands of another column", async () => {
+    expect((await read('a,b\n52.123,"1,2"\n')).rows).toBe('(("52.123" 1.2))');
+  });
+
   test("one column may settle how another is read", async () => {
-    expect((await read("a;b;c;d\n1.234;0,5;03/04/2020;13/04/2020\n")).rows).toBe('((1234 0.5 "2020-04-03" "2020-04-13"))');
+    expect((await read("a;b;c;d\n1.234;0,5;03/04/2020;13/04/2020\n")).rows).toBe(
+      '((1234 0.5 "2020-04-03" "2020-04-13"))',
+    );
   });
 
   test.each([
@@ -96,7 +103,10 @@ describe("types", () => {
     [["$5", "$6.50"], "has a unit"],
     [["2020-01-01", "2020-02-30"], '"2020-02-30" in line 3 is no instant'],
   ])("%j stay strings, with a warning", async (fields, warning) => {
-    expect(await column(fields)).toMatchObject({ type: "A: string, K: string", warnings: expect.stringContaining(warning) });
+    expect(await column(fields)).toMatchObject({
+      type: "A: string, K: string",
+      warnings: expect.stringContaining(warning),
+    });
   });
 
   test("they are inferred anew when the file changes", async () => {
@@ -110,7 +120,17 @@ describe("types", () => {
 describe("the header", () => {
   test("gives legal, distinct names", async () => {
     const { plain } = await read(`,first name,Größe (m²),2020,名,a,A,TRUE,${"x".repeat(60)}\n${"v,".repeat(8)}v\n`);
-    const names = ["Column1", "First_name", "Grosse_m2", "Column2020", "Column5", "A", "A_2", "TRUE_", `X${"x".repeat(41)}`];
+    const names = [
+      "Column1",
+      "First_name",
+      "Grosse_m2",
+      "Column2020",
+      "Column5",
+      "A",
+      "A_2",
+      "TRUE_",
+      `X${"x".repeat(41)}`,
+    ];
     expect(Object.keys(plain[0])).toEqual(names);
   });
 
