@@ -40,8 +40,10 @@ export {
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";
 export type { Persistence, Saved } from "./storage/persistence.ts";
+export { columnsFromBytes, columnsToBytes } from "./storage/segment/column-codec.ts";
 export type { SpillFile } from "./storage/store.ts";
 export { type ScanRange, Table } from "./storage/table.ts";
+export { firstToMerge } from "./storage/tiers.ts";
 export {
   type CallPlan,
   type FunctionPlan,

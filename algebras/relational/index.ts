@@ -20,6 +20,9 @@ import { filterOperators } from "./selecting/filters.ts";
 import { positionOperators } from "./selecting/positions.ts";
 import { setOperators } from "./sets/operators.ts";
 import { sortingOperators, sortingRules } from "./sorting/operators.ts";
+import { choosingOperators } from "./tables/choosing.ts";
+import { idOperators } from "./tables/id-operators.ts";
+import { samplingOperators } from "./tables/sampling.ts";
 import { scanningOperators } from "./tables/scanning.ts";
 import { rel, tid, trel } from "./tables/types.ts";
 
@@ -27,6 +30,7 @@ export { Allowance } from "./buffering/allowance.ts";
 export { Backlog } from "./buffering/backlog.ts";
 export { Load } from "./buffering/load.ts";
 export { type Cursor, withCursors } from "./buffering/reader.ts";
+export { KeyTable } from "./hashing/key-table.ts";
 export { gallop } from "./joins/equal-runs.ts";
 export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
 export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";
@@ -35,6 +39,8 @@ export { ignoreTuning } from "./sorting/operators.ts";
 export { columnComparator } from "./sorting/order.ts";
 export { RadixSorter } from "./sorting/radix.ts";
 export { TOWNS } from "./tables/examples.ts";
+export { type HasOrigin, type IndexInput, type IndexOrigin, indexInput, isCurrent } from "./tables/indexing.ts";
+export { fetchFor, idsOf, numbersOf, TID, tidAttribute, withFetched, withoutRepeats } from "./tables/tuple-ids.ts";
 export { tid };
 
 export const relationalAlgebra = algebra({
@@ -45,6 +51,9 @@ export const relationalAlgebra = algebra({
   typeOperators: [aggrType],
   operators: [
     ...scanningOperators,
+    ...samplingOperators,
+    ...choosingOperators,
+    ...idOperators,
     ...filterOperators,
     ...positionOperators,
     ...attributeOperators,

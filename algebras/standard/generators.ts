@@ -4,7 +4,7 @@ import { checkedInt, noResult } from "./outcomes.ts";
 import { bool, int } from "./types.ts";
 
 /** The generator sfc32: small, quick, and unlike Math.random it takes a seed. */
-class Random {
+export class Random {
   readonly #state = new Int32Array(4);
 
   constructor() {

@@ -11,7 +11,7 @@ import { typeOperators } from "./type-operators.ts";
 import { bool, chars, int, num, real, string, text } from "./types.ts";
 
 export { comparisonExample, comparisons } from "./comparisons.ts";
-export { randomness } from "./generators.ts";
+export { Random, randomness } from "./generators.ts";
 export { checkedLongint } from "./longint.ts";
 export { bitwiseAnd } from "./math.ts";
 export { parseInteger, parseReal } from "./number-text.ts";

@@ -6,7 +6,7 @@ import { type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } 
 import { Dictionary } from "../../columns/dictionary.ts";
 import { rowRange } from "../../columns/gather.ts";
 import { packPlain, unpackPlain } from "../bytes/plain.ts";
-import { ArrayReader, type ArrayWriter } from "./arrays.ts";
+import { ArrayReader, ArrayWriter } from "./arrays.ts";
 import { distinctObjects, fromPlainData, packFixed, toPlainData } from "./objects.ts";
 
 const HAS_VALIDITY = 1;
@@ -146,4 +146,27 @@ export function decodeColumn(bytes: Uint8Array, rows: number, type?: DataType): 
   const values =
     flags & NO_CODES ? entries : Array.from(codes, (code, row) => (valid?.[row] === 0 ? undefined : entries[code]));
   return new ObjectColumn(type as DataType, values);
+}
+
+const scratch = new ArrayWriter();
+
+/** A few columns as bytes, for the pages of an index. Valid until the next call. */
+export function columnsToBytes(columns: readonly Column[]): Uint8Array {
+  scratch.reset();
+  for (const column of columns) {
+    const start = scratch.size;
+    scratch.add(Int32Array, 2);
+    encodeColumn(scratch, column);
+    new Int32Array(scratch.bytesFrom(0).buffer, start, 2).set([column.length, scratch.size - start]);
+  }
+  return scratch.bytesFrom(0);
+}
+
+export function columnsFromBytes(bytes: Uint8Array, types: readonly DataType[]): Column[] {
+  let start = 0;
+  return types.map((type) => {
+    const [rows, length] = new ArrayReader(bytes.subarray(start)).next(Int32Array, 2);
+    start += length;
+    return decodeColumn(bytes.subarray(start - length + 8, start), rows, type);
+  });
 }

@@ -1,0 +1,95 @@
+// What all kinds of index share: where their entries come from, and whether they still describe their relation.
+
+import {
+  type Argument,
+  type Attribute,
+  Batch,
+  type Call,
+  mapBatches,
+  type Plan,
+  type Stream,
+  type Table,
+  type Type,
+} from "../../../core/index.ts";
+import { soleTidAttribute, TID } from "./tuple-ids.ts";
+
+/** An index has an entry for each defined value of the attribute in that version of the relation, and no others. */
+export interface IndexOrigin {
+  readonly identity: string;
+  /** Undefined once the index has been changed out of step with the relation. */
+  readonly version: string | undefined;
+  readonly attribute: string;
+}
+
+export interface HasOrigin {
+  /** Undefined if the entries were filtered or computed. */
+  origin: IndexOrigin | undefined;
+}
+
+/** Whether a search of the index finds what a scan of the table's attribute would. */
+export const isCurrent = ({ origin }: HasOrigin, table: Table, attribute: string): boolean =>
+  origin?.attribute === attribute && origin.version === table.version;
+
+export interface IndexInput {
+  /** The tuple type of the indexed relation. */
+  readonly tupleType: Type;
+  readonly key: Attribute;
+  open(): {
+    /** Batches of two vectors: keys, which may be undefined, and tids. */
+    readonly entries: Stream;
+    readonly origin: IndexOrigin | undefined;
+    /** Set if the entries are those of a scan, by ascending tid. */
+    readonly table: Table | undefined;
+  };
+}
+
+const originOf = ({ identity, version }: Table, key: Attribute): IndexOrigin => ({
+  identity,
+  version,
+  attribute: key.name,
+});
+
+/** The relation object of which the stream has all tuples, with their ids as the tid attribute. */
+function wholeRelationIn(plan: Plan, hasIds = false): Plan | undefined {
+  if (plan.kind !== "call") return undefined;
+  const [input] = plan.args;
+  if (["feed", "feedproject"].includes(plan.name)) return hasIds && input.kind === "object" ? input : undefined;
+  if (plan.name === "addtupleid") return wholeRelationIn(input, true);
+  return ["sort", "sortby", "project", "remove"].includes(plan.name) ? wholeRelationIn(input, hasIds) : undefined;
+}
+
+/** The arguments of an operator that builds an index: a relation or a stream with one tid attribute, and the key. */
+export function indexInput(call: Call, source: Argument, name: Argument): IndexInput {
+  if (source.hasKind("REL")) {
+    const { schema, get } = source.table();
+    const key = name.attributeOf(schema);
+    return {
+      tupleType: schema.type,
+      key,
+      open() {
+        const table = get();
+        const entries = mapBatches(table.scan(), ({ length, vectors, ids }) => {
+          call.context.checkCancelled();
+          return new Batch(length, [vectors[key.index], ids]);
+        });
+        return { entries, origin: originOf(table, key), table };
+      },
+    };
+  }
+  const input = source.tuples();
+  const id = soleTidAttribute(source, input.schema);
+  const key = name.attributeOf(input.schema);
+  const relation = id.name === TID.name ? wholeRelationIn(source.plan) : undefined;
+  const whole = relation && call.argumentFor(relation).table();
+  return {
+    tupleType: call.schema(input.schema.attributes.filter((attribute) => attribute !== id)).type,
+    key,
+    open: () => ({
+      entries: mapBatches(input.open(), ({ length, vectors }) => {
+        return new Batch(length, [vectors[key.index], vectors[id.index]]);
+      }),
+      origin: whole?.schema.find(key.name) && originOf(whole.get(), key),
+      table: undefined,
+    }),
+  };
+}
