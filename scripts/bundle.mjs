@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 /** The packages that every start needs. All others are loaded from node_modules on first use. */
-const BUNDLED = ["bytes", "fastest-levenshtein", "reflect-metadata", "tsyringe", "yargs"];
+const BUNDLED = ["bytes", "fastest-levenshtein", "markdown-table", "reflect-metadata", "tsyringe", "yargs"];
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const entries = readdirSync("cli/entries").map((file) => ({ in: `cli/entries/${file}`, out: basename(file, ".ts") }));
@@ -21,7 +21,7 @@ const { metafile } = await build({
   target: "node20.19",
   mainFields: ["module", "main"],
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
-  alias: { "string-width": "./scripts/lazy-string-width.mjs" },
+  alias: { "string-width": "./cli/text-width.ts" },
   metafile: true,
   logLevel: "warning",
 });

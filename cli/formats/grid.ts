@@ -1,7 +1,9 @@
 import { createRequire } from "node:module";
-import type CliTable from "cli-table3";
+import type cliTruncate from "cli-truncate";
+import { markdownTable } from "markdown-table";
 import type { Output } from "../output.ts";
 import { counted, visibleLine } from "../terminal-text.ts";
+import textWidth from "../text-width.ts";
 import type { View } from "./format.ts";
 
 export interface Grid {
@@ -11,43 +13,47 @@ export interface Grid {
   read(): Iterable<readonly string[]>;
 }
 
-/** The library's cost per row grows with the table, so a long one is drawn in pages without rules between them. */
-const PAGE_ROWS = 50;
+/** A table is drawn in pages, so that it is never held whole. */
+const PAGE_ROWS = 1000;
 /** The padding of a cell and the rule beside it. */
 const FRAME = 3;
+/** The least that the rule under a heading takes. */
+const LEAST_WIDTH = 2;
+/** Rather than cut a column further, leave out another. */
 const NARROWEST = 10;
-const require = createRequire(import.meta.url);
 
 export function drawGrid(grid: Grid, output: Output, view: View): void {
-  const Table: typeof CliTable = require("cli-table3");
   const shown = Math.min(grid.count, view.rows ?? Infinity);
   const widths = fitted(measure(grid, shown), view.width ?? Infinity);
   const columns = grid.columns.slice(0, widths.length);
-  const draw = (rows: string[][], first: boolean, last: boolean): void => {
-    const page = new Table({
-      head: first ? columns.map(({ name }) => name) : [],
-      colWidths: widths.map((width) => width + FRAME - 1),
-      colAligns: columns.map(({ numeric }) => (numeric ? "right" : "left")),
-      chars: first ? {} : { mid: "", "left-mid": "", "mid-mid": "", "right-mid": "" },
-      style: { compact: true, head: [], border: [] },
-    });
-    page.push(...rows);
-    const lines = page.toString().split("\n");
-    output.line(lines.slice(first ? 0 : 1, last ? undefined : -1).join("\n"));
+  // The padded headings give every page the same widths.
+  const headings = columns.map(({ name, numeric }, i) =>
+    cut(name, widths[i])[numeric ? "padStart" : "padEnd"](widths[i]),
+  );
+  const align = columns.map(({ numeric }) => (numeric ? "r" : ""));
+  let headed = false;
+  const draw = (rows: string[][]): void => {
+    const lines = markdownTable([headings, ...rows], { align, stringLength: textWidth }).split("\n");
+    for (const line of lines.slice(headed ? 2 : 0)) output.line(line);
+    headed = true;
   };
 
   const rows: string[][] = [];
-  let drawn = 0;
   for (const row of firstRows(grid, shown)) {
-    if (rows.length === PAGE_ROWS) draw(rows.splice(0), drawn++ === 0, false);
-    // Cutting far-too-long cells first spares the library from measuring them.
-    rows.push(widths.map((width, i) => row[i].slice(0, width * 16)));
+    if (rows.push(widths.map((width, i) => cut(row[i], width))) === PAGE_ROWS) draw(rows.splice(0));
   }
-  draw(rows, drawn === 0, true);
+  draw(rows);
 
   const hidden = grid.columns.slice(widths.length).map(({ name }) => name);
   const notes = [shown < grid.count && `first ${shown} shown`, hidden.length > 0 && `no room for ${hidden.join(", ")}`];
   output.line([counted(grid.count, "row"), ...notes.filter(Boolean)].join(", "));
+}
+
+function cut(text: string, width: number): string {
+  if (textWidth(text) <= width) return text;
+  const truncate: typeof cliTruncate = createRequire(import.meta.url)("cli-truncate").default;
+  // No letter takes this many characters, so the rest need not be looked at.
+  return truncate(text.slice(0, width * 32), width);
 }
 
 function* firstRows(grid: Grid, count: number): Generator<string[]> {
@@ -59,12 +65,10 @@ function* firstRows(grid: Grid, count: number): Generator<string[]> {
 }
 
 function measure(grid: Grid, count: number): number[] {
-  // The library's own measure, since it cuts whatever it finds wider than the column.
-  const { strlen }: { strlen(text: string): number } = require("cli-table3/src/utils.js");
-  const widths = grid.columns.map(({ name }) => name.length);
+  const widths = grid.columns.map(({ name }) => Math.max(name.length, LEAST_WIDTH));
   for (const row of firstRows(grid, count)) {
     for (const [i, text] of row.entries()) {
-      widths[i] = Math.max(widths[i], /^[ -~]*$/.test(text) ? text.length : strlen(text));
+      widths[i] = Math.max(widths[i], textWidth(text));
     }
   }
   return widths;
@@ -78,6 +82,6 @@ function fitted(natural: readonly number[], available: number): number[] {
   if (total(widths, Infinity) <= available) return widths;
   while (widths.length > 1 && total(widths, NARROWEST) > available) widths.pop();
   let cap = available;
-  while (cap > 1 && total(widths, cap) > available) cap--;
+  while (cap > LEAST_WIDTH && total(widths, cap) > available) cap--;
   return widths.map((width) => Math.min(width, cap));
 }

@@ -9,13 +9,11 @@ const output = async (commands, format) => (await workFolder().run(commands, "--
 
 test("a table is aligned, and shows control characters", async () => {
   expect((await output(RELATION, "table")).split("\n")).toEqual([
-    "┌─────────┬───────────┬───────┐",
-    "│ Name    │         N │ Note  │",
-    "├─────────┼───────────┼───────┤",
-    '│ =1+1    │      -2.5 │ a,"b" │',
-    "│ 日本    │ undefined │       │",
-    expect.stringMatching(/^│ \\x1b\[2J │ +\w+ │ @x {4}│$/),
-    "└─────────┴───────────┴───────┘",
+    "| Name    |         N | Note  |",
+    "| ------- | --------: | ----- |",
+    '| =1+1    |      -2.5 | a,"b" |',
+    "| 日本    | undefined |       |",
+    expect.stringMatching(/^\| \\x1b\[2J \| +\w+ \| @x {4}\|$/),
     "3 rows",
     "",
   ]);
@@ -58,19 +56,18 @@ function draw(rows, view) {
   return lines;
 }
 
-test.each([0, 1, 50, 51, 120])("a table of %i rows is one frame", (count) => {
+test.each([0, 1, 1000, 1001, 2500])("a table of %i rows has one heading and one width", (count) => {
   const lines = draw(
     Array.from({ length: count }, (_, i) => [`${i}`, "b", "c"]),
     {},
   );
   expect(new Set(lines.slice(0, -1).map(({ length }) => length)).size).toBe(1);
-  expect(lines.filter((line) => line.startsWith("│"))).toHaveLength(count + 1);
-  expect(lines.filter((line) => /^[┌└]/.test(line))).toHaveLength(2);
+  expect(lines).toHaveLength(count + 3);
 });
 
 test("a table cut to the terminal says what it leaves out", () => {
   const lines = draw(Array(5).fill(["x".repeat(90), "y".repeat(90), "z".repeat(90)]), { width: 30, rows: 2 });
   expect(Math.max(...lines.slice(0, -1).map(({ length }) => length))).toBeLessThanOrEqual(30);
-  expect(lines[3]).toMatch(/x… │ y+… │$/);
+  expect(lines[2]).toMatch(/x… \| y+… \|$/);
   expect(lines.at(-1)).toBe("5 rows, first 2 shown, no room for C");
 });
