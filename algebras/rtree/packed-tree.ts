@@ -24,17 +24,19 @@ export class Entries {
   }
 
   add(box: Box, id: number): void {
-    const { boxes, ids, count } = this.reserve(1);
+    if (this.count === this.ids.length) this.reserve(1);
+    const { boxes, ids, count } = this;
     for (let i = 0, at = count * box.length; i < box.length; i++) boxes[at++] = box[i];
     ids[this.count++] = id;
   }
 
   /** Trees that hold at most so many entries each; every tree has neighbours only. */
-  pack(most = Infinity): PackedTree[] {
-    const order = hilbertOrder(this.boxes, this.dimensions, this.count);
-    const trees = Math.ceil(this.count / Math.min(most, this.count)) || 0;
-    const boundary = (tree: number) => Math.floor((tree * this.count) / trees);
-    return Array.from({ length: trees }, (_, i) => PackedTree.of(this, order.subarray(boundary(i), boundary(i + 1))));
+  *pack(most = this.count): Generator<PackedTree> {
+    const { count } = this;
+    const order = hilbertOrder(this.boxes, this.dimensions, count);
+    const trees = Math.ceil(count / most);
+    const boundary = (tree: number) => Math.floor((tree * count) / trees);
+    for (let i = 0; i < trees; i++) yield PackedTree.of(this, order.subarray(boundary(i), boundary(i + 1)));
   }
 }
 
@@ -91,7 +93,9 @@ export class PackedTree {
   }
 
   boxAt(position: number): Box {
-    return [...this.numbers.subarray(position * this.#width, (position + 1) * this.#width)];
+    const box: number[] = [];
+    for (let at = position * this.#width; box.length < this.#width; at++) box.push(this.numbers[at]);
+    return box;
   }
 
   idAt(position: number): number {
@@ -102,6 +106,30 @@ export class PackedTree {
   search(window: Box, found: number[], asPositions = false): number[] {
     this.#searchNodes(window, found, asPositions, this.#levels.length - 2, 0, 1);
     return found;
+  }
+
+  /** The id of an entry that would grow little if it had to hold the box too. */
+  closestTo(box: Box): number {
+    const { numbers } = this;
+    const levels = this.#levels;
+    const width = this.#width;
+    const root = this.#idsAt - width;
+    let node = 0;
+    for (let level = levels.length - 3; level >= 0; level--) {
+      const end = Math.min((node + 1) * FAN_OUT, levels[level + 1] - levels[level]);
+      let least = Infinity;
+      node *= FAN_OUT;
+      for (let child = node; child < end; child++) {
+        let cost = 0;
+        for (let i = 0, at = (levels[level] + child) * width; i < width; i += 2, at += 2) {
+          const growth = Math.max(0, numbers[at] - box[i]) + Math.max(0, box[i + 1] - numbers[at + 1]);
+          // Dimensions have units of their own, so each counts against the whole tree. Among ties the smaller wins.
+          cost += (growth + (numbers[at + 1] - numbers[at]) / 1024) / (numbers[root + i + 1] - numbers[root + i] || 1);
+        }
+        if (cost < least) [least, node] = [cost, child];
+      }
+    }
+    return this.idAt(node);
   }
 
   #searchNodes(window: Box, found: number[], asPositions: boolean, level: number, first: number, end: number): void {

@@ -18,7 +18,8 @@ import {
   pairSchema,
   withCursors,
 } from "../relational/index.ts";
-import { BoxedAttribute } from "./boxed-attribute.ts";
+import type { SpatialKey } from "../spatial/index.ts";
+import { boxAt, keyOf } from "./keys.ts";
 import { Entries } from "./packed-tree.ts";
 
 /** A row's box and number, once as collected and once in the tree. */
@@ -26,14 +27,16 @@ const TREE_BYTES_PER_ROW = 128;
 
 interface Side {
   readonly input: StreamInput;
-  readonly boxes: BoxedAttribute;
+  /** The position of the attribute whose boxes are compared. */
+  readonly at: number;
+  readonly key: SpatialKey;
 }
 
 /** Indexes `built`, and pairs each probing row with the rows whose boxes it meets. */
 function* probed(built: Batch, build: Side, probing: Stream, probe: Side, builtFirst: boolean): Stream {
-  const entries = new Entries(build.boxes.key.dimensions).reserve(built.length);
+  const entries = new Entries(build.key.dimensions).reserve(built.length);
   for (let row = 0; row < built.length; row++) {
-    const box = build.boxes.boxAt(built, row);
+    const box = boxAt(build.key, built.vectors[build.at], row);
     if (box) entries.add(box, row);
   }
   const [tree] = entries.pack();
@@ -43,7 +46,7 @@ function* probed(built: Batch, build: Side, probing: Stream, probe: Side, builtF
       const builtRows: number[] = [];
       const rows: number[] = [];
       for (; row < batch.length && rows.length < BATCH_ROWS; row++) {
-        const box = probe.boxes.boxAt(batch, row);
+        const box = boxAt(probe.key, batch.vectors[probe.at], row);
         if (box) tree.search(box, builtRows);
         while (rows.length < builtRows.length) rows.push(row);
       }
@@ -100,8 +103,11 @@ function spatialJoin(name: string, help: string, mostTuning: number): Operator {
     bind(call) {
       const [, , a, b, ...tuning] = call.arity(4, 4 + mostTuning);
       const inputs = inputsOf(call);
-      const sides = inputs.map((input, i) => ({ input, boxes: new BoxedAttribute([a, b][i], input.schema) }));
-      const [first, second] = sides.map(({ boxes }) => boxes.key.dimensions);
+      const sides = [a, b].map((argument, i): Side => {
+        const attribute = argument.attributeOf(inputs[i].schema);
+        return { input: inputs[i], at: attribute.index, key: keyOf(attribute, argument) };
+      });
+      const [first, second] = sides.map(({ key }) => key.dimensions);
       if (first !== second) b.fail(`the first attribute has boxes in ${first} dimensions, and this one in ${second}`);
       ignoreTuning(tuning);
       return {

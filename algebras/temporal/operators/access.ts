@@ -1,4 +1,13 @@
-import { type Operator, overloaded, type Signature, scalar, signature, streamOf } from "../../../core/index.ts";
+import {
+  type Operator,
+  operator,
+  overloaded,
+  scalar,
+  signature,
+  streamOf,
+  streamType,
+  valuesOf,
+} from "../../../core/index.ts";
 import { BEGIN_OF_TIME, END_OF_TIME, instant } from "../../datetime/index.ts";
 import { equalities } from "../../spatial/index.ts";
 import { bool, int } from "../../standard/index.ts";
@@ -21,10 +30,35 @@ function atInstant(timeline: Timeline, time: number): Intime<unknown> | undefine
   return at < 0 ? undefined : intimeOf(timeline, at, time);
 }
 
-const atBound = (pick: (timeline: Timeline) => Intime<unknown>): Signature[] =>
-  families.map(({ moving, unit, intime }) =>
-    signature([[moving, unit]], intime, (timeline) => (timeline.isEmpty ? undefined : pick(timeline))),
-  );
+/** `initial` and `final`, which also take the stream that restricting a single unit gives. */
+function atBound(name: string, word: string, value: string, pick: (timeline: Timeline) => Intime<unknown>): Operator {
+  const sign = name === "initial" ? 1 : -1;
+  return operator({
+    name,
+    signature: "(mX | uX | stream(uX)) -> iX",
+    help: `The value at the ${word} bound, even if that is open.`,
+    example: [`${name}(${TRIP})`, value],
+    pulls: "all",
+    bind(call) {
+      const [source] = call.arity(1);
+      const whole = families.find(({ moving, unit }) => source.is(moving) || source.is(unit));
+      if (whole) return { type: whole.intime.name, scalar: (it: Timeline) => (it.isEmpty ? undefined : pick(it)) };
+      const family = families.find(({ unit }) => source.is(streamType(unit.name)));
+      if (!family) return source.reject("a moving value, a unit or a stream of units");
+      const input = source.values();
+      return {
+        type: family.intime.name,
+        run() {
+          let outermost: Timeline | undefined;
+          for (const unit of valuesOf<Timeline>(input.open())) {
+            if (unit && (!outermost || sign * (unit.from - outermost.from) < 0)) outermost = unit;
+          }
+          return outermost && pick(outermost);
+        },
+      };
+    },
+  });
+}
 
 function sameUnits(name: string, help: string, wanted: boolean): Operator {
   const example = [`${TRIP} ${name} ${TRIP}`, wanted ? "TRUE" : "FALSE"] as const;
@@ -41,18 +75,8 @@ export const accessOperators = [
     example: [`${TRIP} atinstant ${MAY_2}`, '("2024-05-02" (3.0 4.0))'],
     overloads: families.map(({ moving, unit, intime }) => signature([[moving, unit], instant], intime, atInstant)),
   }),
-  overloaded({
-    name: "initial",
-    help: "The value at the first bound, even if that is open.",
-    example: [`initial(${TRIP})`, '("2024-05-01" (0.0 0.0))'],
-    overloads: atBound((timeline) => intimeOf(timeline, timeline.start, startOf(timeline.from))),
-  }),
-  overloaded({
-    name: "final",
-    help: "The value at the last bound, even if that is open.",
-    example: [`final(${TRIP})`, '("2024-05-03" (6.0 8.0))'],
-    overloads: atBound((timeline) => intimeOf(timeline, timeline.last, endOf(timeline.to))),
-  }),
+  atBound("initial", "first", '("2024-05-01" (0.0 0.0))', (it) => intimeOf(it, it.start, startOf(it.from))),
+  atBound("final", "last", '("2024-05-03" (6.0 8.0))', (it) => intimeOf(it, it.last, endOf(it.to))),
   scalar({
     name: "inst",
     help: "The instant of a value at an instant.",
