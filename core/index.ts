@@ -1,8 +1,15 @@
 // The plug-in interface: all that an algebra, built in or not, may use of the core.
 
-export { aggregate, aggregating, oneGroup, stateAccumulator } from "./algebra/aggregate.ts";
+export { aggregate, aggregating, foldAll, oneGroup, stateAccumulator } from "./algebra/aggregate.ts";
 export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
-export { type Argument, type Call, type CompiledFunction, type StreamInput, TUPLE_IDS } from "./algebra/call.ts";
+export {
+  type Argument,
+  type Call,
+  type CompiledFunction,
+  type GroupStates,
+  type StreamInput,
+  TUPLE_IDS,
+} from "./algebra/call.ts";
 export { type Context, type Service, service } from "./algebra/context.ts";
 export {
   compareNumbers,
@@ -13,7 +20,14 @@ export {
   type Packing,
 } from "./algebra/data-type.ts";
 export type { IndexAccess, IndexSearch } from "./algebra/index-access.ts";
-export { type Accumulator, type Aggregation, type Binding, type Operator, operator } from "./algebra/operator.ts";
+export {
+  type Accumulator,
+  type Aggregation,
+  type Binding,
+  type Operator,
+  operator,
+  type Tally,
+} from "./algebra/operator.ts";
 export { overloaded, type Signature, scalar, signature, streamOf } from "./algebra/scalar.ts";
 export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.ts";
 export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";

@@ -26,6 +26,7 @@ import { samplingOperators } from "./tables/sampling.ts";
 import { scanningOperators } from "./tables/scanning.ts";
 import { rel, tid, trel } from "./tables/types.ts";
 
+export { definedWhereCounted, sumOf } from "./aggregates/accumulators.ts";
 export { Allowance } from "./buffering/allowance.ts";
 export { Backlog } from "./buffering/backlog.ts";
 export { Load } from "./buffering/load.ts";

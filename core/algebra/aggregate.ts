@@ -1,6 +1,6 @@
 import type { Stream } from "../columns/batch.ts";
 import { columnOf } from "../columns/column.ts";
-import { ABSENT_VECTOR } from "../columns/vector.ts";
+import type { Call, GroupStates, StreamInput } from "./call.ts";
 import type { DataType } from "./data-type.ts";
 import type { Accumulator, Aggregation, Binding, Operator, OperatorHeading } from "./operator.ts";
 
@@ -31,25 +31,24 @@ export function aggregate<T, S, R>(definition: AggregateDefinition<T, S, R>): Op
       const input = name.attributeOf(stream.schema);
       if (input.dataType.name !== of.name)
         name.fail(`expected ${of.name}, but ${input.name} is ${input.dataType.name}`);
-      return aggregating(result, stream.open, { input, start: () => stateAccumulator(definition) });
+      return aggregating(call, stream, result, { input, start: () => stateAccumulator(definition) });
     },
   };
 }
 
 /** The binding of an operator that folds a whole stream as one group. */
-export function aggregating(result: DataType, open: () => Stream, aggregation: Aggregation): Binding {
-  return {
-    type: result.name,
-    aggregation,
-    run() {
-      const accumulator = aggregation.start();
-      for (const batch of open()) {
-        const values = aggregation.input ? batch.vectors[aggregation.input.index] : ABSENT_VECTOR;
-        accumulator.add(values, oneGroup(batch.length), 1);
-      }
-      return accumulator.finish(1).get(0);
-    },
-  };
+export function aggregating(call: Call, stream: StreamInput, result: DataType, aggregation: Aggregation): Binding {
+  const { plans } = call;
+  const { input } = aggregation;
+  const value = input && plans.function([stream.element], (tuple) => plans.attribute(tuple, input.name));
+  const start = call.aggregates(stream.element, [{ aggregation, value }]);
+  return { type: result.name, aggregation, run: () => foldAll(stream.open(), start()) };
+}
+
+/** The first result of the states, with all rows as one group. */
+export function foldAll(stream: Stream, states: GroupStates): unknown {
+  for (const batch of stream) states.add(batch, oneGroup(batch.length), 1);
+  return states.finish(1)[0].get(0);
 }
 
 let zeros = new Int32Array(0);

@@ -10,7 +10,7 @@ import { type Attribute, type AttributeSpec, Schema } from "../types/schema.ts";
 import { describeType, fieldsOf, isStream, sameType, type Type, tupleWithin, unwrap } from "../types/type.ts";
 import type { Context } from "./context.ts";
 import type { DataType } from "./data-type.ts";
-import type { Accumulator } from "./operator.ts";
+import type { Aggregation } from "./operator.ts";
 
 /** The name under which the hidden tuple ids count among the attributes that are needed. */
 export const TUPLE_IDS = "#ids";
@@ -38,12 +38,26 @@ export interface CompiledFunction {
   vector(...batches: Batch[]): Vector;
   /** The rows, ascending, for which the result is TRUE. */
   select(...batches: Batch[]): Int32Array;
-  /** Folds `state = f(row, state)` per group from `initial`, where `state` is the last parameter. */
-  folder(initial: unknown): Folder;
+  /**
+   * Folds per group. The parameters are a tuple and then the states, which start as `initial`;
+   * the body is the list of the next states.
+   */
+  fold(initial: readonly unknown[]): GroupStates;
 }
 
-export interface Folder extends Pick<Accumulator, "finish"> {
-  add(rows: Batch, groups: Int32Array, groupCount: number): void;
+/** The states of many groups, numbered from 0, while their rows arrive. */
+export interface GroupStates {
+  /** Row i belongs to the group `groups[i]`, which is less than `groupCount`. */
+  add(batch: Batch, groups: Int32Array, groupCount: number): void;
+  /** The results for every group, those without rows too. */
+  finish(groupCount: number): Column[];
+}
+
+/** An aggregate of `value` over the tuples that meet `condition`. Both are functions of a tuple. */
+export interface AggregateRequest {
+  readonly aggregation: Aggregation;
+  readonly condition?: FunctionPlan | undefined;
+  readonly value?: FunctionPlan | undefined;
 }
 
 /** Turns the arguments of one call into code. Compiles on first use, so that checking alone costs nothing. */
@@ -52,6 +66,7 @@ export interface Linker {
   readonly pace: Pace;
   value(plan: Plan): () => unknown;
   function(plan: FunctionPlan): CompiledFunction;
+  aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => GroupStates;
   /** Evaluates at once, also while checking. */
   constant(plan: Plan): unknown;
 }
@@ -255,6 +270,11 @@ export class Call {
 
   get plans(): PlanBuilder {
     return new PlanBuilder(this.context);
+  }
+
+  /** Gives a function that starts the states of these aggregates, for batches of such tuples. */
+  aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => GroupStates {
+    return this.linker.aggregates(tuple, requests);
   }
 
   /** Access to a plan that is no argument: a part of one, or one made with `plans`. */

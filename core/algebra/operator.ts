@@ -89,10 +89,19 @@ export interface FieldBinding {
   readonly field: number;
 }
 
-export interface Aggregation {
+export type Aggregation = {
   /** The attribute that is folded; missing if the rows are only counted. */
   readonly input?: Attribute;
-  start(): Accumulator;
+} & ({ readonly tally: Tally } | { start(): Accumulator });
+
+/** An aggregate whose state is one number and a count. All those of a grouping run in one generated loop. */
+export interface Tally {
+  /** Default 0. */
+  readonly start?: number;
+  /** Sees only defined values. Tallies with the same function share their state. */
+  readonly step?: (state: number, value: number) => number;
+  /** `counts` are the numbers of defined values. Both arrays have one entry per group, and may be changed or kept. */
+  finish(states: Float64Array, counts: Float64Array): Column;
 }
 
 /** The states of many groups, numbered from 0. */

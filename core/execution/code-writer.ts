@@ -5,16 +5,15 @@ import { type CallPlan, isPure, type Parameter, type Plan } from "../types/plan.
 import type { Code, InputReader } from "./column-code.ts";
 import { type Expression, isGenerated, planOf } from "./expression.ts";
 
-// V8 inlines a call only where it has always met one function, so different overloads must not share source.
-const overloadNumbers = new WeakMap<object, Map<string, number>>();
-let overloadCount = 0;
+// V8 inlines a call only where it has always met one function, so different ones must not share source.
+const functionNumbers = new WeakMap<object, Map<string, number>>();
+let functionCount = 0;
 
-function overloadNumber({ operator, args }: CallPlan): number {
-  const numbers = overloadNumbers.get(operator) ?? new Map<string, number>();
-  overloadNumbers.set(operator, numbers);
-  const key = args.map(({ type }) => type).join();
-  if (!numbers.has(key)) numbers.set(key, overloadCount++);
-  return numbers.get(key) as number;
+function functionNumber(origin: object, variant: string): number {
+  const numbers = functionNumbers.get(origin) ?? new Map<string, number>();
+  functionNumbers.set(origin, numbers);
+  if (!numbers.has(variant)) numbers.set(variant, functionCount++);
+  return numbers.get(variant) as number;
 }
 
 const FITS: Record<Layout, ((value: string) => string) | undefined> = {
@@ -53,7 +52,12 @@ export class CodeWriter {
   };
 
   get declarations(): string {
-    return `let ${["result", ...this.#temporaries].join(", ")};`;
+    return this.#temporaries.length > 0 ? `let ${this.#temporaries.join(", ")};` : "";
+  }
+
+  /** The name by which to call a function. Functions of different `origin` or `variant` give different source. */
+  callable(fn: object, origin: object = fn, variant = ""): string {
+    return `${this.bind(fn)}/*${functionNumber(origin, variant)}*/`;
   }
 
   write(plan: Plan): Code {
@@ -96,7 +100,8 @@ export class CodeWriter {
     const operands = plan.args.map((argument) => ({ ...this.write(argument), name: this.temporary() }));
     const names = operands.map(({ name }) => name).join(", ");
     const missing = operands.filter((operand) => operand.mayBeUndefined).map(({ name }) => `${name} === undefined`);
-    let call = `${this.bind(binding.scalar)} /* ${overloadNumber(plan)} */ (${names})`;
+    const overload = plan.args.map(({ type }) => type).join();
+    let call = `${this.callable(binding.scalar, plan.operator, overload)}(${names})`;
     if (missing.length > 0) {
       const otherwise = binding.whenUndefined ? `${this.bind(binding.whenUndefined)}(${names})` : "nothing()";
       call = `${missing.join(" || ")} ? ${otherwise} : ${call}`;

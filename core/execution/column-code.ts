@@ -8,37 +8,60 @@ export interface Code {
 
 /** How a loop reads its inputs in row `i`. This depends on how their columns happen to lie. */
 export interface InputReader {
+  /** Statements for before the loop, and for the start of each row. */
   readonly setUp: readonly string[];
+  readonly rowStart: string;
   read(input: number): Code;
   /** For a string with a small dictionary: an index for the row's value, and a bound on all such indexes. */
   dictionaryIndex(input: number): { index: string; bound: string } | undefined;
 }
 
+/** A missing vector stands for a variable of the loop. */
+type Inputs = readonly (Vector | undefined)[];
+
 /** Remembering an outcome per dictionary entry pays once entries repeat. */
 const repeatsOften = (column: Column, count: number): boolean =>
   column.kind === "string" && column.dictionary.size * 2 <= count;
 
-/** A letter for all that the code to read this vector depends on. A missing vector stands for the state of a fold. */
-export function shapeOf(vector: Vector | undefined, count: number): string {
-  if (!vector) return "-";
-  const column = vector.source;
-  let shape = vector.rows ? 1 : 0;
-  if (column.kind === "number" || column.kind === "string") {
-    if (column.valid) shape += 2;
-    if (column.kind === "number" ? column.data instanceof Int32Array : repeatsOften(column, count)) shape += 4;
-  } else if (column.kind === "absent") shape += 8;
-  return String.fromCharCode(65 + shape);
+/** The first input with the same row numbers, which then are read once for both; -1 for an input without. */
+function rowsOwner(vectors: Inputs, input: number): number {
+  const rows = vectors[input]?.rows;
+  if (rows === undefined) return -1;
+  let owner = 0;
+  while (vectors[owner]?.rows !== rows) owner++;
+  return owner;
 }
 
-export function columnReader(vectors: readonly (Vector | undefined)[], count: number): InputReader {
-  const row = (n: number): string => (vectors[n]?.rows ? `r${n}[i]` : "i");
+/** A letter per input for all that the code to read it depends on. */
+export function shapeOf(vectors: Inputs, count: number): string {
+  let shapes = "";
+  for (let input = 0; input < vectors.length; input++) {
+    const column = vectors[input]?.source;
+    let shape = 8 * (rowsOwner(vectors, input) + 1);
+    if (column?.kind === "number" || column?.kind === "string") {
+      if (column.valid) shape += 1;
+      if (column.kind === "number" ? column.data instanceof Int32Array : repeatsOften(column, count)) shape += 2;
+    } else if (column?.kind === "absent") shape += 4;
+    shapes += String.fromCharCode(shape);
+  }
+  return shapes;
+}
+
+export function columnReader(vectors: Inputs, count: number, variableFor: (input: number) => string): InputReader {
+  const owners = vectors.map((_, n) => rowsOwner(vectors, n));
+  const ownRows = owners.filter((owner, n) => owner === n);
+  const row = (n: number): string => (owners[n] < 0 ? "i" : `p${owners[n]}`);
   const isMissing = (n: number): string => `v${n}[${row(n)}] === 0`;
   return {
-    setUp: vectors.flatMap((vector, n) => (vector ? [declare(vector, n)] : [])),
+    setUp: [
+      ...vectors.flatMap((vector, n) => (vector ? [declare(vector.source, n)] : [])),
+      ...ownRows.map((n) => `const r${n} = vectors[${n}].rows;`),
+    ],
+    rowStart: ownRows.map((n) => `const p${n} = r${n}[i];`).join(" "),
 
     read(n) {
       const column = vectors[n]?.source;
-      if (!column) return { text: "state", mayBeUndefined: true };
+      if (!column) return { text: variableFor(n), mayBeUndefined: true };
       if (column.kind === "absent") throw new Error("a function reads an attribute that its operator does not declare");
       const stored = `d${n}[${row(n)}]`;
       if (column.kind === "object") return { text: stored, mayBeUndefined: true };
@@ -58,9 +81,8 @@ export function columnReader(vectors: readonly (Vector | undefined)[], count: nu
   };
 }
 
-function declare({ source: column, rows }: Vector, n: number): string {
+function declare(column: Column, n: number): string {
   const parts = [`c${n} = vectors[${n}].source`];
-  if (rows) parts.push(`r${n} = vectors[${n}].rows`);
   if (column.kind === "object") parts.push(`d${n} = c${n}.values`);
   if (column.kind === "string") parts.push(`d${n} = c${n}.codes, s${n} = c${n}.dictionary`);
   // Naming the array type keeps loops over different ones apart, so that each stays monomorphic.

@@ -1,14 +1,15 @@
-import type { CompiledFunction, Folder } from "../algebra/call.ts";
+import type { CompiledFunction, GroupStates } from "../algebra/call.ts";
 import type { DataType } from "../algebra/data-type.ts";
 import type { Batch, Stream } from "../columns/batch.ts";
-import type { Column } from "../columns/column.ts";
-import type { Vector } from "../columns/vector.ts";
+import { type Column, columnOf, NumberColumn, type Validity } from "../columns/column.ts";
+import { Vector } from "../columns/vector.ts";
 import { type FunctionPlan, isPure, type Plan } from "../types/plan.ts";
 import { isStream, type Type } from "../types/type.ts";
 import type { Cell, Compiler, Thunk } from "./compiler.ts";
 import type { Demand } from "./demand.ts";
-import { FoldState } from "./fold-state.ts";
+import { foldStates } from "./folds.ts";
 import { Kernel } from "./kernel.ts";
+import { MAP_NUMBERS, MAP_VALUES, REFINE, SELECT } from "./loops.ts";
 
 export function compileFunction(plan: FunctionPlan, compiler: () => Compiler, demand: Demand): CompiledFunction {
   return new LazyFunction(plan, compiler, demand);
@@ -41,11 +42,11 @@ class LazyFunction implements CompiledFunction {
   }
 
   map(...batches: Batch[]): Column {
-    return this.#kernel.map(batches, this.#dataType).column;
+    return this.#kernel.plainVector(batches)?.column ?? this.#compute(batches);
   }
 
   vector(...batches: Batch[]): Vector {
-    return this.#kernel.map(batches, this.#dataType);
+    return this.#kernel.plainVector(batches) ?? new Vector(this.#compute(batches));
   }
 
   select(...batches: Batch[]): Int32Array {
@@ -57,17 +58,26 @@ class LazyFunction implements CompiledFunction {
     let count = batches[0].length;
     if (this.#candidates.length < count) this.#candidates = new Int32Array(count);
     for (let i = 0; i < this.#conjuncts.length && count > 0; i++) {
-      count = this.#conjuncts[i].select(batches, this.#candidates, count, i > 0);
+      count = this.#conjuncts[i].run(i === 0 ? SELECT : REFINE, batches, count, this.#candidates) as number;
     }
     return this.#candidates.slice(0, count);
   }
 
-  folder(initial: unknown): Folder {
-    const state = new FoldState(this.#dataType, initial);
-    return {
-      add: (rows, groups, groupCount) => this.#kernel.fold(rows, groups, state.reach(groupCount)),
-      finish: (groupCount) => state.reach(groupCount).column(groupCount),
-    };
+  fold(initial: readonly unknown[]): GroupStates {
+    const types = this.plan.parameters.slice(1).map(({ type }) => this.#dataType(type));
+    return foldStates(this.#kernel, types, initial);
+  }
+
+  #compute(batches: readonly Batch[]): Column {
+    const type = this.#dataType(this.result);
+    const { length } = batches[0];
+    if (type.layout === "string" || type.layout === "object") {
+      const values = new Array<unknown>(length);
+      this.#kernel.run(MAP_VALUES, batches, length, values);
+      return columnOf(type, values);
+    }
+    const data = type.layout === "bool" ? new Int32Array(length) : new Float64Array(length);
+    return new NumberColumn(type.layout, data, this.#kernel.run(MAP_NUMBERS, batches, length, data) as Validity);
   }
 
   get #engine(): Compiler {
@@ -80,8 +90,8 @@ class LazyFunction implements CompiledFunction {
     return this.#whole;
   }
 
-  get #dataType(): DataType {
-    return this.#engine.context.registry.dataType(this.result) as DataType;
+  #dataType(type: Type): DataType {
+    return this.#engine.context.registry.dataType(type) as DataType;
   }
 }
 

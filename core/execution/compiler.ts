@@ -16,6 +16,7 @@ import {
   type Plan,
 } from "../types/plan.ts";
 import { isStream } from "../types/type.ts";
+import { compileAggregates } from "./aggregates.ts";
 import { blame } from "./blame.ts";
 import { compileFunction } from "./compiled-function.ts";
 import { type Demand, EVERYTHING, leavesOf, neededByCall } from "./demand.ts";
@@ -48,6 +49,9 @@ export function linkerForChecking(context: Context): Linker {
     pace: "full",
     value: (plan) => () => compilerFor(plan).compile(plan, EVERYTHING)(),
     function: (plan) => compileFunction(plan, () => compilerFor(plan), EVERYTHING),
+    aggregates: () => () => {
+      throw new Error("aggregates cannot run while a query is checked");
+    },
     constant: (plan) => compilerFor(plan).compile(plan, EVERYTHING)(),
   };
 }
@@ -177,6 +181,7 @@ export class Compiler {
         return isStream(argument.type) && inputPace !== "full" ? () => paced(thunk() as Stream, inputPace) : thunk;
       },
       function: (fn: FunctionPlan): CompiledFunction => compileFunction(fn, () => this, below),
+      aggregates: (tuple, requests) => lazily(() => compileAggregates(tuple, requests, this)),
       constant: (argument) => this.compile(argument, EVERYTHING)(),
     };
   }
@@ -189,8 +194,8 @@ function observableCalls(plan: Plan, inFunction: boolean): { call: CallPlan; inF
   return observable ? [{ call: plan, inFunction }, ...below] : below;
 }
 
-function lazily(make: () => Thunk): Thunk {
-  let thunk: Thunk | undefined;
+function lazily<T>(make: () => () => T): () => T {
+  let thunk: (() => T) | undefined;
   return () => {
     thunk ??= make();
     return thunk();

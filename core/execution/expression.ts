@@ -69,7 +69,8 @@ export class Expression {
   #findInputs(plan: Plan): number[] {
     const input = this.inputOf(plan);
     if (input !== undefined) return [input];
-    if (isGenerated(plan)) return childrenOf(plan).flatMap((child) => this.#findInputs(child));
+    if (isGenerated(plan) || (plan === this.root && plan.kind === "list"))
+      return childrenOf(plan).flatMap((child) => this.#findInputs(child));
     return this.varyingIn(plan).map((parameter) => this.inputOf(planOf(parameter)) ?? -1);
   }
 }

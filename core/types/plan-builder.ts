@@ -17,6 +17,11 @@ export class PlanBuilder {
     return { kind: "constant", type: type.name, value };
   }
 
+  /** `tuple.name` */
+  attribute(tuple: Plan, name: string): Plan {
+    return this.call("attr", tuple, this.identifier(name));
+  }
+
   identifier(name: string): Plan {
     return { kind: "identifier", type: name, name };
   }

@@ -114,6 +114,16 @@ export function substitute(plan: Plan, replace: (part: Plan) => Plan | undefined
   return replace(plan) ?? mapChildren(plan, (child) => substitute(child, replace));
 }
 
+/** Whether the two are written alike and use the same parameters. Functions are the same only if identical. */
+export function samePlan(a: Plan, b: Plan): boolean {
+  if (a === b) return true;
+  if (a.kind === "constant") return b.kind === "constant" && a.type === b.type && Object.is(a.value, b.value);
+  if (a.kind === "parameter") return b.kind === "parameter" && a.parameter === b.parameter;
+  if (a.kind === "object" || a.kind === "identifier") return b.kind === a.kind && a.name === b.name;
+  if (a.kind !== "call" || b.kind !== "call" || a.operator !== b.operator) return false;
+  return a.args.length === b.args.length && a.args.every((argument, i) => samePlan(argument, b.args[i]));
+}
+
 function remembered<T>(compute: (plan: Plan) => T): (plan: Plan) => T {
   const known = new WeakMap<Plan, T>();
   return (plan) => {

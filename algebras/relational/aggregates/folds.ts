@@ -1,9 +1,12 @@
 import {
   type Call,
+  type CompiledFunction,
+  type FunctionPlan,
   fieldsOf,
-  oneGroup,
+  foldAll,
   operator,
   type Stream,
+  type Type,
   type TypeOperator,
   tupleWithin,
   valuesOf,
@@ -118,6 +121,16 @@ const aggregateB = operator({
   },
 });
 
+/** Functions `tuple x state -> state` as the one function that `fold` wants. */
+export function foldOfTuples(call: Call, tuple: Type, steps: readonly FunctionPlan[]): CompiledFunction {
+  const { plans } = call;
+  const types = [tuple, ...steps.map(({ body }) => body.type)];
+  const all = plans.function(types, (row, ...states) =>
+    plans.list(steps.map((step, k) => plans.inline(step, row, states[k]))),
+  );
+  return call.argumentFor(all).function(types);
+}
+
 const aggregateC = operator({
   name: "aggregateC",
   syntax: "_ op[_]",
@@ -130,16 +143,9 @@ const aggregateC = operator({
     const [source, step, first] = call.arity(3);
     const input = source.tuples();
     const dataType = first.dataType();
-    const fn = step.function([input.element, dataType], dataType);
+    const fn = foldOfTuples(call, input.element, [step.function([input.element, dataType], dataType).plan]);
     const start = first.any();
-    return {
-      type: dataType.name,
-      run() {
-        const folder = fn.folder(start());
-        for (const batch of input.open()) folder.add(batch, oneGroup(batch.length), 1);
-        return folder.finish(1).get(0);
-      },
-    };
+    return { type: dataType.name, run: () => foldAll(input.open(), fn.fold([start()])) };
   },
 });
 

@@ -1,5 +1,5 @@
 import {
-  type Accumulator,
+  type Aggregation,
   type Argument,
   type Attribute,
   aggregating,
@@ -12,7 +12,7 @@ import {
   tuplesOf,
 } from "../../../core/index.ts";
 import { int, real } from "../../standard/index.ts";
-import { adder, averager, definedCounter, extremeFinder, Moments, rowCounter, varianceFinder } from "./accumulators.ts";
+import { COUNT, extremeOf, MEAN, Moments, sumOf, VARIANCE } from "./accumulators.ts";
 
 const count = operator({
   name: "count",
@@ -25,7 +25,7 @@ const count = operator({
   reads: "named",
   bind(call) {
     const [source] = call.arity(1);
-    const aggregation = { start: rowCounter };
+    const aggregation = { tally: COUNT };
     if (source.hasKind("REL")) {
       const table = source.table();
       return { type: int.name, aggregation, run: () => table.get().rowCount };
@@ -57,10 +57,10 @@ interface AttributeFold extends Pick<Operator, "name" | "help"> {
   readonly numeric: boolean;
   /** Default: the attribute's type. */
   readonly result?: DataType;
-  start(dataType: DataType): Accumulator;
+  of(dataType: DataType): Aggregation;
 }
 
-function attributeFold({ name, help, exampleResult, numeric, result, start }: AttributeFold): Operator {
+function attributeFold({ name, help, exampleResult, numeric, result, of }: AttributeFold): Operator {
   return operator({
     name,
     help,
@@ -73,7 +73,7 @@ function attributeFold({ name, help, exampleResult, numeric, result, start }: At
       const [source, attribute] = call.arity(2);
       const stream = source.tuples();
       const input = numeric ? numericAttribute(attribute, stream.schema) : attribute.attributeOf(stream.schema);
-      return aggregating(result ?? input.dataType, stream.open, { input, start: () => start(input.dataType) });
+      return aggregating(call, stream, result ?? input.dataType, { input, ...of(input.dataType) });
     },
   });
 }
@@ -84,7 +84,7 @@ const FOLDS: AttributeFold[] = [
     help: "The sum of the defined values; 0 if there are none.",
     exampleResult: "10",
     numeric: true,
-    start: (dataType) => adder(dataType === int ? "int" : "real"),
+    of: (type) => ({ tally: sumOf(type) }),
   },
   {
     name: "avg",
@@ -92,7 +92,7 @@ const FOLDS: AttributeFold[] = [
     exampleResult: "2.5",
     numeric: true,
     result: real,
-    start: averager,
+    of: () => ({ tally: MEAN }),
   },
   {
     name: "var",
@@ -100,21 +100,21 @@ const FOLDS: AttributeFold[] = [
     exampleResult: "1.6666666666666667",
     numeric: true,
     result: real,
-    start: varianceFinder,
+    of: () => VARIANCE,
   },
   {
     name: "min",
     help: "The least defined value.",
     exampleResult: "1",
     numeric: false,
-    start: (type) => extremeFinder(type, -1),
+    of: (type) => extremeOf(type, -1),
   },
   {
     name: "max",
     help: "The greatest defined value.",
     exampleResult: "4",
     numeric: false,
-    start: (type) => extremeFinder(type, 1),
+    of: (type) => extremeOf(type, 1),
   },
   {
     name: "countdefined",
@@ -122,7 +122,7 @@ const FOLDS: AttributeFold[] = [
     exampleResult: "4",
     numeric: false,
     result: int,
-    start: definedCounter,
+    of: () => ({ tally: COUNT }),
   },
 ];
 

@@ -1,10 +1,8 @@
 import {
-  ABSENT_VECTOR,
   type Aggregation,
   Batch,
   type Call,
   type CallPlan,
-  composeRows,
   type DataType,
   type FunctionPlan,
   freeParameters,
@@ -16,7 +14,6 @@ import {
   substitute,
   type Type,
 } from "../../../core/index.ts";
-import { bool } from "../../standard/index.ts";
 import { RowView } from "../rules/row-view.ts";
 import type { GroupFold } from "./group-state.ts";
 
@@ -88,12 +85,6 @@ export function foldOfGroupFunctions(
   const { plans } = call;
   const aggregates = aggregatesIn(functions, tuple, plans);
   if (!aggregates) return undefined;
-  const parts = aggregates.map(({ aggregation, condition, value }) => ({
-    aggregation,
-    condition: condition && call.argumentFor(condition).function([tuple], bool),
-    value: value && call.argumentFor(value).function([tuple]),
-  }));
-
   const states = new Schema(
     aggregates.map(({ call: { type } }, i) => ({
       name: `A${i}`,
@@ -104,7 +95,7 @@ export function foldOfGroupFunctions(
     const finisher = plans.function([states.type], (row) =>
       substitute(fn.body, (part) => {
         const position = aggregates.findIndex((aggregate) => aggregate.call === part);
-        return position < 0 ? undefined : plans.call("attr", row, plans.identifier(`A${position}`));
+        return position < 0 ? undefined : plans.attribute(row, `A${position}`);
       }),
     );
     return call.argumentFor(finisher).function([states.type]);
@@ -117,20 +108,7 @@ export function foldOfGroupFunctions(
         batch.length,
         finishers.map((finisher) => finisher.map(batch)),
       ),
-    start() {
-      const accumulators = parts.map(({ aggregation }) => aggregation.start());
-      return {
-        add(batch, groups, groupCount) {
-          parts.forEach(({ condition, value }, i) => {
-            const passed = condition?.select(batch);
-            if (passed?.length === 0) return;
-            const values = value ? value.vector(passed ? batch.select(passed) : batch) : ABSENT_VECTOR;
-            accumulators[i].add(values, passed ? composeRows(groups, passed) : groups, groupCount);
-          });
-        },
-        finish: (groupCount) => accumulators.map((accumulator) => accumulator.finish(groupCount)),
-      };
-    },
+    start: call.aggregates(tuple, aggregates),
   };
 }
 

@@ -1,11 +1,4 @@
-import { BATCH_ROWS, type Batch, type Column, type Stream } from "../../../core/index.ts";
-
-/** The aggregates of many groups, numbered from 0, while their rows arrive. */
-export interface GroupStates {
-  /** Row i belongs to the group `groups[i]`. */
-  add(batch: Batch, groups: Int32Array, groupCount: number): void;
-  finish(groupCount: number): Column[];
-}
+import { BATCH_ROWS, type Batch, type GroupStates, type Stream } from "../../../core/index.ts";
 
 /** How a grouping folds its rows, and turns the states of some groups into their result attributes. */
 export interface GroupFold {

@@ -1,54 +1,29 @@
 import {
-  type Argument,
-  type Batch,
   type Column,
+  type CompiledFunction,
   columnOf,
   type DataType,
+  type GroupStates,
   operator,
   streamType,
-  type Type,
 } from "../../../core/index.ts";
+import { foldOfTuples } from "../aggregates/folds.ts";
 import { stateBytes } from "./group-functions.ts";
 import { hashGroups } from "./hash-grouping.ts";
 
-interface Folder {
-  add(batch: Batch, groups: Int32Array, groupCount: number): void;
-  finish(groupCount: number): Column;
-}
-
-interface Fold {
-  readonly dataType: DataType;
-  start(): Folder;
-}
-
-/** `f(tuple, so far) :: start value` */
-function foldOfTuples(step: Argument, first: Argument, tuple: Type): Fold {
-  const dataType = first.dataType();
-  const fn = step.function([tuple, dataType], dataType);
-  const initial = first.any();
-  return { dataType, start: () => fn.folder(initial()) };
-}
-
 /** `combine(a, b) :: map(tuple)` */
-function foldOfMappedValues(combining: Argument, mapping: Argument, tuple: Type): Fold {
-  const { fn: map, dataType } = mapping.dataFunction([tuple]);
-  const combine = combining.function([dataType, dataType], dataType);
+function mappedStates(dataType: DataType, map: CompiledFunction, combine: CompiledFunction): GroupStates {
+  const states: unknown[] = [];
   return {
-    dataType,
-    start() {
-      const states: unknown[] = [];
-      return {
-        add(batch, groups) {
-          const values = map.map(batch);
-          for (let row = 0; row < groups.length; row++) {
-            // Groups are numbered in order of first appearance.
-            const group = groups[row];
-            states[group] = group === states.length ? values.get(row) : combine.call(states[group], values.get(row));
-          }
-        },
-        finish: () => columnOf(dataType, states),
-      };
+    add(batch, groups) {
+      const values = map.vector(batch);
+      for (let row = 0; row < groups.length; row++) {
+        // Groups are numbered in order of first appearance.
+        const group = groups[row];
+        states[group] = group === states.length ? values.get(row) : combine.call(states[group], values.get(row));
+      }
     },
+    finish: () => [columnOf(dataType, states)],
   };
 }
 
@@ -71,31 +46,39 @@ export const groupby2 = operator({
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
     const keys = names.items().map((name) => name.attributeOf(input.schema));
-    const folds = list.labelled().map(({ name, label, value, extra }) => {
+    const aggregates = list.labelled().map(({ name, label, value, extra }) => {
       const second = extra ?? label.fail(`expected :: and a start value after the function of ${name}`);
-      const foldOf = second.plan.kind === "function" ? foldOfMappedValues : foldOfTuples;
-      return { name, ...foldOf(value, second, input.element) };
+      const map = second.plan.kind === "function" ? second.dataFunction([input.element]) : undefined;
+      const dataType = map?.dataType ?? second.dataType();
+      const step = value.function([map ? dataType : input.element, dataType], dataType);
+      return { name, dataType, step, map: map?.fn, initial: second.any() };
     });
+    const folds = aggregates.filter(({ map }) => !map);
+    const folding = foldOfTuples(
+      call,
+      input.element,
+      folds.map(({ step }) => step.plan),
+    );
+
+    function start(): GroupStates {
+      const folded = folding.fold(folds.map(({ initial }) => initial()));
+      const mapped = aggregates.map(({ dataType, map, step }) => map && mappedStates(dataType, map, step));
+      return {
+        add(batch, groups, groupCount) {
+          for (const states of [folded, ...mapped]) states?.add(batch, groups, groupCount);
+        },
+        finish(groupCount) {
+          const columns = folded.finish(groupCount);
+          return mapped.map((states) => (states?.finish(groupCount) ?? columns).shift() as Column);
+        },
+      };
+    }
+
+    const bytesPerGroup = aggregates.reduce((sum, { dataType }) => sum + stateBytes(dataType), 0);
+    const keyed = { context: call.context, schema: input.schema, keys };
     return {
-      type: streamType(call.schema([...keys, ...folds]).type),
-      run: () =>
-        hashGroups(
-          input.open(),
-          { context: call.context, schema: input.schema, keys },
-          {
-            bytesPerGroup: folds.reduce((sum, { dataType }) => sum + stateBytes(dataType), 0),
-            results: (states) => states,
-            start() {
-              const folders = folds.map((fold) => fold.start());
-              return {
-                add(batch, groups, groupCount) {
-                  for (const folder of folders) folder.add(batch, groups, groupCount);
-                },
-                finish: (groupCount) => folders.map((folder) => folder.finish(groupCount)),
-              };
-            },
-          },
-        ),
+      type: streamType(call.schema([...keys, ...aggregates]).type),
+      run: () => hashGroups(input.open(), keyed, { bytesPerGroup, start, results: (states) => states }),
     };
   },
 });

@@ -70,7 +70,7 @@ export class RowView {
   }
 
   #valueOf(name: string): Plan {
-    return this.computed.get(name) ?? this.plans.call("attr", this.base.body, this.plans.identifier(name));
+    return this.computed.get(name) ?? this.plans.attribute(this.base.body, name);
   }
 
   #asFunction(body: Plan): FunctionPlan {

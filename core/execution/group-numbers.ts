@@ -1,0 +1,35 @@
+/** A record of numbers for each group. Records lie one after the other, so that updating one touches one cache line. */
+export class GroupNumbers {
+  data: Float64Array = new Float64Array(0);
+  #filled = 0;
+
+  /** `initial` is the record of a new group. */
+  constructor(private readonly initial: readonly number[]) {}
+
+  /** Makes room for that many groups. */
+  reach(groupCount: number): Float64Array {
+    const { initial } = this;
+    const length = groupCount * initial.length;
+    if (this.data.length < length) {
+      const longer = new Float64Array(Math.max(length, this.data.length * 2));
+      longer.set(this.data);
+      this.data = longer;
+    }
+    const { data } = this;
+    for (let field = 0; field < initial.length; field++) {
+      if (Object.is(initial[field], 0)) continue;
+      for (let at = this.#filled + field; at < length; at += initial.length) data[at] = initial[field];
+    }
+    this.#filled = Math.max(this.#filled, length);
+    return data;
+  }
+
+  /** One field of all the groups. */
+  field(field: number, groupCount: number): Float64Array {
+    const data = this.reach(groupCount);
+    const width = this.initial.length;
+    const values = new Float64Array(groupCount);
+    for (let group = 0; group < groupCount; group++) values[group] = data[group * width + field];
+    return values;
+  }
+}
