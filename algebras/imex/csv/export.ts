@@ -1,7 +1,7 @@
-import { type Batch, type DataType, dataToText, operator, type Schema } from "../../../core/index.ts";
+import { type DataType, dataToText, operator, type Schema } from "../../../core/index.ts";
 import { instant } from "../../datetime/index.ts";
 import { bool, real, string, text } from "../../standard/index.ts";
-import { exported, linesOf, textsOf } from "../io/exporting.ts";
+import { exported, type FieldFormat, lineWriter } from "../io/exporting.ts";
 import { OutputFile, required } from "../io/files.ts";
 import { separatorsIn } from "./import.ts";
 
@@ -20,18 +20,15 @@ function formatOf(dataType: DataType): (value: never) => string {
   return (value) => dataToText(dataType, value);
 }
 
-/** Gives a function that turns a batch into lines. */
-function lineWriter(schema: Schema, separator: string, quote: (field: string) => string, guard: boolean) {
-  const columns = schema.attributes.map(({ dataType, index }) => {
+function fieldsOf(schema: Schema, separator: string, quote: (field: string) => string, guard: boolean): FieldFormat[] {
+  return schema.attributes.map(({ dataType, index }) => {
     const format = guard && (dataType === string || dataType === text) ? guardFormula : formatOf(dataType);
-    const missing = quote(dataType === instant ? "undefined" : "");
-    return (batch: Batch) => textsOf(batch, index, (value) => quote(format(value)), missing);
+    return {
+      before: index > 0 ? separator : "",
+      missing: quote(dataType === instant ? "undefined" : ""),
+      format: (value) => quote(format(value)),
+    };
   });
-  return (batch: Batch) =>
-    linesOf(
-      columns.map((texts) => texts(batch)),
-      separator,
-    );
 }
 
 export const csvexport = operator({
@@ -61,9 +58,9 @@ export const csvexport = operator({
           const quoted = csvQuoter(between);
           // An empty line would be no record.
           const quote = schema.attributes.length > 1 ? quoted : (field: string) => quoted(field) || '""';
-          const lines = lineWriter(schema, between, input.ofTuples ? quote : String, guards() ?? false);
+          const fields = fieldsOf(schema, between, input.ofTuples ? quote : String, guards() ?? false);
           if (hasHeader()) output.write(`${schema.names.map(quote).join(between)}\n`);
-          return { write: (batch) => output.write(lines(batch)) };
+          return lineWriter(output, fields, "\n");
         }),
     };
   },

@@ -34,12 +34,15 @@ function dateParser(...dates: string[]): DateParser {
 }
 
 /** The spellings that can mean only one day. Nobody writes the month first with dots. */
-export const plainDate = dateParser(
+const anyPlainDate = dateParser(
   String.raw`${YEAR}([-/.])${MONTH}\2${DAY}`,
   String.raw`${DAY}\.${MONTH}\.${YEAR}`,
   String.raw`${DAY}\.?[ -]${NAME}[ -]${YEAR}`,
   `${NAME} ${DAY},? ${YEAR}`,
 );
+
+export const plainDate: DateParser = (text) =>
+  /^\d{4}-\d\d-\d\d$/.test(text) ? (parseInstant(text) ?? null) : anyPlainDate(text);
 
 export const dayFirstDate = dateParser(String.raw`${DAY}([-/])${MONTH}\2${YEAR}`);
 export const monthFirstDate = dateParser(String.raw`${MONTH}([-/])${DAY}\2${YEAR}`);

@@ -34,26 +34,36 @@ function* written(stream: Stream, writer: BatchWriter): Stream {
   }
 }
 
-/** Gives each row of a batch as a line, from one array of texts for each attribute. */
-export function linesOf(columns: readonly (readonly string[])[], separator: string, open = "", close = ""): string {
-  let lines = "";
-  for (let row = 0; row < columns[0].length; row++) {
-    let line = open + columns[0][row];
-    for (let field = 1; field < columns.length; field++) line += separator + columns[field][row];
-    lines += `${line}${close}\n`;
-  }
-  return lines;
+/** How an attribute is written into a line. */
+export interface FieldFormat {
+  readonly before: string;
+  /** Stands for undefined. */
+  readonly missing: string;
+  format(value: never): string;
 }
 
-/** The text of every value of an attribute. */
-export function textsOf(batch: Batch, attribute: number, format: (value: never) => string, missing: string): string[] {
-  const column = batch.column(attribute);
-  const texts = new Array<string>(batch.length);
-  for (let row = 0; row < texts.length; row++) {
-    const value = column.get(row);
-    texts[row] = value === undefined ? missing : format(value as never);
-  }
-  return texts;
+/** Longer strings of many pieces keep the garbage collector busy. */
+const PENDING_CHARACTERS = 1 << 15;
+
+/** Writes a line for each row. */
+export function lineWriter(file: OutputFile, fields: readonly FieldFormat[], lineEnd: string): BatchWriter {
+  return {
+    write(batch) {
+      const columns = fields.map((_, index) => batch.column(index));
+      let lines = "";
+      for (let row = 0; row < batch.length; row++) {
+        for (let index = 0; index < fields.length; index++) {
+          const field = fields[index];
+          const value = columns[index].get(row);
+          lines += field.before + (value === undefined ? field.missing : field.format(value as never));
+        }
+        lines += lineEnd;
+        if (lines.length < PENDING_CHARACTERS && row < batch.length - 1) continue;
+        file.write(lines);
+        lines = "";
+      }
+    },
+  };
 }
 
 interface OutputFormat extends Pick<Operator, "name" | "help" | "example"> {

@@ -1,6 +1,6 @@
 import { type DataType, dataToPlain } from "../../../core/index.ts";
 import { longint } from "../../standard/index.ts";
-import { fileWriter, linesOf, textsOf } from "../io/exporting.ts";
+import { fileWriter, lineWriter } from "../io/exporting.ts";
 import { jsonText } from "./values.ts";
 
 function formatOf(dataType: DataType): (value: unknown) => string {
@@ -14,13 +14,12 @@ export const jsonexport = fileWriter({
   name: "jsonexport",
   help: "Writes the tuples to a file as JSON Lines, and passes them on.",
   example: ["intstream(1, 3) transformstream jsonexport['/dev/null'] count", "3"],
-  start: (file, { attributes }) => ({
-    write(batch) {
-      const members = attributes.map(({ name, dataType, index }) => {
-        const format = formatOf(dataType);
-        return textsOf(batch, index, (value) => `"${name}":${format(value)}`, `"${name}":null`);
-      });
-      file.write(linesOf(members, ",", "{", "}"));
-    },
-  }),
+  start(file, { attributes }) {
+    const fields = attributes.map(({ name, dataType, index }) => ({
+      before: `${index > 0 ? "," : "{"}"${name}":`,
+      missing: "null",
+      format: formatOf(dataType),
+    }));
+    return lineWriter(file, fields, "}\n");
+  },
 });

@@ -28,8 +28,12 @@ function streamParser(paths: string[], found: (element: Found) => void): { write
 
 /** The library's messages go on to name its own states and positions. */
 function reasonOf(error: unknown): string {
+  if (error instanceof RangeError) return "the value is nested too deeply or too large";
   const { message } = error as Error;
-  return /ended in/.test(message) ? "the text ends too early" : message.replace(/ (at chunk position|in state).*/s, "");
+  const reason = /ended in/.test(message)
+    ? "the text ends too early"
+    : message.replace(/ (at chunk position|in state).*/s, "");
+  return `this is not valid JSON: ${reason}`;
 }
 
 /** Cuts the text after every line feed, and adds the line to what goes wrong in decoding it. */
@@ -63,7 +67,7 @@ export function* valuesAt(paths: string[], path: string, context: Context): Gene
     try {
       step();
     } catch (error) {
-      throw errorIn(path, place, `this is not valid JSON: ${reasonOf(error)}`);
+      throw errorIn(path, place, reasonOf(error));
     }
     return elements.splice(0);
   };
@@ -74,10 +78,15 @@ export function* valuesAt(paths: string[], path: string, context: Context): Gene
   yield* attempt(() => parser.end());
 }
 
+function mayBeRounded(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+}
+
 /** `JSON.parse` is several times faster than the streaming parser, but rounds long numbers. */
 function parseLine(line: string): unknown {
   let value: unknown = JSON.parse(line);
-  if (/[:,[]\s*-?\d{16}/.test(line)) {
+  if (mayBeRounded(value)) {
     const parser = streamParser(["$"], (element) => {
       value = element.value;
     });
@@ -96,7 +105,7 @@ export function* valuesOfLines(path: string, context: Context): Generator<Placed
     try {
       value = parseLine(text);
     } catch (error) {
-      throw errorIn(path, place, `this is not valid JSON: ${reasonOf(error)}`);
+      throw errorIn(path, place, reasonOf(error));
     }
     yield { value, place };
   }

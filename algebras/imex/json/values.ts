@@ -17,6 +17,7 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** Like `JSON.stringify`, with every digit of a bigint. */
 export function jsonText(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return String(value);
   if (typeof value === "number") return Number.isFinite(value) ? String(value) : `"${value}"`;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value as unknown[], jsonText).join()}]`;
