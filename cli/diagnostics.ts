@@ -1,5 +1,6 @@
 import type { Place, Span } from "../core/host.ts";
 import { visibleText } from "./terminal-text.ts";
+import textWidth from "./text-width.ts";
 
 export interface Diagnostic {
   readonly message: string;
@@ -29,10 +30,12 @@ export function describeDiagnostic(severity: string, { message, span, hint }: Di
     lines.push(`${gutter} | ${lead}${line.slice(column, to)}${line.length > to ? "..." : ""}`);
     if (span) {
       const marked = line.slice(column, Math.min(to, column + span.end - span.start));
-      const carets = "^".repeat(Math.max(1, [...marked].length));
-      lines.push(`${" ".repeat(gutter.length)} | ${lead.replace(/[^\t]/gu, " ")}${carets}`);
+      const carets = "^".repeat(Math.max(1, textWidth(visibleText(marked))));
+      lines.push(
+        `${" ".repeat(gutter.length)} | ${lead.replace(/[^\t]+/g, (text) => " ".repeat(textWidth(text)))}${carets}`,
+      );
     }
   }
-  if (hint) lines.push(`  hint: ${hint}`);
+  if (hint) lines.push(`  hint: ${hint.replace(/\n */g, "\n        ")}`);
   return visibleText(lines.join("\n"));
 }

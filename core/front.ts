@@ -1,5 +1,6 @@
 // All that a main thread needs of the core. Importing it does not load the engine.
 
+export { strictDecoder } from "./commands/decoding.ts";
 export { Cancelled, messageOf, type Span, UserError } from "./errors.ts";
 export { type ScriptCommand, ScriptCutter } from "./language/script.ts";
 export { defaultMemory } from "./storage/default-memory.ts";

@@ -1,5 +1,6 @@
 import { createInterface, type Interface } from "node:readline/promises";
-import { type ScriptCommand, ScriptCutter } from "../../core/front.ts";
+import { Readable } from "node:stream";
+import { type ScriptCommand, ScriptCutter, strictDecoder } from "../../core/front.ts";
 import type { ExecutorThread } from "../executor-thread.ts";
 import { EXIT, type Options } from "../options.ts";
 import { terminal, withSession } from "../with-session.ts";
@@ -10,7 +11,13 @@ const GREETING = "Terzo. End a command with ; and try help. Tab completes, Ctrl-
 /** `terzo` without a command. Gives the exit status. */
 export function prompt(executor: ExecutorThread, options: Options): Promise<number> {
   const interactive = process.stdin.isTTY === true;
-  return withSession(executor, options, interactive, () => new Prompt(executor, options.home, interactive).run());
+  return withSession(executor, options, interactive, () => new Prompt(executor, options, interactive).run());
+}
+
+async function* decodedInput(encoding: string): AsyncGenerator<string> {
+  const decode = strictDecoder("standard input", encoding);
+  for await (const bytes of process.stdin) yield decode(bytes);
+  yield decode();
 }
 
 /** Reads commands from standard input. Where that is no terminal, it shows no prompt and keeps no history. */
@@ -24,12 +31,12 @@ class Prompt {
 
   constructor(
     private readonly executor: ExecutorThread,
-    home: string,
+    { home, encoding }: Options,
     private readonly interactive: boolean,
   ) {
     this.#history = interactive ? new HistoryFile(home) : undefined;
     this.#lines = createInterface({
-      input: process.stdin,
+      input: interactive ? process.stdin : Readable.from(decodedInput(encoding)),
       output: interactive ? process.stderr : undefined,
       crlfDelay: Infinity,
       history: this.#history?.entries,
@@ -55,7 +62,7 @@ class Prompt {
     }
     if (this.interactive && this.#closed) process.stderr.write("\n");
     this.#lines.close();
-    process.stdin.unref?.();
+    process.stdin.destroy();
     return failed && !this.interactive ? EXIT.failed : 0;
   }
 

@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { messageOf, UserError } from "../errors.ts";
 import type { TextSource } from "../language/list-reader.ts";
+import { strictDecoder } from "./decoding.ts";
 
 const PIECE_BYTES = 1 << 16;
 
@@ -31,7 +32,7 @@ export function withTextFile<T>(
   use: (source: TextSource) => T,
 ): T {
   const file = onFile("read", path, () => openSync(path, "r"));
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  const decode = strictDecoder(path, encoding);
   const buffer = Buffer.allocUnsafe(PIECE_BYTES);
   let total = 0;
   let ended = false;
@@ -41,14 +42,7 @@ export function withTextFile<T>(
     ended = length === 0;
     total += length;
     onProgress?.(total);
-    try {
-      return decoder.decode(buffer.subarray(0, length), { stream: !ended });
-    } catch (cause) {
-      throw new UserError(`${path} is not ${decoder.encoding} text: name its encoding with --encoding`, {
-        hint: "files written by SECONDO often need --encoding latin1",
-        cause,
-      });
-    }
+    return decode(ended ? undefined : buffer.subarray(0, length));
   };
   try {
     return use({ name: path, next });

@@ -18,6 +18,9 @@ export interface ParseOptions {
   warn?(warning: Warning): void;
 }
 
+/** For one command; more would only bury the first. */
+const MAX_WARNINGS = 3;
+
 type Postfix = Extract<Pattern, { position: "postfix" }>;
 
 /** Turns text into nested lists, guided only by the operators' syntax patterns. */
@@ -29,6 +32,7 @@ export class ExpressionParser {
   #wordsInText: Set<string> | undefined;
   readonly #parameterNames = new Set<NestedList>();
   #nesting = 0;
+  #warnings = 0;
 
   constructor(
     text: string,
@@ -77,7 +81,9 @@ export class ExpressionParser {
   }
 
   #operands(most: number): Located[] {
-    const stack = new OperandStack(this.tokens.text, (warning) => this.options.warn?.(warning));
+    const stack = new OperandStack(this.tokens.text, (warning) => {
+      if (this.#warnings++ < MAX_WARNINGS) this.options.warn?.(warning);
+    });
     this.nested(() => {
       while (this.#step(stack));
     });

@@ -126,3 +126,9 @@ test("without a terminal, the prompt runs what it reads and shows nothing else",
   child.stdin.end(`${OPEN}query y;\nquery 1 +\n2`);
   expect(await done).toMatchObject({ status: 1, stdout: "3\n", stderr: expect.stringMatching(/^error: /) });
 });
+
+test("piped commands in another encoding are refused, not garbled", async () => {
+  const { child, done } = workFolder().start();
+  child.stdin.end(Buffer.from('query "Köln";\n', "latin1"));
+  expect(await done).toMatchObject({ status: 2, stderr: expect.stringMatching(/standard input .*--encoding/) });
+});
