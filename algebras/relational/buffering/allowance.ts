@@ -1,7 +1,5 @@
 import type { Context, Reservation } from "../../../core/index.ts";
 
-/** However much others hold, an operator may take this part of the budget: with less it would spill in crumbs. */
-const GUARANTEED_SHARE = 1 / 8;
 /** Rows count twice, so this keeps the strings of a concatenated column below their limit of 2 GiB. */
 const MOST_BYTES = 3 * 2 ** 30;
 
@@ -9,17 +7,15 @@ const MOST_BYTES = 3 * 2 ** 30;
 export class Allowance {
   held = 0;
   readonly #reservation: Reservation;
-  readonly #guaranteed: number;
 
   constructor({ memory }: Context) {
     this.#reservation = memory.reserve();
-    this.#guaranteed = memory.limit * GUARANTEED_SHARE;
   }
 
   /** False means that it is time to spill. */
   take(bytes: number): boolean {
     this.held += bytes;
-    return (this.#reservation.grow(bytes) || this.held <= this.#guaranteed) && this.held <= MOST_BYTES;
+    return this.#reservation.grow(bytes) && this.held <= MOST_BYTES;
   }
 
   release(): void {
