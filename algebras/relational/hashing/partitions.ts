@@ -1,8 +1,9 @@
 import {
-  type Batch,
+  Batch,
   type Context,
   compact,
-  concatBatches,
+  concatVectors,
+  Vector,
   type Schema,
   type SpillFile,
   type Stream,
@@ -32,10 +33,7 @@ class PartitionFile implements Partition {
 
   constructor(readonly create: () => SpillFile) {}
 
-  flush(): void {
-    if (this.pending.length === 0) return;
-    const batch = concatBatches(this.pending);
-    this.pending = [];
+  write(batch: Batch): void {
     this.rowCount += batch.length;
     this.byteLength += batch.byteLength;
     this.#file ??= this.create();
@@ -92,7 +90,10 @@ export class Partitions {
 
   /** Writes what is buffered, and gives all partitions, the empty ones too. */
   finish(): readonly Partition[] {
-    for (const file of this.#files) file.flush();
+    const files = this.#files.filter(({ pending }) => pending.length > 0);
+    concatEach(files.map(({ pending }) => pending.splice(0))).forEach((batch, at) => {
+      files[at].write(batch);
+    });
     this.#bufferedBytes = 0;
     this.#bufferedBatches = 0;
     return this.#files;
@@ -102,4 +103,13 @@ export class Partitions {
   remove(): void {
     for (const file of this.#files) file.remove();
   }
+}
+
+/** `concatBatches` of each list, but attribute by attribute: the lists share their columns, which so stay in the cache. */
+function concatEach(lists: readonly Batch[][]): Batch[] {
+  const lengths = lists.map((batches) => batches.reduce((sum, { length }) => sum + length, 0));
+  const concat = (vectorOf: (batch: Batch) => Vector): Vector[] =>
+    lists.map((batches, at) => new Vector(concatVectors(batches.map(vectorOf), lengths[at])));
+  const attributes = lists[0]?.[0].vectors.map((_, attribute) => concat(({ vectors }) => vectors[attribute]));
+  return concat(({ ids }) => ids).map((ids, at) => new Batch(lengths[at], attributes.map((vectors) => vectors[at]), ids));
 }
