@@ -134,26 +134,39 @@ function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary 
     }
   }
   if (total > 0x7fffffff) throw new RangeError("more than 2 GiB of strings in one column");
-  const bytes = Buffer.allocUnsafeSlow(total);
-  const to = new DataView(bytes.buffer);
+  const bytes = Buffer.allocUnsafeSlow(total + COPY_STEP);
   at = 0;
   for (const vector of vectors) {
     const end = at + lengthOf(vector);
-    copyRows(dictionaryOf(vector), codes, at, end, to, offsets);
+    copyRows(dictionaryOf(vector), codes, at, end, bytes, offsets);
     at = end;
   }
-  return Dictionary.ofBytes(bytes, offsets);
+  return Dictionary.ofBytes(bytes.subarray(0, total), offsets);
 }
 
-function copyRows(source: Dictionary, codes: Int32Array, start: number, end: number, to: DataView, at: Int32Array) {
+/** Strings are copied in whole steps of this many bytes; the next one overwrites the excess. */
+const COPY_STEP = 16;
+/** Below this, the call of a native copy costs more than the bytes. */
+const NATIVE_COPY_BYTES = 256;
+
+function copyRows(source: Dictionary, codes: Int32Array, start: number, end: number, target: Buffer, at: Int32Array) {
   const { bytes, offsets } = source;
   const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  for (let row = start; row < end; row++) {
+  const to = new DataView(target.buffer);
+  const lastStep = bytes.length - COPY_STEP;
+  for (let row = start; row < end; ) {
     let read = offsets[codes[row]];
     let write = at[row];
-    const stop = at[row + 1];
-    // For short strings this beats a native copy, whose call costs more than the bytes.
-    for (; write + 4 <= stop; write += 4, read += 4) to.setInt32(write, from.getInt32(read, true), true);
-    while (write < stop) to.setUint8(write++, bytes[read++]);
+    // Neighbouring entries are copied as one.
+    for (row++; row < end && codes[row] === codes[row - 1] + 1; ) row++;
+    const stop = read + at[row] - write;
+    if (stop - read >= NATIVE_COPY_BYTES) read += bytes.copy(target, write, read, stop);
+    for (; read < stop && read <= lastStep; read += 16, write += 16) {
+      to.setInt32(write, from.getInt32(read, true), true);
+      to.setInt32(write + 4, from.getInt32(read + 4, true), true);
+      to.setInt32(write + 8, from.getInt32(read + 8, true), true);
+      to.setInt32(write + 12, from.getInt32(read + 12, true), true);
+    }
+    while (read < stop) target[write++] = bytes[read++];
   }
 }

@@ -1,4 +1,4 @@
-import { type Batch, compact, concatBatches } from "../../../core/index.ts";
+import { Batch, compact, concatBatches, concatVectors, Vector } from "../../../core/index.ts";
 import type { Allowance } from "./allowance.ts";
 
 /** The JavaScript objects behind one attribute of a batch, which outweigh the data of a few rows. */
@@ -44,3 +44,19 @@ export class Load {
 
 export const joined = (batches: readonly Batch[]): Batch =>
   batches.length === 1 ? batches[0] : concatBatches(batches);
+
+/** `concatBatches` of each list, but attribute by attribute: the lists share their columns, which so stay in the cache. */
+export function concatEach(lists: readonly Batch[][]): Batch[] {
+  const lengths = lists.map((batches) => batches.reduce((sum, { length }) => sum + length, 0));
+  const concat = (vectorOf: (batch: Batch) => Vector): Vector[] =>
+    lists.map((batches, at) => new Vector(concatVectors(batches.map(vectorOf), lengths[at])));
+  const attributes = lists[0]?.[0].vectors.map((_, attribute) => concat(({ vectors }) => vectors[attribute]));
+  return concat(({ ids }) => ids).map(
+    (ids, at) =>
+      new Batch(
+        lengths[at],
+        attributes.map((vectors) => vectors[at]),
+        ids,
+      ),
+  );
+}

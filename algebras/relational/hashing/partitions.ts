@@ -1,13 +1,14 @@
 import {
-  Batch,
+  BATCH_ROWS,
+  type Batch,
   type Context,
   compact,
-  concatVectors,
-  Vector,
+  type NumberColumn,
   type Schema,
   type SpillFile,
   type Stream,
 } from "../../../core/index.ts";
+import { concatEach } from "../buffering/load.ts";
 import { rowsByGroup } from "./arrays.ts";
 import { hashKeys } from "./key-hashes.ts";
 
@@ -51,9 +52,31 @@ class PartitionFile implements Partition {
   }
 }
 
+/** Ranges of the first key attribute, all `width` wide, which are dealt to the partitions in turn. */
+export interface Stripes {
+  readonly origin: number;
+  readonly width: number;
+}
+
+/** A load of rows in memory makes this many stripes, so that a partition may get several and still fit. */
+const STRIPES_PER_LOAD = 4;
+
 /**
- * Splits rows into spill files by the hash of their key. Inputs split at the same level agree on where a key goes;
- * a partition that is still too large is split at the next level.
+ * Stripes for an input whose first rows ascend by an int key; undefined for any other. Most batches of such an input,
+ * and of one stored in the same order, lie within a stripe and are written as they are.
+ */
+export function stripesFor(first: readonly Batch[], key: number): Stripes | undefined {
+  const { source } = first[0].vectors[key];
+  if (source.kind !== "number" || source.layout !== "int" || first.length < STRIPES_PER_LOAD) return undefined;
+  const ends = first.flatMap(({ vectors, length }) => [vectors[key].get(0), vectors[key].get(length - 1)]) as number[];
+  const width = Math.floor((ends[ends.length - 1] - ends[0]) / STRIPES_PER_LOAD);
+  const ascends = ends.every((end, at) => at === 0 || ends[at - 1] <= end);
+  return ascends && width > 0 ? { origin: ends[0], width } : undefined;
+}
+
+/**
+ * Splits rows into spill files by the hash of their key, or by stripes. Inputs split at the same level agree on where
+ * a key goes; a partition that is still too large is split at the next level.
  */
 export class Partitions {
   readonly #files: PartitionFile[];
@@ -67,6 +90,7 @@ export class Partitions {
     schema: Schema,
     readonly keys: readonly number[],
     readonly level: number,
+    readonly stripes: Stripes | undefined = undefined,
   ) {
     this.#files = Array.from({ length: FAN_OUT }, () => new PartitionFile(() => context.store.spill(schema)));
     this.#bufferLimit = Math.min(context.memory.limit / 16, MAX_BUFFERED_BYTES);
@@ -76,16 +100,32 @@ export class Partitions {
   write(rows: Batch, kept = 0): Batch {
     this.context.checkCancelled();
     const batch = compact(rows);
-    const numbers = hashKeys(batch.pick(this.keys).vectors, batch.length, this.level);
-    for (let row = 0; row < numbers.length; row++) numbers[row] >>>= 32 - FAN_OUT_BITS;
+    const numbers = this.#numbersOf(batch);
+    if (isConstant(numbers)) {
+      if (numbers[0] < kept) return batch;
+      const file = this.#files[numbers[0]];
+      if (file.pending.length === 0 && batch.length >= BATCH_ROWS / 8) {
+        file.write(batch);
+        return batch.slice(0, 0);
+      }
+    }
     const { starts, rows: ordered } = rowsByGroup(numbers, batch.length, FAN_OUT);
     this.#files.forEach((file, at) => {
-      if (at >= kept && starts[at + 1] > starts[at]) file.pending.push(batch.select(ordered.subarray(starts[at], starts[at + 1])));
+      if (at >= kept && starts[at + 1] > starts[at])
+        file.pending.push(batch.select(ordered.subarray(starts[at], starts[at + 1])));
     });
     // Several batches are gathered first, since a thirty-second of one is too little to write.
     this.#bufferedBytes += batch.byteLength + ordered.byteLength;
-    if (this.#bufferedBytes >= this.#bufferLimit || ++this.#bufferedBatches >= MAX_BUFFERED_BATCHES) this.finish();
+    const isFull = this.#bufferedBytes >= this.#bufferLimit || ++this.#bufferedBatches >= MAX_BUFFERED_BATCHES;
+    if (isFull || this.#files.some(({ pending }) => (pending.at(-1)?.length ?? 0) >= BATCH_ROWS / 2)) this.finish();
     return batch.select(ordered.subarray(0, starts[kept]));
+  }
+
+  #numbersOf(batch: Batch): Int32Array {
+    if (this.stripes) return stripeNumbers(batch.column(this.keys[0]) as NumberColumn, this.stripes);
+    const numbers = hashKeys(batch.pick(this.keys).vectors, batch.length, this.level);
+    for (let row = 0; row < numbers.length; row++) numbers[row] >>>= 32 - FAN_OUT_BITS;
+    return numbers;
   }
 
   /** Writes what is buffered, and gives all partitions, the empty ones too. */
@@ -105,11 +145,16 @@ export class Partitions {
   }
 }
 
-/** `concatBatches` of each list, but attribute by attribute: the lists share their columns, which so stay in the cache. */
-function concatEach(lists: readonly Batch[][]): Batch[] {
-  const lengths = lists.map((batches) => batches.reduce((sum, { length }) => sum + length, 0));
-  const concat = (vectorOf: (batch: Batch) => Vector): Vector[] =>
-    lists.map((batches, at) => new Vector(concatVectors(batches.map(vectorOf), lengths[at])));
-  const attributes = lists[0]?.[0].vectors.map((_, attribute) => concat(({ vectors }) => vectors[attribute]));
-  return concat(({ ids }) => ids).map((ids, at) => new Batch(lengths[at], attributes.map((vectors) => vectors[at]), ids));
+function stripeNumbers({ data, valid }: NumberColumn, { origin, width }: Stripes): Int32Array {
+  const numbers = new Int32Array(data.length);
+  for (let row = 0; row < data.length; row++) {
+    if (valid === undefined || valid[row] !== 0)
+      numbers[row] = Math.floor((data[row] - origin) / width) & (FAN_OUT - 1);
+  }
+  return numbers;
+}
+
+function isConstant(numbers: Int32Array): boolean {
+  for (let row = 1; row < numbers.length; row++) if (numbers[row] !== numbers[0]) return false;
+  return true;
 }

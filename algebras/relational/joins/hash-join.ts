@@ -3,7 +3,7 @@ import { Allowance } from "../buffering/allowance.ts";
 import { Backlog } from "../buffering/backlog.ts";
 import { Load } from "../buffering/load.ts";
 import { type Cursor, withCursors } from "../buffering/reader.ts";
-import { type Partition, Partitions } from "../hashing/partitions.ts";
+import { type Partition, Partitions, stripesFor } from "../hashing/partitions.ts";
 import { isPreserved, isReversible, type Join, reversed } from "./join.ts";
 import { Matcher } from "./matcher.ts";
 import { correlationOf } from "./unknowns.ts";
@@ -123,7 +123,13 @@ class HashJoin {
   #reversed(): Stream {
     const [buildRows, probeRows] = [this.#buildRows(), this.#probeRows()];
     const known: Attempt = { ...this.known, probeSize: "any" };
-    return attempt(this.context, reversed(this.join), () => buildRows, () => probeRows, known);
+    return attempt(
+      this.context,
+      reversed(this.join),
+      () => buildRows,
+      () => probeRows,
+      known,
+    );
   }
 
   /** Where the order must be kept, the small side cannot become the table, but it can thin the other out. */
@@ -141,15 +147,25 @@ class HashJoin {
     };
     const known: Attempt = { ...this.known, probeSize: "any" };
     const mayThin = isReversible(join) && !isPreserved(join.build);
-    const openBuild = () => (mayThin ? attempt(context, thinning, () => all, () => probeRows, known) : all);
+    const openBuild = () =>
+      mayThin
+        ? attempt(
+            context,
+            thinning,
+            () => all,
+            () => probeRows,
+            known,
+          )
+        : all;
     return attempt(context, join, () => probeRows, openBuild, { ...known, probeSize: "small" });
   }
 
   /** The hybrid hash join: the first partitions of the build side return to memory, so their probe rows never spill. */
   *#partitioned(keyed: Join): Stream {
     const { context, join, known } = this;
+    const stripes = known.level === 0 ? stripesFor(this.#load.batches, keyed.build.keys[0]) : undefined;
     const [probes, builds] = [keyed.probe, keyed.build].map(
-      ({ schema, keys }) => new Partitions(context, schema, keys, known.level),
+      ({ schema, keys }) => new Partitions(context, schema, keys, known.level, stripes),
     );
     try {
       const room = this.#allowance.held;
@@ -162,10 +178,17 @@ class HashJoin {
         const swap = isReversible(join) && costOf(probeParts[at]) < costOf(buildParts[at]);
         const [streamed, loaded] = swap ? [buildParts, probeParts] : [probeParts, buildParts];
         // A partition with half of all rows consists mostly of one key, which no hash will split.
-        const splittable = 2 * loaded[at].rowCount < loaded.reduce((rows, part) => rows + part.rowCount, 0);
+        const splittable =
+          stripes !== undefined || 2 * loaded[at].rowCount < loaded.reduce((rows, part) => rows + part.rowCount, 0);
         const next: Attempt = { level: known.level + 1, splittable, probeSize: "any" };
         const part = { ...(swap ? reversed(join) : join), pure: true };
-        yield* attempt(context, part, () => streamed[at].read(), () => loaded[at].read(), next);
+        yield* attempt(
+          context,
+          part,
+          () => streamed[at].read(),
+          () => loaded[at].read(),
+          next,
+        );
         streamed[at].remove();
         loaded[at].remove();
       }

@@ -1,6 +1,6 @@
 import { BATCH_ROWS, type Batch, type Context, type Schema, type SpillFile, type Stream } from "../../../core/index.ts";
 import { Allowance } from "../buffering/allowance.ts";
-import { joined, Load } from "../buffering/load.ts";
+import { concatEach, joined, Load } from "../buffering/load.ts";
 import { mergeRuns } from "./merge-runs.ts";
 import { isOrdered, type SortKey } from "./order.ts";
 import { sortedRows } from "./sorted-rows.ts";
@@ -44,7 +44,8 @@ function* sortBatches(batches: Batch[], keys: readonly SortKey[], blockRows: num
   }
   const all = joined(batches.splice(0));
   const rows = sortedRows(all, keys);
-  for (let start = 0; start < rows.length; start += blockRows) yield all.select(rows.subarray(start, start + blockRows));
+  for (let start = 0; start < rows.length; start += blockRows)
+    yield all.select(rows.subarray(start, start + blockRows));
 }
 
 function* inBlocks(batch: Batch, blockRows: number): Stream {
@@ -75,7 +76,8 @@ class Runs {
     const blockRows = Math.min(Math.ceil(load.rowCount / BLOCKS_PER_RUN), BATCH_ROWS);
     this.#blockRows = Math.max(this.#blockRows, blockRows);
     this.#blockBytes = Math.max(this.#blockBytes, (blockRows * load.byteLength) / load.rowCount);
-    this.#write(this.#files.length, sortBatches(load.drain(), this.keys, this.#blockRows));
+    const blocks = Array.from(sortBatches(load.drain(), this.keys, this.#blockRows), (block) => [block]);
+    this.#write(this.#files.length, concatEach(blocks));
   }
 
   *merged(): Stream {

@@ -39,7 +39,10 @@ describe("rules", () => {
 
   test.each([
     ["mixed types", `${numbers("A", 3)} ${relation("B: real", "(2.0)")} symmjoin[.A = ..B]`],
-    ["a tolerance", `${relation("A: point", "((1 1))")} ${relation("B: point", "((1.000000001 1))")} symmjoin[.A = ..B]`],
+    [
+      "a tolerance",
+      `${relation("A: point", "((1 1))")} ${relation("B: point", "((1.000000001 1))")} symmjoin[.A = ..B]`,
+    ],
     ["a volatile call", `${numbers("A", 1)} ${numbers("B", 2)} symmjoin[(.A = ..B) and (randint(5) < 5)]`],
   ])("a symmjoin with %s stays a nested loop", async (_, join) => {
     expect(await explain(`${join} count`)).not.toContain("symmhashjoin");
@@ -97,6 +100,20 @@ describe("one key with more rows than memory holds", () => {
       await small.close();
     },
   );
+});
+
+test.each([
+  ["in key order", ".N"],
+  ["scattered", "((.N * 7919) mod 150000) + 1"],
+])("a table in key order that spills meets all partners, which are %s", async (_, key) => {
+  const small = await openSession({ memory: 4 << 20 });
+  const left = `${numbers("N", 150_000)} extend[A: ${key}]`;
+  const right = `${numbers("M", 300_000)} extend[B: (.M div 2) + 1000]`;
+  const join = `${left} ${right} fullouterjoin[A; B; TRUE]`;
+  for (const total of ["count", "filter[.A = .B] sum[N]", "filter[isempty(.A)] sum[M]"]) {
+    expect(await small.plain(`${join} ${total}`)).toBe(await session.plain(`${join} ${total}`));
+  }
+  await small.close();
 });
 
 test("a loop join works no further than a consumer that stops needs", async () => {
