@@ -39,11 +39,11 @@ export class Cluster {
   readonly node: PsfsNode;
   /** The ids of pieces that were made durable. Whoever reclaims pieces empties it. */
   readonly kept = new Set<string>();
-  hasStarted = false;
   #scope: Scope = { session: randomId(), command: 1 };
   #home: string | undefined;
   #owner: Owner | undefined;
-  #roster: readonly ServerStatus[] | undefined;
+  #roster: readonly ServerStatus[] = [];
+  #isCommandAnnounced = false;
   #names = 0;
 
   constructor(
@@ -61,14 +61,14 @@ export class Cluster {
     });
   }
 
-  /** The servers as the command found them. The first command that asks starts them. */
-  get roster(): readonly ServerStatus[] {
-    const { bridge } = this.setup;
-    if (!bridge) throw new UserError("there are no data servers", { hint: "start Terzo with --servers N" });
-    const algebras = this.context.registry.algebras.map(({ name }) => name);
-    this.hasStarted = true;
-    this.#roster ??= bridge.call("start", this.#ownerOfCommand(), this.#scope, algebras);
+  /** The servers' ids and addresses. The first command that asks starts them. */
+  get roster(): readonly Pick<ServerStatus, "id" | "address">[] {
+    void this.#coordinator;
     return this.#roster;
+  }
+
+  get hasStarted(): boolean {
+    return this.#roster.length > 0;
   }
 
   status(): readonly ServerStatus[] {
@@ -86,16 +86,13 @@ export class Cluster {
   run(job: Job): JobResult["outputs"] {
     const { console } = this.context;
     const total = job.stages.reduce((sum, { tasks }) => sum + tasks.length, 0);
-    const running = this.#coordinator.start("runJob", job);
     try {
-      for (let done: number | undefined = 0; done !== undefined; done = this.#coordinator.call("progress")) {
-        console.progress(job.label, done, total);
-      }
-      const { outputs, printed } = running.wait();
-      for (const { warning, line } of printed) console[warning ? "warn" : "print"](line);
-      return outputs;
+      let state = this.#coordinator.call("runJob", job);
+      for (; typeof state === "number"; state = this.#coordinator.call("awaitJob"))
+        console.progress(job.label, state, total);
+      for (const { warning, line } of state.printed) console[warning ? "warn" : "print"](line);
+      return state.outputs;
     } finally {
-      running.abandon();
       console.progress(job.label, total, total);
     }
   }
@@ -106,10 +103,11 @@ export class Cluster {
   }
 
   *collect(pieces: readonly Piece[], schema: Schema, attributes: readonly string[]): Stream {
-    for (const wanted of pieces) {
+    const carried = this.#coordinator.call("locateCarried", pieces);
+    for (const [i, wanted] of pieces.entries()) {
       let delivered = 0;
       for (let tries = 1; ; tries++) {
-        const piece = this.settled(wanted);
+        const piece = carried[i] ?? this.settled(wanted);
         let seen = 0;
         try {
           for (const batch of scanPieces(this.node, [piece], schema, attributes)) {
@@ -218,16 +216,28 @@ export class Cluster {
   endCommand(): void {
     this.node.fileTypes.clear();
     if (!this.#owner) return;
-    this.setup.bridge?.notify("finish");
+    if (this.#isCommandAnnounced) this.setup.bridge?.notify("finish");
     this.node.discardLeftovers(this.#scope);
     this.#scope = { ...this.#scope, command: this.#scope.command + 1 };
     this.#owner = undefined;
-    this.#roster = undefined;
+    this.#isCommandAnnounced = false;
   }
 
   get #coordinator(): Bridge<CoordinatorHandlers> {
-    void (this.#roster ?? this.roster);
-    return this.setup.bridge as Bridge<CoordinatorHandlers>;
+    const { bridge } = this.setup;
+    if (!bridge) throw noServers();
+    if (this.#isCommandAnnounced) return bridge;
+    const owner = this.#ownerOfCommand();
+    if (this.hasStarted && this.#roster.every(({ id }) => id)) bridge.notify("resume", owner, this.#scope);
+    else
+      this.#roster = bridge.call(
+        "start",
+        owner,
+        this.#scope,
+        this.context.registry.algebras.map(({ name }) => name),
+      );
+    this.#isCommandAnnounced = true;
+    return bridge;
   }
 
   #ownerOfCommand(): Owner {
@@ -257,6 +267,8 @@ export class Cluster {
   }
 }
 
+const noServers = () => new UserError("there are no data servers", { hint: "start Terzo with --servers N" });
+
 export const cluster = service<Cluster>("cluster", () => {
-  throw new UserError("there are no data servers", { hint: "start Terzo with --servers N" });
+  throw noServers();
 });

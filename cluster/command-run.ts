@@ -86,6 +86,14 @@ export class CommandRun {
     }
   }
 
+  /** Locates, without waiting, those of the pieces that came with their reports. */
+  locateCarried(pieces: readonly Piece[]): (Piece | undefined)[] {
+    return pieces.map((piece) => {
+      const content = this.#contents.get(piece.id);
+      return content && this.#scheduler.exposeIfCurrent(piece) ? { ...piece, content } : undefined;
+    });
+  }
+
   /** For a located piece that could not be read after all. */
   complain(piece: Piece, faults: readonly CopyFault[], isUnused: boolean): void {
     this.#scheduler.distrust(piece.id, faults);

@@ -1,5 +1,6 @@
 // The master's side of a cluster, on the thread that owns the sockets. The session calls it over a bridge.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Router } from "zeromq";
 import type { Folder } from "../psfs/folder.ts";
 import { LinkPool, peerHandlers } from "../psfs/peers.ts";
@@ -17,6 +18,10 @@ import type { JobRunner } from "./runner.ts";
 import { MAX_ATTEMPTS, type ServerState } from "./scheduler.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
+/** One message frees the pieces of all the commands that end within this time. */
+const TIDY_DELAY_MS = 50;
+/** What a server has not freed by then, it frees for the next master. */
+const LONGEST_FAREWELL_MS = 2000;
 
 export interface CoordinatorOptions {
   readonly fleet: Fleet;
@@ -45,8 +50,9 @@ export class Coordinator {
   #command: CommandRun | undefined;
   /** The end of the latest command, which a server that was away hears of when it returns. */
   #finished: { owner: Owner; scope: Scope } | undefined;
+  #tidyTimer: NodeJS.Timeout | undefined;
   #tidying: Promise<unknown> | undefined;
-  #job: { record: JobRecord; ended: Promise<unknown> } | undefined;
+  #job: { record: JobRecord; result: Promise<JobResult> } | undefined;
 
   constructor(private readonly options: CoordinatorOptions) {
     this.#links = new LinkPool(options.network);
@@ -63,9 +69,12 @@ export class Coordinator {
         signal: () => this.#command?.signal,
       }),
       start: (owner: Owner, scope: Scope, algebras: readonly string[]) => this.#start(owner, scope, algebras),
+      /** Like `start`, once every server is known. */
+      resume: (owner: Owner, scope: Scope) => this.#begin(owner, scope, membership()),
       status: () => membership().members.map(statusOf),
       runJob: (job: Job) => this.#runJob(command(), job),
-      progress: () => this.#progress(),
+      awaitJob: () => this.#awaitJob(),
+      locateCarried: (pieces: readonly Piece[]) => command().locateCarried(pieces),
       locate: (piece: Piece) => command().locate(piece),
       complain: (piece: Piece, faults: readonly CopyFault[], isUnused: boolean) =>
         command().complain(piece, faults, isUnused),
@@ -76,7 +85,8 @@ export class Coordinator {
 
   async close(): Promise<void> {
     this.#finish();
-    await this.#tidying;
+    if (this.#tidyTimer) this.#tidy();
+    await Promise.race([this.#tidying, sleep(LONGEST_FAREWELL_MS, undefined, { ref: false })]);
     await this.options.runner.close();
     this.#membership?.close();
     this.#links.close();
@@ -89,30 +99,31 @@ export class Coordinator {
     const { fleet, network } = this.options;
     const onChange = ({ number }: Member) => this.#finished && this.#membership?.tell(number, "finish", this.#finished);
     this.#membership ??= new Membership({ fleet, network, session: scope.session, algebras, onChange });
-    this.#command = new CommandRun(owner, scope, this.#membership);
+    this.#begin(owner, scope, this.#membership);
     const [address] = this.#membership.addresses;
     if (address) this.#socket ??= this.#listen(address);
     await Promise.all([this.#membership.introduced(), this.#socket]);
     return this.#membership.members.map(statusOf);
   }
 
-  #runJob(command: CommandRun, job: Job): Promise<JobResult> {
-    const record = this.#history.begin(job.label);
-    const result = command.runJob(job, this.options.runner, record);
-    this.#job = { record, ended: result.catch(() => {}) };
-    return result;
+  #begin(owner: Owner, scope: Scope, membership: Membership): void {
+    if (this.#tidyTimer && this.#finished?.owner.database !== owner.database) this.#tidy();
+    this.#command = new CommandRun(owner, scope, membership);
   }
 
-  /** After a short while, how many tasks of the running job are over; undefined as soon as it has ended. */
-  #progress(): Promise<number | undefined> {
+  #runJob(command: CommandRun, job: Job): Promise<JobResult | number> {
+    const record = this.#history.begin(job.label);
+    this.#job = { record, result: command.runJob(job, this.options.runner, record) };
+    return this.#awaitJob();
+  }
+
+  /** The result of the running job or, if that takes more than a moment, how many of its tasks are over. */
+  #awaitJob(): Promise<JobResult | number> {
     const tasks = this.#job?.record.tasks ?? [];
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       const tell = () => resolve(tasks.filter(({ state }) => state === "done" || state === "skipped").length);
       const timer = setTimeout(tell, PROGRESS_INTERVAL_MS);
-      void this.#job?.ended.then(() => {
-        clearTimeout(timer);
-        resolve(undefined);
-      });
+      void this.#job?.result.then(resolve, reject).finally(() => clearTimeout(timer));
     });
   }
 
@@ -123,12 +134,19 @@ export class Coordinator {
   }
 
   #finish(): void {
-    const [command, membership] = [this.#command, this.#membership];
-    if (!command || !membership) return;
+    const command = this.#command;
+    if (!command) return;
     command.abort();
-    const finished = { owner: command.owner, scope: command.scope };
     this.#command = undefined;
-    this.#finished = finished;
+    this.#finished = { owner: command.owner, scope: command.scope };
+    this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_DELAY_MS);
+  }
+
+  #tidy(): void {
+    const [finished, membership] = [this.#finished, this.#membership];
+    clearTimeout(this.#tidyTimer);
+    this.#tidyTimer = undefined;
+    if (!finished || !membership) return;
     this.#tidying = Promise.all(membership.members.map(({ number }) => membership.tell(number, "finish", finished)));
   }
 }

@@ -144,6 +144,14 @@ export class Scheduler {
     return found;
   }
 
+  /** Like `expose`, for a reader that has the piece's content already. False if that has been replaced. */
+  exposeIfCurrent(piece: Piece): boolean {
+    const origin = this.#origins.get(piece.id);
+    if (!origin || origin.task.result?.outputs.get(origin.key)?.id !== piece.id) return false;
+    origin.task.exposures++;
+    return true;
+  }
+
   /** Undoes `expose` for a reader that has used none of the piece. */
   handBack(piece: Piece): void {
     const origin = this.#origins.get(piece.id);
