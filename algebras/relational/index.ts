@@ -14,6 +14,7 @@ import { extendOperators } from "./reshaping/extend.ts";
 import { extendStreamOperators } from "./reshaping/extend-stream.ts";
 import { fieldOperators } from "./reshaping/fields.ts";
 import { runningOperators } from "./reshaping/running.ts";
+import { skipBlocks } from "./rules/block-skipping.ts";
 import { fusionRules } from "./rules/fusion.ts";
 import { hashAggregation } from "./rules/hash-aggregation.ts";
 import { filterOperators } from "./selecting/filters.ts";
@@ -35,6 +36,7 @@ export { KeyTable } from "./hashing/key-table.ts";
 export { gallop } from "./joins/equal-runs.ts";
 export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
 export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";
+export { blockSkipping } from "./rules/block-skipping.ts";
 export { sortStream } from "./sorting/external-sort.ts";
 export { ignoreTuning } from "./sorting/operators.ts";
 export { columnComparator } from "./sorting/order.ts";
@@ -73,5 +75,5 @@ export const relationalAlgebra = algebra({
     ...setOperators,
     ...bloomOperators,
   ],
-  rules: [...fusionRules, hashAggregation, ...sortingRules, ...joinRules],
+  rules: [...fusionRules, skipBlocks, hashAggregation, ...sortingRules, ...joinRules],
 });

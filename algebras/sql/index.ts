@@ -1,4 +1,5 @@
 import { algebra } from "../../core/index.ts";
+import { blockSkipping } from "../relational/index.ts";
 import { castOperators } from "./casts.ts";
 import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
@@ -15,6 +16,15 @@ export { plannerSettings } from "./settings.ts";
 export const sqlAlgebra = algebra({
   name: "SqlAlgebra",
   requires: ["StandardAlgebra", "FTextAlgebra", "DateTimeAlgebra", "RelationAlgebra"],
+  rules: [
+    blockSkipping("skip-blocks-in-sql", {
+      sqleq: { lower: 1, upper: 1 },
+      sqllt: { upper: 1 },
+      sqlle: { upper: 1 },
+      sqlgt: { lower: 1 },
+      sqlge: { lower: 1 },
+    }),
+  ],
   operators: [
     ...logicOperators,
     ...likeOperators,

@@ -35,6 +35,34 @@ const feedproject = operator({
   },
 });
 
+const feedblocks = operator({
+  name: "feedblocks",
+  syntax: "_ op[_, _, _]",
+  signature: "rel(tuple) x (number attribute x least x most)+ -> stream(tuple)",
+  help: "Like feed, but may leave out tuples whose value is outside the bounds. An undefined bound is none.",
+  example: [`${TOWNS} feedblocks[Pop, 15, 25] filter[.Pop between[15, 25]] count`, "1"],
+  reads: "named",
+  bind(call) {
+    const [relation, ...limits] = call.arity(4, Infinity);
+    const { schema, get } = relation.table();
+    if (limits.length % 3 !== 0) call.fail("expected an attribute and two bounds, once or more");
+    const ranges = Array.from({ length: limits.length / 3 }, (_, i) => {
+      const [name, ...bounds] = limits.slice(3 * i, 3 * i + 3);
+      const { index, dataType } = name.attributeOf(schema);
+      if (
+        ![dataType, ...bounds.map((bound) => bound.dataType())].every(
+          ({ layout }) => layout === "int" || layout === "real",
+        )
+      ) {
+        name.fail("the attribute and its bounds must be numbers, instants or durations");
+      }
+      const [least, most] = bounds.map((bound) => bound.any() as () => number | undefined);
+      return () => ({ attribute: index, least: least() ?? -Infinity, most: most() ?? Infinity });
+    });
+    return { type: streamType(schema.type), run: () => get().scan(ranges.map((range) => range())) };
+  },
+});
+
 const consuming = (name: string, result: string, help: string): Operator =>
   operator({
     name,
@@ -54,6 +82,7 @@ const consuming = (name: string, result: string, help: string): Operator =>
 export const scanningOperators = [
   feed,
   feedproject,
+  feedblocks,
   consuming("consume", "rel", "Collects a stream of tuples into a relation."),
   consuming("tconsume", "trel", "Collects a stream of tuples into a relation that lives for one query."),
 ];

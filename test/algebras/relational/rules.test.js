@@ -36,6 +36,7 @@ test.each([
     "r feed extend[C: .A * 2] project[B, C] sum[C]",
     "r feed extend[C: seqnext()] project[B, C] count",
   ],
+  ["skip-blocks", "r feed {x} filter[17000 < .Id_x] sum[A_x]", "r feed filter[.Id > .A] count"],
   [
     "hash-aggregation",
     "r feed sortby[S desc, B] groupby[B, S; N: group count] consume",
@@ -45,6 +46,15 @@ test.each([
   expect(rulesFor(applies)).toContain(rule);
   expect(rulesFor(doesNot)).not.toContain(rule);
   expect((await rewriting.query(applies)).list).toBe((await literal.query(applies)).list);
+});
+
+test("skipping blocks loses no undefined value and no NaN", async () => {
+  const values =
+    "ifthenelse(. = 9000, [const real value undefined], ifthenelse(. = 17000, 1e999 - 1e999, int2real(.)))";
+  await rewriting.command(`let odd_ones = intstream(1, 30000) ts[X: ${values}] consume`);
+  expect(await rewriting.plain("odd_ones feed filter[.X < 3.0] count")).toBe(3);
+  expect(await rewriting.plain("odd_ones feed filter[.X > 29998.0] count")).toBe(3);
+  expect(await rewriting.plain("odd_ones feedblocks[X, 1.0, 2.0] count")).toBeLessThan(30000);
 });
 
 const number = fc.oneof(
