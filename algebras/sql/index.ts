@@ -4,6 +4,7 @@ import { castOperators } from "./casts.ts";
 import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
+import { numberOperators } from "./numbers.ts";
 import { settingOperators } from "./settings.ts";
 import { stringOperators } from "./strings.ts";
 import { sqlSum } from "./sum.ts";
@@ -31,6 +32,7 @@ export const sqlAlgebra = algebra({
     ...stringOperators,
     ...dateOperators,
     ...castOperators,
+    ...numberOperators,
     sqlSum,
     ...settingOperators,
   ],

@@ -1,0 +1,105 @@
+// Calls of the algebras' operators, typed by the engine's own checker.
+
+import { checkExpression } from "../../core/host.ts";
+import {
+  type Context,
+  describeType,
+  type FunctionPlan,
+  isPure,
+  type NestedList,
+  type Plan,
+  UserError,
+  unwrap,
+} from "../../core/index.ts";
+import { type Expression, storedType, UNTYPED } from "../logical/expressions.ts";
+import { constantList } from "../physical/expressions.ts";
+import { cast, dataTypeOf, isStringLiteral } from "./coercion.ts";
+import { sameName } from "./scope.ts";
+
+/** The operator or stored function with this name, in any letter case. */
+export function callableNamed(name: string, { registry, objects }: Context): string | undefined {
+  const functions = [...objects.names()].filter((known) => sameName(known, name) && unwrap(objects.typeOf(known), "map"));
+  if (registry.operators(name).length > 0) return name;
+  return [...registry.operatorNames()].find((known) => sameName(known, name)) ?? functions[0];
+}
+
+/** The checked body of a function. The parameters have names that no object can have. */
+function checkBody(types: readonly NestedList[], body: (parameters: string[]) => NestedList, context: Context): Plan {
+  const names = types.map((_, i) => `#${i}`);
+  const list = ["fun", ...names.map((name, i) => [name, types[i]]), body(names)];
+  return (checkExpression(list, context) as FunctionPlan).body;
+}
+
+function exactCall(name: string, args: readonly Expression[], context: Context): Expression {
+  const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
+  const operands = (parameters: string[]) =>
+    args.map((argument, i) => (argument.kind === "constant" ? constantList(argument, context) : parameters[i]));
+  const plan = checkBody(types, (parameters) => [name, ...operands(parameters)], context);
+  const type = context.registry.dataType(plan.type)?.name;
+  if (!type) throw new UserError(`${name} gives ${describeType(plan.type)}, which cannot be the value of a column`);
+  const strict = plan.kind === "call" && "scalar" in plan.binding && !plan.binding.whenUndefined;
+  return { kind: "call", name, args, type, strict, volatile: !isPure(plan) };
+}
+
+/** The first result of the attempts that raises no UserError; else the error of the first. */
+function firstThatFits<T>(attempts: readonly (() => T)[]): T {
+  const errors: unknown[] = [];
+  for (const attempt of attempts) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      errors.push(error);
+    }
+  }
+  throw errors[0];
+}
+
+/** The types that an argument may be given, if its own does not fit. */
+function alternativesFor(argument: Expression, others: readonly Expression[]): string[] {
+  if (argument.type === UNTYPED) return [...others.map(({ type }) => type), "real", "string", "instant", "bool"];
+  if (isStringLiteral(argument)) return ["text", "instant"];
+  return { int: ["real"], string: ["text"], text: ["string"] }[argument.type as "int"] ?? [];
+}
+
+/** Tries the arguments as they are, then with one of them converted, then with all that can take the same type. */
+export function operatorCall(name: string, args: readonly Expression[], context: Context): Expression {
+  const options = args.map((argument) => alternativesFor(argument, args));
+  const converted = (type: string, only?: number) => () => {
+    const fits = (i: number) => (only ?? i) === i && options[i].includes(type);
+    const operands = args.map((argument, i) => (fits(i) ? cast(argument, type, context) : argument));
+    return exactCall(name, operands, context);
+  };
+  return firstThatFits([
+    () => exactCall(name, args, context),
+    ...options.flatMap((types, i) => types.map((type) => converted(type, i))),
+    ...[...new Set(options.flat())].map((type) => converted(type)),
+  ]);
+}
+
+export interface Fold {
+  readonly argument: Expression;
+  readonly type: string;
+  readonly empty: unknown;
+}
+
+/** Whether the operator is written like an aggregate: after a stream, with something in brackets. */
+export const mayAggregate = (name: string, { registry }: Context): boolean =>
+  registry.operators(name).some(({ pulls }) => pulls === "all") &&
+  registry.syntaxOf(name)?.pattern.replace(/\s/g, "") === "_op[_]";
+
+export function aggregateCall(name: string, given: Expression, context: Context): Fold {
+  const attempt = (argument: Expression): Fold => {
+    const stream = ["stream", ["tuple", [["Argument_", dataTypeOf(storedType(argument.type), context).name]]]];
+    const plan = checkBody([stream], ([input]) => [name, input, "Argument_"], context);
+    const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
+    if (!aggregation) throw new UserError(`${name} is neither a scalar operator nor an aggregate`);
+    return { argument, type: plan.type as string, empty: aggregation.start().finish(1).get(0) };
+  };
+  try {
+    return firstThatFits([given.type, ...alternativesFor(given, [])].map((type) => () => attempt(cast(given, type, context))));
+  } catch (error) {
+    if (!(error instanceof UserError && error.message.includes("Argument_"))) throw error;
+    throw new UserError(`${name.replace(/^sql/, "")} does not apply to ${given.type}`);
+  }
+}

@@ -1,0 +1,145 @@
+import type { Alias, JoinExpr, Node, RangeVar, SelectStmt } from "libpg-query";
+import { suggestion } from "../../core/index.ts";
+import { type Column, coalesce, columnsOf, type Expression, newColumn, test } from "../logical/expressions.ts";
+import {
+  correlationOf,
+  extend,
+  filter,
+  join,
+  ONE_ROW,
+  outerColumnsOf,
+  outputsOf,
+  type Relation,
+} from "../logical/relations.ts";
+import { describeNode, locationOf, namesIn, selectIn } from "../syntax.ts";
+import { comparable } from "./coercion.ts";
+import { ExpressionBinder, type QueryBinder } from "./expressions.ts";
+import { type Bound, type Field, failOnColumn, findField, type Scope, sameName, visibleFields, within } from "./scope.ts";
+import { attach, type Subquery } from "./subqueries.ts";
+
+/** The fields under a table's name, the first ones with the given names. */
+export function renameFields(bound: Bound, table: string | undefined, names: Node[] | undefined, scope: Scope, at?: number): Bound {
+  const given = namesIn(names);
+  const fields = visibleFields(bound.fields, undefined);
+  if (given.length > fields.length) {
+    scope.text.fail(at, `${table} has ${fields.length} columns, but ${given.length} names are given`);
+  }
+  const nameOf = (field: Field, i: number) => (i < given.length ? scope.text.spelling(given[i], at) : field.name);
+  return { ...bound, fields: fields.map((field, i) => ({ table, name: nameOf(field, i), column: field.column })) };
+}
+
+export class FromBinder {
+  constructor(
+    private readonly scope: Scope,
+    private readonly bindQuery: QueryBinder,
+  ) {}
+
+  bind(items: readonly Node[] = []): Bound {
+    let all: Bound | undefined;
+    for (const item of items) {
+      const next = this.#item(item, all?.fields ?? []);
+      all = all ? { relation: join("inner", all.relation, next.relation), fields: this.#beside(all, next, item) } : next;
+    }
+    return all ?? { relation: ONE_ROW, fields: [] };
+  }
+
+  #beside(left: Bound, right: Bound, node: unknown): Field[] {
+    const twice = right.fields.find(({ table }) => table && left.fields.some((field) => sameName(field.table, table)));
+    if (twice) this.scope.text.fail(locationOf(node), `the table ${twice.table} occurs twice in from`, "give one an alias");
+    return [...left.fields, ...right.fields];
+  }
+
+  /** A lateral subquery sees the `preceding` fields. */
+  #item(node: Node, preceding: readonly Field[]): Bound {
+    const aliased = (bound: Bound, alias: Alias | undefined, name?: string) =>
+      renameFields(bound, alias?.aliasname ?? name, alias?.colnames, this.scope, locationOf(node));
+    if ("RangeVar" in node) return aliased(this.#table(node.RangeVar), node.RangeVar.alias, node.RangeVar.relname);
+    if ("RangeSubselect" in node) {
+      const { subquery, alias, lateral } = node.RangeSubselect;
+      const scope = lateral ? within(this.scope, preceding) : this.scope;
+      return aliased(this.bindQuery(selectIn(subquery) as SelectStmt, scope), alias);
+    }
+    if (!("JoinExpr" in node)) return this.scope.text.refuse(locationOf(node), describeNode(node));
+    const joined = this.#join(node.JoinExpr, preceding);
+    return node.JoinExpr.alias ? aliased(joined, node.JoinExpr.alias) : joined;
+  }
+
+  #table({ relname = "", schemaname, location }: RangeVar): Bound {
+    const { text, catalog, withTables } = this.scope;
+    if (schemaname) text.refuse(location, "a schema name");
+    const common = withTables.get(relname.toLowerCase());
+    if (common) return common();
+    const written = text.spelling(relname, location);
+    const source = catalog.sourceNamed(written, (message, hint) => text.fail(location, message, hint));
+    if (!source) {
+      const hint = suggestion(relname, [...withTables.keys(), ...this.scope.context.objects.names()]);
+      return text.fail(location, `there is no relation ${written}`, hint);
+    }
+    const columns = source.schema.attributes.map(({ name, dataType }) => newColumn(name, dataType.name));
+    return { relation: { kind: "scan", source, columns }, fields: columns.map((column) => ({ name: column.name, column })) };
+  }
+
+  #join(node: JoinExpr, preceding: readonly Field[]): Bound {
+    const { scope } = this;
+    const { jointype, quals } = node;
+    const at = locationOf(node.rarg);
+    if (node.join_using_alias) scope.text.refuse(at, "an alias after using");
+    const first = this.#item(node.larg as Node, preceding);
+    const second = this.#item(node.rarg as Node, [...preceding, ...first.fields]);
+    const type = jointype === "JOIN_INNER" ? "inner" : jointype === "JOIN_FULL" ? "full" : "left";
+    if (jointype !== "JOIN_LEFT" && type !== "inner" && correlationOf(join(type, first.relation, second.relation)).length > 0) {
+      scope.text.fail(at, "a lateral subquery that uses the other input needs an inner or left join");
+    }
+    const fields = this.#beside(first, second, node.rarg);
+    const [left, right] = (jointype === "JOIN_RIGHT" ? [second, first] : [first, second]).map(({ relation }) => relation);
+    if (!quals) {
+      const { predicates, ...merged } = this.#using(node, first, second, fields);
+      return { relation: extend(join(type, left, right, predicates), merged.definitions), fields: merged.fields };
+    }
+    const binder = new ExpressionBinder(within(scope, fields), { name: "a join condition" }, this.bindQuery);
+    const predicates = [binder.condition(quals)];
+    if (type === "inner") return { relation: filter(attach(join(type, left, right), binder.subqueries), predicates), fields };
+    const joined = join(type, ...withSubqueries(left, right, binder.subqueries), predicates);
+    if (type === "full" && correlationOf(joined).length > 0) {
+      scope.text.refuse(locationOf(quals), "a subquery that uses both inputs of a full join");
+    }
+    return { relation: joined, fields };
+  }
+
+  /** The condition of `using` or `natural`, and the fields with each pair merged into one that comes first. */
+  #using({ isNatural, usingClause, jointype, rarg }: JoinExpr, first: Bound, second: Bound, all: readonly Field[]) {
+    const { scope } = this;
+    const at = locationOf(rarg);
+    const namesOf = ({ fields }: Bound) => visibleFields(fields, undefined).map(({ name }) => name);
+    const common = () => namesOf(first).filter((name) => namesOf(second).some((other) => sameName(other, name)));
+    const predicates: Expression[] = [];
+    const definitions = new Map<Column, Expression>();
+    const paired = new Set<Field>();
+    const merged = (isNatural ? common() : namesIn(usingClause)).map((name): Field => {
+      const [a, b] = [first, second].map(({ fields }) => {
+        const side = { ...scope, levels: [fields] };
+        return findField(side, undefined, name, at) ?? failOnColumn(side, undefined, name, at);
+      });
+      paired.add(a).add(b);
+      const operands = comparable([a.column, b.column], scope.context);
+      predicates.push(test("=", ...operands));
+      if (jointype !== "JOIN_FULL") return { name: a.name, column: (jointype === "JOIN_RIGHT" ? b : a).column };
+      const column = newColumn(a.name, operands[0].type);
+      definitions.set(column, coalesce(...operands));
+      return { name: a.name, column };
+    });
+    const fields = [...merged, ...all.map((field) => (paired.has(field) ? { ...field, merged: true } : field))];
+    return { predicates, definitions, fields };
+  }
+}
+
+/** The inputs of an outer join with the subqueries of its condition, each on the left unless it needs the right. */
+function withSubqueries(left: Relation, right: Relation, subqueries: readonly Subquery[]): [Relation, Relation] {
+  const inputs: [Relation, Relation] = [left, right];
+  for (const subquery of subqueries) {
+    const used = [...outerColumnsOf(subquery.right), ...(subquery.comparison ? columnsOf(subquery.comparison) : [])];
+    const side = Number(used.some((column) => outputsOf(inputs[1]).has(column)));
+    inputs[side] = attach(inputs[side], [subquery]);
+  }
+  return inputs;
+}

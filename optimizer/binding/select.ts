@@ -1,0 +1,180 @@
+import type { Node, ResTarget, SelectStmt, SortBy } from "libpg-query";
+import { type Column, columnsOf, type Expression, keyOf } from "../logical/expressions.ts";
+import { filter, grouping, outerColumnsOf, outputsOf, type Relation, type SortKey } from "../logical/relations.ts";
+import { simplify } from "../logical/simplify.ts";
+import { locationOf, namesIn, selectIn } from "../syntax.ts";
+import { Aggregation } from "./aggregation.ts";
+import { Computed } from "./computed.ts";
+import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
+import { CALENDAR_INTERVAL } from "./literals.ts";
+import { type Bound, failOnColumn, findField, named, type Scope, visibleFields, within } from "./scope.ts";
+import { attach, type Subquery } from "./subqueries.ts";
+
+/** A bound expression of the select list or a later clause. */
+interface Item {
+  readonly value: Expression;
+  readonly name: string;
+  readonly location: number | undefined;
+  /** Emptied when the item becomes a grouping key, since they are then joined before the grouping. */
+  readonly subqueries: Subquery[];
+  readonly places?: ReadonlyMap<Column, number | undefined>;
+}
+
+/** Binds what follows `from`: where, grouping, the select list, distinct, order and limit. */
+export class SelectBinder {
+  readonly #scope: Scope;
+  readonly #input: Relation;
+  readonly #aggregation: Aggregation;
+  readonly #targets: Item[] = [];
+
+  constructor(
+    private readonly select: SelectStmt,
+    private readonly from: Bound,
+    private readonly outer: Scope,
+    private readonly bindQuery: QueryBinder,
+  ) {
+    this.#scope = within(outer, from.fields);
+    const where = this.#binder({ name: "where" });
+    const predicates = select.whereClause ? [where.condition(select.whereClause)] : [];
+    this.#input = filter(attach(from.relation, where.subqueries), predicates);
+    this.#aggregation = new Aggregation(this.#input, outer.context);
+  }
+
+  bind(): Bound {
+    const { select } = this;
+    const targets = this.#targets;
+    for (const node of select.targetList ?? []) targets.push(...this.#target("ResTarget" in node ? node.ResTarget : {}));
+    if (targets.length === 0) this.#scope.text.fail(locationOf(select), "a select needs at least one column");
+    for (const node of select.groupClause ?? []) this.#groupBy(node);
+    const having = select.havingClause ? [this.#item(select.havingClause, "having", true)] : [];
+    const sorts = (select.sortClause ?? []).map((node): SortBy => ("SortBy" in node ? node.SortBy : {}));
+    const order = sorts.map(({ node }) => this.#outputOrItem(node as Node, "order by"));
+    const distinct = select.distinctClause?.filter((node) => Object.keys(node).length > 0);
+    const distinctOn = (distinct ?? []).map((node) => this.#outputOrItem(node, "distinct on"));
+
+    const items = [...new Set([...targets, ...having, ...order, ...distinctOn])];
+    const isGrouped = this.#aggregation.isUsed || having.length > 0;
+    const valueOf = ({ value }: Item) => (isGrouped ? this.#aggregation.overGroups(value) : value);
+    const base = isGrouped ? this.#groups(items) : attach(this.#input, items.flatMap((item) => item.subqueries));
+    const computed = new Computed();
+    const columnOf = (item: Item) => computed.columnFor(valueOf(item), outputsOf(base), item.name);
+    const fields = targets.map((item) => ({ name: item.name, column: columnOf(item) }));
+    const keys = order.map((item, i) => this.#sortKey(columnOf(item), sorts[i]));
+    const partition = distinctOn.map(columnOf);
+    let relation = computed.addTo(filter(base, having.map(valueOf)));
+
+    if (partition.length > 0) relation = { kind: "limit", input: relation, partition, order: keys, offset: 0, count: 1 };
+    else if (distinct) {
+      relation = grouping(relation, fields.map(({ column }) => column));
+      const hidden = order.find((_, i) => !outputsOf(relation).has(keys[i].column));
+      if (hidden) this.#scope.text.fail(hidden.location, "with distinct, what is sorted by must be in the select list");
+    }
+    return { relation: this.#limited(relation, keys), fields };
+  }
+
+  #binder(clause: Clause, scope = this.#scope): ExpressionBinder {
+    return new ExpressionBinder(scope, clause, this.bindQuery);
+  }
+
+  #item(node: Node, clause: string, isCondition = false, name = "Value"): Item {
+    const alias = (wanted: string) => this.#outputNamed(wanted, locationOf(node))?.value;
+    const binder = this.#binder({ name: clause, aggregation: this.#aggregation, alias });
+    const location = locationOf(node);
+    const value = isCondition ? binder.condition(node) : binder.bind(node);
+    if (value.type === CALENDAR_INTERVAL) this.#scope.text.fail(location, `an ${value.type} can only be added to a date or subtracted from one`);
+    return { value, name, location, subqueries: binder.subqueries, places: binder.places };
+  }
+
+  #target({ val, name, location }: ResTarget): Item[] {
+    const { text } = this.#scope;
+    const node = val as Node;
+    if ("ColumnRef" in node && node.ColumnRef.fields?.some((field) => "A_Star" in field)) {
+      const table = namesIn(node.ColumnRef.fields).at(-2);
+      const fields = visibleFields(this.from.fields, table);
+      if (fields.length === 0 && table) failOnColumn({ ...this.#scope, levels: [this.from.fields] }, table, "*", location);
+      if (fields.length === 0) text.fail(location, "* needs a from");
+      return fields.map((field) => ({ value: field.column, name: field.name, location, subqueries: [] }));
+    }
+    const item = this.#item(node, "select");
+    return [{ ...item, name: name === undefined ? this.#impliedName(node) : text.spelling(name, location, true) }];
+  }
+
+  #impliedName(node: Node | undefined): string {
+    if (!node) return "Column";
+    if ("ColumnRef" in node) {
+      const [name, table] = namesIn(node.ColumnRef.fields).toReversed();
+      return findField(this.#scope, table, name, node.ColumnRef.location)?.name ?? name;
+    }
+    if ("FuncCall" in node) return namesIn(node.FuncCall.funcname).at(-1) as string;
+    if ("TypeCast" in node) return this.#impliedName(node.TypeCast.arg);
+    const [first] = ("SubLink" in node && selectIn(node.SubLink.subselect)?.targetList) || [];
+    return (first && "ResTarget" in first && first.ResTarget.name) || "Column";
+  }
+
+  #outputNamed(name: string, location: number | undefined): Item | undefined {
+    const { text } = this.#scope;
+    const found = named(this.#targets, (item) => item.name, name, () => text.spelling(name, location));
+    if (new Set(found.map(({ value }) => keyOf(value))).size > 1) text.fail(location, `the column ${name} is ambiguous`);
+    return found[0];
+  }
+
+  /** The item of the select list that a number or a bare name stands for, or else the expression itself. */
+  #outputOrItem(node: Node, clause: string, preferInput = false): Item {
+    const location = locationOf(node);
+    if ("A_Const" in node && node.A_Const.ival) {
+      const position = node.A_Const.ival.ival ?? 0;
+      return this.#targets[position - 1] ?? this.#scope.text.fail(location, `the select list has no column ${position}`);
+    }
+    const [name, ...more] = "ColumnRef" in node ? namesIn(node.ColumnRef.fields) : [];
+    const isBare = name !== undefined && more.length === 0;
+    const isInput = () => findField({ ...this.#scope, levels: [this.from.fields] }, undefined, name, location);
+    return (isBare && !(preferInput && isInput()) && this.#outputNamed(name, location)) || this.#item(node, clause);
+  }
+
+  #groupBy(node: Node): void {
+    const { value, subqueries, location } = this.#outputOrItem(node, "group by", true);
+    if (this.#aggregation.computes(value)) this.#scope.text.fail(location, "an aggregate is not allowed in group by");
+    this.#aggregation.subqueries.push(...subqueries.splice(0));
+    this.#aggregation.addKey(value);
+  }
+
+  /** The grouping, joined with the subqueries that are evaluated per group. */
+  #groups(items: readonly Item[]): Relation {
+    const aggregation = this.#aggregation;
+    let relation = aggregation.build();
+    for (const item of items) {
+      const used = [...columnsOf(aggregation.overGroups(item.value))];
+      for (const subquery of item.subqueries) {
+        const comparison = subquery.comparison && aggregation.overGroups(subquery.comparison);
+        used.push(...outerColumnsOf(subquery.right), ...(comparison ? columnsOf(comparison) : []));
+        relation = attach(relation, [{ ...subquery, comparison }]);
+      }
+      const stray = aggregation.ungrouped(used);
+      const message = `the column ${stray?.name} must be in group by or inside an aggregate`;
+      if (stray) this.#scope.text.fail(item.places?.get(stray) ?? item.location, message);
+    }
+    return relation;
+  }
+
+  #sortKey(column: Column, { sortby_dir, sortby_nulls, location }: SortBy): SortKey {
+    if (sortby_dir === "SORTBY_USING") this.#scope.text.refuse(location, "order by with using");
+    return { column, descending: sortby_dir === "SORTBY_DESC", nullsFirst: sortby_nulls === "SORTBY_NULLS_FIRST" };
+  }
+
+  #limited(input: Relation, order: readonly SortKey[]): Relation {
+    const { limitOffset, limitCount, limitOption } = this.select;
+    if (limitOption === "LIMIT_OPTION_WITH_TIES") this.#scope.text.refuse(locationOf(limitCount), "fetch with ties");
+    const [offset, count] = [this.#amount(limitOffset, "offset") ?? 0, this.#amount(limitCount, "limit") ?? Infinity];
+    const isNeeded = order.length > 0 || offset > 0 || count < Infinity;
+    return isNeeded ? { kind: "limit", input, partition: [], order, offset, count } : input;
+  }
+
+  #amount(node: Node | undefined, name: string): number | undefined {
+    if (!node) return undefined;
+    const { context, text } = this.outer;
+    const amount = simplify(this.#binder({ name }, this.outer).bind(node), context);
+    const value = amount.kind === "constant" ? amount.value : -1;
+    if (value === undefined || (Number.isSafeInteger(value) && (value as number) >= 0)) return value as number | undefined;
+    return text.fail(locationOf(node), `${name} needs a constant whole number that is not negative`);
+  }
+}

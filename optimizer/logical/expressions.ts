@@ -1,0 +1,200 @@
+// Scalar expressions with SQL's meaning. They hold no subqueries: the binder turns those into joins.
+
+export type Expression = Column | Constant | DatabaseObject | Form | Call;
+
+/** Told apart by identity, so that moving a part of a plan never captures a name. */
+export interface Column {
+  readonly kind: "column";
+  readonly id: number;
+  /** Only a suggestion for the attribute's name. */
+  readonly name: string;
+  readonly type: string;
+}
+
+export interface Constant {
+  readonly kind: "constant";
+  readonly type: string;
+  readonly value: unknown;
+  /** Of a decimal literal, or a sum or product of some: the value is `digits / 10^scale`. */
+  readonly exact?: Decimal;
+}
+
+export interface Decimal {
+  readonly digits: bigint;
+  readonly scale: number;
+}
+
+/** An object of an attribute type. */
+export interface DatabaseObject {
+  readonly kind: "object";
+  readonly type: string;
+  readonly name: string;
+}
+
+export type Comparison = "=" | "#" | "<" | "<=" | ">" | ">=";
+
+/**
+ * `same` is `is not distinct from`. `case` has pairs of condition and result, and then the default.
+ * `in` has the subject, and then constants. `and` and `or` have any number of operands.
+ */
+export type FormName = Comparison | "and" | "or" | "not" | "same" | "isnull" | "istrue" | "case" | "coalesce" | "in";
+
+/** An operation whose meaning the rules know. */
+export interface Form {
+  readonly kind: "form";
+  readonly type: string;
+  readonly name: FormName;
+  readonly args: readonly Expression[];
+}
+
+/** A call of an algebra's operator or a stored function. */
+export interface Call {
+  readonly kind: "call";
+  readonly type: string;
+  readonly name: string;
+  readonly args: readonly Expression[];
+  /** NULL whenever an argument is. */
+  readonly strict: boolean;
+  readonly volatile: boolean;
+}
+
+/** The type of a NULL that nothing has given a type. It is stored as an int. */
+export const UNTYPED = "#null";
+export const storedType = (type: string): string => (type === UNTYPED ? "int" : type);
+
+let columnCount = 0;
+
+export const newColumn = (name: string, type: string): Column => ({ kind: "column", id: columnCount++, name, type });
+export const copyColumn = ({ name, type }: Column): Column => newColumn(name, type);
+export const constant = (type: string, value: unknown): Constant => ({ kind: "constant", type, value });
+export const nullOf = (type: string): Constant => constant(type, undefined);
+export const integer = (value: number): Constant => constant("int", value);
+
+export const TRUE = constant("bool", true);
+export const FALSE = constant("bool", false);
+
+export const form = (name: FormName, type: string, args: readonly Expression[]): Form => ({
+  kind: "form",
+  name,
+  type,
+  args,
+});
+export const test = (name: FormName, ...args: Expression[]): Form => form(name, "bool", args);
+export const not = (operand: Expression): Form => test("not", operand);
+export const isNull = (operand: Expression): Form => test("isnull", operand);
+export const coalesce = (...args: Expression[]): Form => form("coalesce", args[0].type, args);
+export const choice = (condition: Expression, then: Expression, otherwise: Expression): Form =>
+  form("case", then.type, [condition, then, otherwise]);
+export const strictCall = (name: string, type: string, ...args: Expression[]): Call => ({
+  kind: "call",
+  name,
+  type,
+  args,
+  strict: true,
+  volatile: false,
+});
+
+const connective = (name: "and" | "or", neutral: Constant) => (operands: readonly Expression[]) =>
+  operands.length > 1 ? form(name, "bool", operands) : (operands[0] ?? neutral);
+export const allOf = connective("and", TRUE);
+export const anyOf = connective("or", FALSE);
+
+export function isForm<N extends FormName>(expression: Expression, ...names: N[]): expression is Form & { name: N } {
+  return expression.kind === "form" && names.includes(expression.name as N);
+}
+
+/** For each comparison, the one that holds with the operands exchanged. */
+export const MIRRORED = { "=": "=", "#": "#", "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
+export const NEGATED = { "=": "#", "#": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
+
+export const isComparison = (expression: Expression): expression is Form & { name: Comparison } =>
+  expression.kind === "form" && expression.name in MIRRORED;
+
+const operands = (name: "and" | "or") =>
+  function flatten(expression: Expression): Expression[] {
+    return isForm(expression, name) ? expression.args.flatMap(flatten) : [expression];
+  };
+export const conjunctsOf = operands("and");
+export const disjunctsOf = operands("or");
+
+export const argumentsOf = (expression: Expression): readonly Expression[] =>
+  "args" in expression ? expression.args : [];
+
+export function remembered<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+  const known = new WeakMap<K, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
+  };
+}
+
+/** The list itself if no item changes. */
+export function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
+  const changed = items.map((item) => change(item));
+  return changed.every((item, i) => item === items[i]) ? items : changed;
+}
+
+export function mapArguments(expression: Expression, change: (argument: Expression) => Expression): Expression {
+  if (!("args" in expression)) return expression;
+  const args = mapShared(expression.args, change);
+  return args === expression.args ? expression : { ...expression, args };
+}
+
+/** Replaces, from the top, each part for which `replacement` gives one. */
+export function replace(expression: Expression, replacement: (part: Expression) => Expression | undefined): Expression {
+  return replacement(expression) ?? mapArguments(expression, (argument) => replace(argument, replacement));
+}
+
+export const substitute = (expression: Expression, values: ReadonlyMap<Column, Expression>): Expression =>
+  replace(expression, (part) => (part.kind === "column" ? values.get(part) : undefined));
+
+export const columnsOf: (expression: Expression) => readonly Column[] = remembered((expression) =>
+  expression.kind === "column" ? [expression] : [...new Set(argumentsOf(expression).flatMap(columnsOf))],
+);
+
+export const usesOnly = (expression: Expression, columns: ReadonlySet<Column>): boolean =>
+  columnsOf(expression).every((column) => columns.has(column));
+export const usesAny = (expression: Expression, columns: ReadonlySet<Column>): boolean =>
+  columnsOf(expression).some((column) => columns.has(column));
+
+export const isVolatile: (expression: Expression) => boolean = remembered(
+  (expression) => (expression.kind === "call" && expression.volatile) || argumentsOf(expression).some(isVolatile),
+);
+
+/** The same for every row. */
+export const isFixed = (expression: Expression): boolean =>
+  columnsOf(expression).length === 0 && !isVolatile(expression);
+
+/** The number of nodes, counting a shared part as often as it occurs. */
+export const sizeOf: (expression: Expression) => number = remembered((expression) =>
+  argumentsOf(expression).reduce((size, argument) => size + sizeOf(argument), 1),
+);
+
+/** Equal for expressions that are sure to have the same value. */
+export const keyOf: (expression: Expression) => string = remembered((expression) => {
+  const unique = () => `#${columnCount++}`;
+  switch (expression.kind) {
+    case "column":
+      return `#${expression.id}`;
+    case "object":
+      return `@${expression.name}`;
+    case "constant": {
+      const { type, value } = expression;
+      return typeof value === "object" ? unique() : `${type}:${value === undefined ? "" : JSON.stringify(String(value))}`;
+    }
+    default:
+      if (expression.kind === "call" && expression.volatile) return unique();
+      return `${expression.kind} ${expression.name}(${expression.args.map(keyOf).join()})`;
+  }
+});
+
+export const withoutRepeats = (expressions: readonly Expression[]): Expression[] => [
+  ...new Map(expressions.map((expression) => [keyOf(expression), expression])).values(),
+];
+
+/** The items that pass the test, and the others. */
+export function split<T>(items: readonly T[], passes: (item: T) => boolean): [T[], T[]] {
+  const parts: [T[], T[]] = [[], []];
+  for (const item of items) parts[passes(item) ? 0 : 1].push(item);
+  return parts;
+}
