@@ -250,3 +250,10 @@ export function sharedTablesOf(relation: Relation, found = new Set<SharedTable>(
   }
   return [...found];
 }
+
+/** A reference with the relation's own columns, to a new table that holds it. */
+export const shared = (relation: Relation, name: string): Reference => ({
+  kind: "reference",
+  table: { name, relation },
+  columns: new Map([...outputsOf(relation)].map((column) => [column, column])),
+});

@@ -1,0 +1,42 @@
+// What the operators cost, in rough nanoseconds. Only the proportions matter.
+
+export const SCAN_ROW = 2;
+/** Writing, sending and reading one byte between servers. */
+export const TRANSFER_BYTE = 1.5;
+/** Starting a job and waiting for its slowest task. */
+export const JOB = 1_000_000;
+
+const BUILD_ROW = 25;
+const PROBE_ROW = 3;
+const MATCH_ROW = 6;
+/** A table of more rows than this does not stay in the processor's cache. */
+const CACHED_ROWS = 50_000;
+const CACHE_MISS = 12;
+const LOOP_PAIR = 5;
+const MERGE_ROW = 5;
+const SORT_ROW = 60;
+const INDEX_SEARCH = 10_000;
+const INDEX_ENTRY = 10;
+const FETCH_ROW = 60;
+
+const missesFor = (tableRows: number): number => (tableRows > CACHED_ROWS ? CACHE_MISS : 0);
+
+/** With the table built on the smaller input. A probe without a partner is mostly turned away by a bitmap. */
+export function hashJoinCost(a: number, b: number, matches: number): number {
+  const [build, probe] = [Math.min(a, b), Math.max(a, b)];
+  return build * BUILD_ROW + probe * PROBE_ROW + matches * (MATCH_ROW + missesFor(build));
+}
+
+export const nestedLoopCost = (a: number, b: number): number => a * b * LOOP_PAIR + Math.min(a, b) * BUILD_ROW;
+
+export const mergeJoinCost = (a: number, b: number, matches: number): number => (a + b) * MERGE_ROW + matches * MATCH_ROW;
+
+export const sortCost = (rows: number): number => rows * SORT_ROW;
+
+/** Finding that many tuple ids in all, by that many searches. */
+export const searchCost = (searches: number, ids: number): number => searches * INDEX_SEARCH + ids * INDEX_ENTRY;
+
+export const fetchCost = (rows: number): number => rows * FETCH_ROW;
+
+export const groupingCost = (rows: number, groups: number): number =>
+  rows * (MATCH_ROW + missesFor(groups)) + groups * BUILD_ROW;

@@ -1,0 +1,78 @@
+import { type Expression, isVolatile, sizeOf, split, substitute, usesOnly } from "../logical/expressions.ts";
+import { filter, outputsOf, type Relation } from "../logical/relations.ts";
+import type { Rule } from "./rule.ts";
+
+/** Putting definitions in the place of their columns can double an expression at each level. */
+const MAX_INLINED_SIZE = 200;
+
+export const mayInline = (original: Expression, inlined: Expression): boolean =>
+  !isVolatile(inlined) && sizeOf(inlined) <= sizeOf(original) + MAX_INLINED_SIZE;
+
+interface Passage {
+  admits(predicate: Expression): boolean;
+  through(predicates: readonly Expression[]): Relation;
+}
+
+/** Which predicates can pass the operator, and what it then looks like. */
+function passageOf(relation: Relation): Passage | undefined {
+  const below = (input: Relation, admits: Passage["admits"]): Passage => ({
+    admits,
+    through: (predicates) => ({ ...relation, input: filter(input, predicates) }) as Relation,
+  });
+  switch (relation.kind) {
+    case "extend": {
+      const inline = (predicate: Expression) => substitute(predicate, relation.definitions);
+      return {
+        admits: (predicate) => mayInline(predicate, inline(predicate)),
+        through: (predicates) => ({ ...relation, input: filter(relation.input, predicates.map(inline)) }),
+      };
+    }
+    case "join": {
+      const { type, left } = relation;
+      if (type === "inner") {
+        return { admits: () => true, through: (more) => ({ ...relation, predicates: [...relation.predicates, ...more] }) };
+      }
+      return {
+        admits: (predicate) => type !== "full" && usesOnly(predicate, outputsOf(left)),
+        through: (predicates) => ({ ...relation, left: filter(left, predicates) }),
+      };
+    }
+    case "union":
+      return {
+        admits: () => true,
+        through: (predicates) => ({
+          ...relation,
+          branches: relation.branches.map(({ relation: branch, columns }) => {
+            const own = new Map(relation.columns.map((column, i) => [column, columns[i]]));
+            return { columns, relation: filter(branch, predicates.map((predicate) => substitute(predicate, own))) };
+          }),
+        }),
+      };
+    case "grouping":
+      return below(relation.input, (predicate) => relation.keys.length > 0 && usesOnly(predicate, new Set(relation.keys)));
+    case "limit":
+      return below(relation.input, () => relation.offset === 0 && relation.count === Infinity);
+    case "repeat":
+      return below(relation.input, () => true);
+    default:
+      return undefined;
+  }
+}
+
+/** Moves predicates towards the scans. Those that use an enclosing query's columns stay, for decorrelation to lift. */
+export const pushSelections: Rule = {
+  name: "push-selections",
+  apply(relation) {
+    if (relation.kind !== "filter") return undefined;
+    const { input, predicates } = relation;
+    if (input.kind === "filter") {
+      return input.predicates.some(isVolatile) ? undefined : filter(input.input, [...input.predicates, ...predicates]);
+    }
+    const passage = passageOf(input);
+    const [moving, staying] = split(
+      predicates,
+      (predicate) => !isVolatile(predicate) && usesOnly(predicate, outputsOf(input)) && !!passage?.admits(predicate),
+    );
+    return passage && moving.length > 0 ? filter(passage.through(moving), staying) : undefined;
+  },
+};
