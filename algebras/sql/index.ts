@@ -5,6 +5,7 @@ import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
+import { orderCheck } from "./order-check.ts";
 import { settingOperators } from "./settings.ts";
 import { stringOperators } from "./strings.ts";
 import { sqlSum } from "./sum.ts";
@@ -34,6 +35,7 @@ export const sqlAlgebra = algebra({
     ...castOperators,
     ...numberOperators,
     sqlSum,
+    orderCheck,
     ...settingOperators,
   ],
 });

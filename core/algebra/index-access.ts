@@ -1,10 +1,20 @@
 import type { NestedList } from "../language/nested-list.ts";
 
-/** How a query planner can use the indexes that one type constructor makes. */
+/**
+ * How a query planner can use the indexes that one type constructor makes. It uses one only if its value has an
+ * `origin` with the `attribute` that it was made from and the `version` that the relation has now.
+ */
 export interface IndexAccess {
   /** The name of the type constructor. */
   readonly type: string;
+  /** Of those that serve a predicate, the first whose expression type-checks is taken. */
   readonly searches: readonly IndexSearch[];
+  /** An operator `stream index relation op[key function]` that joins on equal keys. Default: a search per tuple. */
+  readonly join?: string;
+  /** An operator `stream index relation op[Attribute]` that does so for a stream in the order of that attribute. */
+  readonly orderedJoin?: string;
+  /** An operator `stream stream op[Attribute, Attribute]` that pairs what the searches would, with no stored index. */
+  readonly streamJoin?: string;
 }
 
 /** A search that finds at least the tuples for which a predicate on the indexed attribute holds. */

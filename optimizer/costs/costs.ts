@@ -16,6 +16,8 @@ const LOOP_PAIR = 5;
 const MERGE_ROW = 5;
 const SORT_ROW = 60;
 const INDEX_SEARCH = 10_000;
+const BATCHED_SEARCH = 400;
+const ORDERED_SEARCH = 150;
 const INDEX_ENTRY = 10;
 const FETCH_ROW = 60;
 
@@ -40,3 +42,14 @@ export const fetchCost = (rows: number): number => rows * FETCH_ROW;
 
 export const groupingCost = (rows: number, groups: number): number =>
   rows * (MATCH_ROW + missesFor(groups)) + groups * BUILD_ROW;
+
+/** Searches a batch at a time, in any order, and fetches what they find. */
+export const batchedSearchCost = (searches: number, found: number): number =>
+  searches * BATCHED_SEARCH + found * (INDEX_ENTRY + FETCH_ROW);
+
+/** Ascending keys walk along the leaves; the ids are then sorted, and fetched in the relation's order. */
+export const hybridMergeCost = (searches: number, found: number): number =>
+  INDEX_SEARCH + searches * ORDERED_SEARCH + found * (INDEX_ENTRY + SORT_ROW + SCAN_ROW);
+
+/** Packs an R-tree on the smaller input and searches it for each row of the other. */
+export const boxJoinCost = (a: number, b: number): number => (a + b) * BATCHED_SEARCH;

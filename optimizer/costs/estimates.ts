@@ -9,7 +9,7 @@ interface Estimate {
   readonly columns: ReadonlyMap<Column, ColumnEstimate>;
 }
 
-const unknownColumn = (rows: number): ColumnEstimate => ({ domain: Math.max(1, rows), nulls: 0, sourceRows: rows, bytes: 8 });
+const unknownColumn = (rows: number): ColumnEstimate => ({ domain: Math.max(1, rows), nulls: 0, sourceRows: rows });
 
 /** The number of combinations of these columns' values. */
 export const combinationsOf = (columns: readonly ColumnEstimate[]): number =>
@@ -123,7 +123,7 @@ export class Estimator {
           const at = relation.columns.indexOf(column);
           const parts = relation.branches.map((branch) => this.lookup(branch.relation)(branch.columns[at]));
           const domain = parts.reduce((sum, part) => sum + part.domain, 0);
-          return { domain, nulls: parts[0].nulls, sourceRows: rows, bytes: parts[0].bytes };
+          return { domain, nulls: parts[0].nulls, sourceRows: rows };
         });
       }
       case "limit":

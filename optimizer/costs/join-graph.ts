@@ -1,3 +1,4 @@
+import type { Context } from "../../core/index.ts";
 import { type Column, columnsOf, type Expression, split, test } from "../logical/expressions.ts";
 import { asKeyPair, equatedColumns, equivalenceClasses } from "../logical/predicates.ts";
 import { expressionsOf, filter, type Join, join, outputsOf, type Relation, showsRight } from "../logical/relations.ts";
@@ -56,6 +57,7 @@ export class JoinGraph {
     isReorderable: (relation: Relation) => boolean,
     prepareInput: (relation: Relation) => Relation,
     private readonly estimator: Estimator,
+    private readonly context: Context,
   ) {
     const leaves: { relation: Relation; joinedBy?: Join }[] = [];
     const predicates: Expression[] = [];
@@ -128,7 +130,7 @@ export class JoinGraph {
   }
 
   #lookingUp(outer: Subplan, { relation }: Subplan, predicates: readonly Expression[]): number {
-    const lookup = relation && !outer.placement.servers && indexLookup(relation, predicates, outer.rows, this.#lookup, this.estimator);
+    const lookup = relation && !outer.placement.servers && indexLookup(relation, predicates, outer, this.#lookup, this.context);
     return lookup ? outer.cost + lookup.cost : Infinity;
   }
 

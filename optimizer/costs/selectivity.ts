@@ -10,7 +10,6 @@ export interface ColumnEstimate {
   readonly most?: number | undefined;
   /** The rows of the relation that it comes from, which limit the combinations with its other columns. */
   readonly sourceRows: number;
-  readonly bytes: number;
 }
 
 export type Lookup = (column: Column) => ColumnEstimate;
@@ -31,7 +30,7 @@ export function estimateOf(expression: Expression, lookup: Lookup): ColumnEstima
   const isCoarse = "name" in expression && ["sqlextract", "sqlsubstring", "case"].includes(expression.name);
   const domain = Math.min(combinations, expression.type === "bool" ? 2 : isCoarse ? FEW_VALUES : sourceRows);
   const nulls = Math.max(0, ...inputs.map((input) => input.nulls));
-  return { domain, nulls, sourceRows, bytes: Math.max(8, ...inputs.map(({ bytes }) => bytes)) };
+  return { domain, nulls, sourceRows };
 }
 
 interface Range {

@@ -47,7 +47,7 @@ function greedy(graph: JoinGraph, parts: readonly Subplan[], { context }: Planni
 export function orderJoins(relation: Relation, planning: Planning): Relation {
   const orderBelow = (part: Relation) => orderJoins(part, planning);
   if (!isReorderable(relation)) return mapInputs(relation, orderBelow);
-  const graph = new JoinGraph(relation, isReorderable, orderBelow, planning.estimator);
+  const graph = new JoinGraph(relation, isReorderable, orderBelow, planning.estimator, planning.context);
   const isSmall = graph.inputs.length <= MAX_EXHAUSTIVE;
   if (graph.inputs.length > 2) planning.applied.add(isSmall ? "order-joins" : "order-joins-greedily");
   const parts: Subplan[] = [];

@@ -1,0 +1,123 @@
+import { checkExpression } from "../../core/host.ts";
+import { type Context, type IndexSearch, type NestedList, UserError } from "../../core/index.ts";
+import type { Index } from "../catalog.ts";
+import {
+  type Column,
+  type Expression,
+  isComparison,
+  isFixed,
+  isForm,
+  isVolatile,
+  MIRRORED,
+  storedType,
+  usesAny,
+  withoutRepeats,
+} from "../logical/expressions.ts";
+import { outputsOf, type Relation, type Scan } from "../logical/relations.ts";
+import { batchedSearchCost, fetchCost, hybridMergeCost, searchCost } from "./costs.ts";
+import { type Lookup, selectivityOfAll } from "./selectivity.ts";
+
+/** A use of an index that finds at least the rows for which some predicates hold. */
+export interface Search {
+  readonly index: Index;
+  readonly how: IndexSearch;
+  readonly operator: string;
+  /** The keys of each search: one, or several for `in`. */
+  readonly keys: readonly (readonly Expression[])[];
+  /** The part of the relation that it finds. */
+  readonly share: number;
+}
+
+interface Term {
+  readonly predicate: Expression;
+  readonly operator: string;
+  readonly keys: readonly Expression[];
+}
+
+/** The predicate as `column operator key`. */
+function termOn(column: Column, predicate: Expression): Term | undefined {
+  if (!("args" in predicate) || isVolatile(predicate)) return undefined;
+  const [first, ...rest] = predicate.args;
+  if (isForm(predicate, "in")) return first === column ? { predicate, operator: "=", keys: rest } : undefined;
+  if (rest.length !== 1 || !(predicate.kind === "call" || isComparison(predicate))) return undefined;
+  if (first === column) return { predicate, operator: predicate.name, keys: rest };
+  const operator = isComparison(predicate) ? MIRRORED[predicate.name] : predicate.name;
+  return rest[0] === column ? { predicate, operator, keys: [first] } : undefined;
+}
+
+/** Whether an expression over values of these types is accepted. */
+export function typeChecks(types: readonly NestedList[], body: (...values: string[]) => NestedList, context: Context): boolean {
+  const names = types.map((_, i) => `#${i}`);
+  try {
+    checkExpression(["fun", ...names.map((name, i) => [name, types[i]]), body(...names)], context);
+    return true;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** The searches that serve some of the predicates with acceptable keys, the most selective first. */
+export function searchesFor(
+  { source, columns }: Scan,
+  predicates: readonly Expression[],
+  isKey: (key: Expression) => boolean,
+  lookup: Lookup,
+  context: Context,
+): Search[] {
+  const searches = source.indexes.flatMap((index) => {
+    const column = columns.find(({ name }) => name === index.attribute);
+    const terms = predicates.flatMap((each) => (column && termOn(column, each)) ?? []).filter(({ keys }) => keys.every(isKey));
+    const search = (operator: string, keys: Search["keys"], used: readonly Term[]): Search[] => {
+      const types = keys[0].map(({ type }) => storedType(type));
+      const how = index.access.searches.find(
+        ({ serves, ids }) => serves.includes(operator) && typeChecks(types, (...values) => ids(index.name, ...values), context),
+      );
+      return how ? [{ index, how, operator, keys, share: selectivityOfAll(used.map(({ predicate }) => predicate), lookup) }] : [];
+    };
+    const [low, high] = [">", "<"].map((sign) => terms.find(({ operator }) => operator.startsWith(sign)));
+    return [
+      ...(low && high ? search("between", [[...low.keys, ...high.keys]], [low, high]) : []),
+      ...terms.flatMap((term) => search(term.operator, withoutRepeats(term.keys).map((key) => [key]), [term])),
+    ];
+  });
+  return searches.sort((a, b) => a.share - b.share);
+}
+
+/** A relation that is a scan, or a filter of one. */
+export function asFilteredScan(relation: Relation): { scan: Scan; predicates: readonly Expression[] } | undefined {
+  const [scan, predicates] = relation.kind === "filter" ? [relation.input, relation.predicates] : [relation, []];
+  return scan.kind === "scan" ? { scan, predicates } : undefined;
+}
+
+export interface IndexLookup {
+  readonly search: Search;
+  readonly method: "loop" | "batches" | "merge";
+  /** Without that of the outer input. */
+  readonly cost: number;
+}
+
+/** The cheapest way to find the partners of each outer row through an index of `inner`. */
+export function indexLookup(
+  inner: Relation,
+  predicates: readonly Expression[],
+  outer: { readonly rows: number; readonly ascending?: readonly Column[] },
+  lookup: Lookup,
+  context: Context,
+): IndexLookup | undefined {
+  const scan = asFilteredScan(inner)?.scan;
+  if (!scan) return undefined;
+  const isOuter = (key: Expression) => !isFixed(key) && !usesAny(key, outputsOf(inner));
+  const options = searchesFor(scan, predicates, isOuter, lookup, context).flatMap((search): IndexLookup[] => {
+    const { join, orderedJoin } = search.index.access;
+    const found = outer.rows * scan.source.rows * search.share;
+    const isEquality = search.operator === "=";
+    const isOrdered = outer.ascending?.includes(search.keys[0][0] as Column);
+    return [
+      { search, method: "loop", cost: searchCost(outer.rows, found) + fetchCost(found) } as const,
+      ...(isEquality && join ? [{ search, method: "batches", cost: batchedSearchCost(outer.rows, found) } as const] : []),
+      ...(isEquality && orderedJoin && isOrdered ? [{ search, method: "merge", cost: hybridMergeCost(outer.rows, found) } as const] : []),
+    ];
+  });
+  return options.sort((a, b) => a.cost - b.cost)[0];
+}

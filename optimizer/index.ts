@@ -1,0 +1,38 @@
+// SQL to the executable language: bind, apply the rules, choose the operators.
+
+import { type Translation, unparse } from "../core/host.ts";
+import type { Context } from "../core/index.ts";
+import { bindQuery } from "./binding/query.ts";
+import { Catalog } from "./catalog.ts";
+import type { SqlCommand } from "./command.ts";
+import { Estimator } from "./costs/estimates.ts";
+import type { Step } from "./physical/flow.ts";
+import { type PhysicalPlan, Planner } from "./physical/planner.ts";
+import { optimize } from "./rules/index.ts";
+import { parserLoaded, QueryText } from "./syntax.ts";
+
+function planQuery(text: QueryText, context: Context): PhysicalPlan & { rules: ReadonlySet<string> } {
+  const scope = { text, context, catalog: new Catalog(context), levels: [], withTables: new Map() };
+  const { relation, fields } = bindQuery(text.parse(), scope);
+  const planning = { context, estimator: new Estimator(), applied: new Set<string>() };
+  const optimized = optimize({ relation, columns: fields.map(({ column }) => column) }, planning);
+  return { ...new Planner(context, planning.estimator).plan(optimized, fields), rules: planning.applied };
+}
+
+const stepLines = ({ label, rows, inputs }: Step, depth = 0): string[] => [
+  `# ${Math.round(rows).toLocaleString("en-US").padStart(14)}  ${"  ".repeat(depth)}${label}`,
+  ...inputs.flatMap((input) => stepLines(input, depth + 1)),
+];
+
+export async function translateCommand({ words, query }: SqlCommand, context: Context): Promise<Translation> {
+  await parserLoaded;
+  const { list, steps, rules } = planQuery(new QueryText(query), context);
+  if (words.join(" ") !== "explain query") return { command: [...words, list] };
+  const lines = [
+    `query ${unparse(list, context.registry)};`,
+    "# estimated rows  step",
+    ...steps.flatMap((step) => stepLines(step)),
+    `# rules: ${[...rules].join(", ") || "none"}`,
+  ];
+  return { answer: lines.join("\n") };
+}

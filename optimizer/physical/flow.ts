@@ -1,0 +1,57 @@
+import type { NestedList } from "../../core/index.ts";
+import type { Column } from "../logical/expressions.ts";
+
+/** A stream of tuples in the making. */
+export interface Flow {
+  /** The expression; with a job, the body of its function. */
+  readonly list: NestedList;
+  /** Its attributes, in order. There is at least one. */
+  readonly columns: readonly Column[];
+  /** It ascends in each of these, as long as the stored relations do. */
+  readonly ascending: readonly Column[];
+  /** Missing on the master. */
+  readonly job?: Job | undefined;
+  readonly step: Step;
+}
+
+/** A job whose function can still take more operators. */
+export interface Job {
+  /** One or two. With keys it is a reduce, else a map. */
+  readonly inputs: readonly { readonly flist: NestedList; readonly parameter: string; readonly key?: string }[];
+  /** The hash of each of these, modulo the number of servers, is the row's server. */
+  readonly partition: readonly Column[];
+  /** Its flist is known to be laid out for these servers, which hadoopMap2 insists on. */
+  readonly aligned: boolean;
+  /** It runs on all servers, not only those with input. */
+  readonly everywhere: boolean;
+  /** It maps a DLO that all servers have, so another job can read that with `para` and do this one's work too. */
+  readonly portable: boolean;
+}
+
+/** A line of `explain`. */
+export interface Step {
+  readonly label: string;
+  /** Estimated, over all servers. */
+  readonly rows: number;
+  readonly inputs: readonly Step[];
+}
+
+/** The flow after one more operator, which keeps its attributes and their order. */
+export const piped = (flow: Flow, operator: string, ...args: NestedList[]): Flow => ({
+  ...flow,
+  list: [operator, flow.list, ...args],
+});
+
+export const described = (flow: Flow, label: string, rows = flow.step.rows, inputs: readonly Flow[] = [flow]): Flow => ({
+  ...flow,
+  step: { label, rows, inputs: inputs.map(({ step }) => step) },
+});
+
+export const partitionedBy = (flow: Flow, partition: readonly Column[]): Flow =>
+  flow.job ? { ...flow, job: { ...flow.job, partition } } : flow;
+
+const BYTES: Record<string, number | undefined> = { bool: 4, int: 4, real: 8, instant: 8, duration: 8, string: 16, text: 60 };
+const OBJECT_BYTES = 200;
+
+export const bytesOf = ({ step, columns }: Flow): number =>
+  step.rows * columns.reduce((sum, { type }) => sum + (BYTES[type] ?? OBJECT_BYTES), 0);

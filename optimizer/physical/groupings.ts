@@ -1,0 +1,56 @@
+import type { NestedList } from "../../core/index.ts";
+import type { Column } from "../logical/expressions.ts";
+import { inTwoSteps } from "../logical/partial-aggregates.ts";
+import { type Aggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
+import { bytesOf, described, type Flow, partitionedBy, piped } from "./flow.ts";
+import type { Planner } from "./planner.ts";
+import type { Writer } from "./writer.ts";
+
+/** Up to this many bytes, partial results are combined on the master rather than by another job. */
+const MAX_GATHERED_BYTES = 2 ** 20;
+/** Grouping before a shuffle pays if it leaves at most this part of the rows. */
+const WORTHWHILE_REDUCTION = 0.6;
+
+function functionFor({ column, operator, argument, distinct }: Aggregate, { names }: Writer): NestedList {
+  const group = names.parameter("g");
+  const attribute = argument ? names.of(argument) : "";
+  const rows = distinct ? ["krduph", ["feed", group], attribute] : ["feed", group];
+  return [names.of(column), ["fun", [group, "GROUP"], argument ? [operator, rows, attribute] : [operator, group]]];
+}
+
+/** Of the rows that are in one place. */
+function group(flow: Flow, keys: readonly Column[], aggregates: readonly Aggregate[], rows: number, writer: Writer, stage = ""): Flow {
+  const names = keys.map(writer.names.of);
+  const functions = aggregates.map((aggregate) => functionFor(aggregate, writer));
+  const columns = [...keys, ...aggregates.map(({ column }) => column)];
+  const result = (grouped: Flow, label: string, ascending: readonly Column[] = []) => {
+    const partition = flow.job?.partition.filter((column) => keys.includes(column)) ?? [];
+    return described(partitionedBy({ ...grouped, columns, ascending }, partition), stage + label, rows);
+  };
+  if (keys.length === 0) return result(piped(flow, "summarize", functions), "aggregate");
+  if (aggregates.length === 0) return result(piped(piped(flow, "project", names), "rduph"), "distinct");
+  if (keys.length === 1 && flow.ascending.includes(keys[0])) {
+    return result(piped(piped(flow, "sqlascending", names[0]), "groupby", names, functions), "ordered grouping", keys);
+  }
+  return result(piped(flow, "hashgroupby", names, functions), "hash grouping");
+}
+
+export function planGrouping(relation: Grouping, input: Flow, planner: Planner): Flow {
+  const { writer, exchange, estimator } = planner;
+  const { keys, aggregates } = relation;
+  const groups = estimator.rows(relation);
+  if (exchange.keepsTogether(input, keys)) return group(input, keys, aggregates, groups, writer);
+
+  const lookup = estimator.lookup(relation.input);
+  const [widest] = keys.toSorted((a, b) => lookup(b).domain - lookup(a).domain);
+  const regrouped = (flow: Flow): Flow =>
+    !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes) ? exchange.gathered(flow) : exchange.repartitioned(flow, widest);
+  const steps = inTwoSteps(aggregates);
+  const partialRows = Math.min(input.step.rows, groups * exchange.servers);
+  if (!steps || (widest && partialRows > input.step.rows * WORTHWHILE_REDUCTION)) {
+    const needed = new Set(expressionsOf(relation) as Column[]);
+    return group(regrouped(writer.project(input, needed)), keys, aggregates, groups, writer);
+  }
+  const partial = group(input, keys, steps.partial, partialRows, writer, "partial ");
+  return writer.extend(group(regrouped(partial), keys, steps.final, groups, writer), steps.results);
+}

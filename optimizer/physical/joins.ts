@@ -1,0 +1,150 @@
+// The join algorithms, for two inputs that are in the same place.
+
+import type { NestedList } from "../../core/index.ts";
+import { boxJoinCost, hashJoinCost, mergeJoinCost, nestedLoopCost } from "../costs/costs.ts";
+import { typeChecks } from "../costs/index-choice.ts";
+import {
+  coalesce,
+  constant,
+  type Expression,
+  isNull,
+  isVolatile,
+  storedType,
+  test,
+  usesAny,
+  usesOnly,
+} from "../logical/expressions.ts";
+import { asKeyPair, type KeyPair } from "../logical/predicates.ts";
+import { type Join, type JoinType, outputsOf, showsRight } from "../logical/relations.ts";
+import { bytesOf, described, type Flow, piped } from "./flow.ts";
+import type { Planner } from "./planner.ts";
+import { inBestOrder } from "./predicate-order.ts";
+
+/** A join's predicates, with the equalities that can be hashed set apart. */
+export interface Condition {
+  readonly keys: readonly KeyPair[];
+  readonly residual: readonly Expression[];
+}
+
+export function conditionOf({ left, right, predicates }: Join): Condition {
+  const pairs = predicates.map((predicate) => asKeyPair(predicate, outputsOf(left), outputsOf(right)));
+  return { keys: pairs.filter((pair) => pair !== undefined), residual: predicates.filter((_, i) => !pairs[i]) };
+}
+
+/** All build their table on the second stream. The other operator of a pair takes the inputs exchanged. */
+const HASH_JOINS: Record<JoinType, readonly [string, string?]> = {
+  inner: ["innerjoin", "innerjoin"],
+  left: ["leftouterjoin", "rightouterjoin"],
+  full: ["fullouterjoin", "fullouterjoin"],
+  semi: ["semijoin", "rightsemijoin"],
+  anti: ["antijoin", "rightantijoin"],
+  mark: ["markjoin"],
+};
+
+/** What a test of geometries costs, in comparisons of numbers. */
+const COSTLY_PREDICATE = 20;
+
+const FILLERS: Record<string, unknown> = { int: 0, real: 0, instant: 0, duration: 0, bool: false, string: "", text: "" };
+
+/** NULL keys match nothing. Where they should, a filler stands in, and a second key tells it from the real value. */
+function withoutNullSafeKeys({ keys, residual }: Condition): Condition {
+  const canFill = ({ left }: KeyPair) => Object.hasOwn(FILLERS, left.type);
+  const each = (pair: KeyPair, make: (side: Expression) => Expression): KeyPair => ({
+    left: make(pair.left),
+    right: make(pair.right),
+    nullSafe: false,
+  });
+  const filled = (side: Expression) => coalesce(side, constant(side.type, FILLERS[side.type]));
+  return {
+    keys: keys.flatMap((pair) => (!pair.nullSafe ? [pair] : canFill(pair) ? [each(pair, filled), each(pair, isNull)] : [])),
+    residual: [...residual, ...keys.filter((pair) => pair.nullSafe && !canFill(pair)).map(({ left, right }) => test("same", left, right))],
+  };
+}
+
+export interface JoinInputs {
+  readonly left: Flow;
+  readonly right: Flow;
+  readonly condition: Condition;
+  /** The input to hold in memory. Default: the smaller. */
+  readonly build?: "left" | "right";
+  /** How the inputs came together, for `explain`. */
+  readonly strategy?: string;
+}
+
+/** The result has the first input's job, and says nothing new of its partition. */
+export function joinInPlace(relation: Join, inputs: JoinInputs, planner: Planner): Flow {
+  const { flow, algorithm } = mergeJoin(relation, inputs, planner) ?? streamJoin(relation, inputs, planner) ?? hashJoin(relation, inputs, planner);
+  const label = [inputs.strategy, algorithm, relation.type === "inner" ? "" : relation.type, "join"].filter(Boolean).join(" ");
+  const job = inputs.left.job ?? inputs.right.job;
+  return described({ ...flow, job }, label, planner.estimator.rows(relation), [inputs.left, inputs.right]);
+}
+
+interface Joined {
+  readonly flow: Flow;
+  readonly algorithm: string;
+}
+
+const paired = (operator: string, first: Flow, second: Flow, ...args: NestedList[]): Flow => ({
+  ...piped(first, operator, second.list, ...args),
+  columns: [...first.columns, ...second.columns],
+  ascending: [],
+});
+
+function hashJoin(relation: Join, inputs: JoinInputs, { writer, estimator }: Planner): Joined {
+  const { type, mark, comparison } = relation;
+  const { keys: equalities, residual } = withoutNullSafeKeys(inputs.condition);
+  const sought = comparison && asKeyPair(comparison, outputsOf(relation.left), outputsOf(relation.right));
+  const keys = sought ? [...equalities, sought] : equalities;
+  const [left, leftKeys] = writer.withColumns(inputs.left, keys.map((pair) => pair.left));
+  const [right, rightKeys] = writer.withColumns(inputs.right, keys.map((pair) => pair.right));
+
+  const [plain, exchanged] = HASH_JOINS[type];
+  const weight = (flow: Flow) => bytesOf(flow) / 4 + 20 * flow.step.rows;
+  const buildsLeft = exchanged !== undefined && (inputs.build ? inputs.build === "left" : weight(left) < weight(right));
+  const [first, second] = buildsLeft ? [right, left] : [left, right];
+  const names = (buildsLeft ? [rightKeys, leftKeys] : [leftKeys, rightKeys]).map((columns) => columns.map(writer.names.of));
+  const ordered = inBestOrder(residual, estimator.lookup(relation.left, relation.right));
+  const predicate = writer.predicate(["TUPLE", "TUPLE2"], [first, second], ordered);
+  const operator = sought ? "injoin" : buildsLeft ? exchanged : plain;
+  const flow = paired(operator, first, second, ...names, predicate, ...(mark ? [writer.names.of(mark)] : []));
+  return {
+    flow: showsRight(type) ? flow : { ...flow, columns: mark ? [...left.columns, mark] : left.columns },
+    algorithm: keys.length > 0 ? "hash" : "nested-loop",
+  };
+}
+
+/** For inputs that are stored in the order of a key. */
+function mergeJoin(relation: Join, { left, right, condition }: JoinInputs, { writer, estimator }: Planner): Joined | undefined {
+  const key = condition.keys.find(
+    (pair) => left.ascending.some((column) => column === pair.left) && right.ascending.some((column) => column === pair.right),
+  );
+  const sizes = [left.step.rows, right.step.rows, estimator.rows(relation)] as const;
+  if (relation.type !== "inner" || !key || key.nullSafe || condition.keys.length > 1) return undefined;
+  if (mergeJoinCost(...sizes) >= hashJoinCost(...sizes)) return undefined;
+  const ascending = [key.left, key.right].filter((side) => side.kind === "column");
+  const [a, b] = ascending.map(writer.names.of);
+  const merged = paired("mergejoin", piped(left, "sqlascending", a), piped(right, "sqlascending", b), a, b);
+  return { flow: writer.filter({ ...merged, ascending }, condition.residual), algorithm: "merge" };
+}
+
+/** For a predicate that some kind of index serves, by an operator that builds one for the occasion. */
+function streamJoin(relation: Join, { left, right, condition }: JoinInputs, { writer, context }: Planner): Joined | undefined {
+  const [a, b] = [left.step.rows, right.step.rows];
+  if (relation.type !== "inner" || condition.keys.length > 0 || boxJoinCost(a, b) >= nestedLoopCost(a, b) * COSTLY_PREDICATE) return undefined;
+  const isFrom = (flow: Flow) => (side: Expression) => usesAny(side, new Set(flow.columns)) && usesOnly(side, new Set(flow.columns));
+  const streamOf = (name: string, { type }: Expression) => ["stream", ["tuple", [[name, storedType(type)]]]];
+  for (const predicate of condition.residual) {
+    if (predicate.kind !== "call" || predicate.args.length !== 2 || isVolatile(predicate)) continue;
+    const [x, y] = [left, right].map((flow) => predicate.args.find(isFrom(flow)));
+    if (!x || !y) continue;
+    const operator = context.registry.algebras
+      .flatMap(({ indexes }) => indexes ?? [])
+      .find(({ streamJoin, searches }) => streamJoin && searches.some(({ serves }) => serves.includes(predicate.name)))?.streamJoin;
+    const types = [streamOf("First_", x), streamOf("Second_", y)];
+    if (!operator || !typeChecks(types, (s, t) => [operator, s, t, "First_", "Second_"], context)) continue;
+    const [[first, [p]], [second, [q]]] = [writer.withColumns(left, [x]), writer.withColumns(right, [y])];
+    const candidates = paired(operator, first, second, writer.names.of(p), writer.names.of(q));
+    return { flow: writer.filter(candidates, condition.residual), algorithm: "temporary index" };
+  }
+  return undefined;
+}

@@ -1,0 +1,154 @@
+import { dataServers } from "../../algebras/hadoop/index.ts";
+import { plannerSettings } from "../../algebras/sql/index.ts";
+import type { Context, NestedList } from "../../core/index.ts";
+import type { Estimator } from "../costs/estimates.ts";
+import { type Column, copyColumn, integer, newColumn } from "../logical/expressions.ts";
+import {
+  type Filter,
+  type Join,
+  outputsOf,
+  type Reference,
+  type Relation,
+  type Repeat,
+  type SharedTable,
+  sharedTablesOf,
+  type Union,
+} from "../logical/relations.ts";
+import { neededBelow } from "../rules/push-projections.ts";
+import { type Distributed, Exchange, isDistributed } from "./exchange.ts";
+import { balanced } from "./expressions.ts";
+import { described, type Flow, partitionedBy, piped, type Step } from "./flow.ts";
+import { planGrouping } from "./groupings.ts";
+import { planIndexJoin } from "./index-joins.ts";
+import { conditionOf, joinInPlace } from "./joins.ts";
+import { planLimit } from "./limits.ts";
+import { Names } from "./names.ts";
+import { planParallelJoin } from "./parallel-joins.ts";
+import { inBestOrder } from "./predicate-order.ts";
+import { planIndexScan, planScan, planValues } from "./scans.ts";
+import { Writer } from "./writer.ts";
+
+export interface PhysicalPlan {
+  /** An expression that gives the result as a relation. */
+  readonly list: NestedList;
+  /** Those of the shared tables, and then the query's. */
+  readonly steps: readonly Step[];
+}
+
+/** Chooses the operators for a logical plan, and for each whether it runs on the master or in a job. */
+export class Planner {
+  readonly writer: Writer;
+  readonly exchange: Exchange;
+  readonly broadcastBytes: number;
+  readonly #tables = new Map<SharedTable, () => Flow>();
+
+  constructor(
+    readonly context: Context,
+    readonly estimator: Estimator,
+  ) {
+    this.writer = new Writer(context);
+    this.exchange = new Exchange(this.writer, dataServers(context));
+    this.broadcastBytes = context.use(plannerSettings).broadcastBytes;
+  }
+
+  plan(relation: Relation, fields: readonly { name: string; column: Column }[]): PhysicalPlan {
+    const { writer, exchange } = this;
+    const steps = sharedTablesOf(relation).map((table) => {
+      const flow = this.#only(table.relation, outputsOf(table.relation));
+      this.#tables.set(table, exchange.stored(flow, "shared"));
+      return described(flow, `compute ${table.name} once`).step;
+    });
+    const columns = fields.map(({ column }) => column);
+    const all = this.#flow(relation, new Set(columns));
+    const result = all.job ? exchange.gathered(writer.project(all, new Set(columns))) : all;
+    const headings = new Names(this.context);
+    const [present, from] = [result.columns, columns].map((each) => each.map(writer.names.of));
+    const stream = writer.reshaped(result.list, present, from, fields.map(({ name }) => headings.attribute(name)));
+    return { list: ["consume", writer.withBindings(stream)], steps: [...steps, result.step] };
+  }
+
+  #only(relation: Relation, needed: ReadonlySet<Column>): Flow {
+    return this.writer.project(this.#flow(relation, needed), needed);
+  }
+
+  /** It has at least the needed columns. Others cost nothing until rows are stored or sent. */
+  #flow(relation: Relation, needed: ReadonlySet<Column>): Flow {
+    const below = neededBelow(relation, needed);
+    switch (relation.kind) {
+      case "scan":
+        return planScan(relation, this);
+      case "values":
+        return planValues(relation, this);
+      case "reference":
+        return this.#reference(relation);
+      case "filter":
+        return this.#filter(relation, below);
+      case "extend":
+        return this.writer.extend(this.#flow(relation.input, below), relation.definitions);
+      case "join":
+        return this.#join(relation, below);
+      case "grouping":
+        return planGrouping(relation, this.#flow(relation.input, below), this);
+      case "union":
+        return this.#union(relation);
+      case "limit":
+        return planLimit(relation, this.#flow(relation.input, below), below, this);
+      case "repeat":
+        return this.#repeat(relation, this.#flow(relation.input, below));
+    }
+  }
+
+  /** With at least one column, which may be of no interest. */
+  #renamed(flow: Flow, from: readonly Column[], to: readonly Column[]): Flow {
+    return to.length > 0 ? this.writer.renamed(flow, from, to) : this.writer.renamed(flow, [flow.columns[0]], [copyColumn(flow.columns[0])]);
+  }
+
+  #reference({ table, columns }: Reference): Flow {
+    const stored = (this.#tables.get(table) as () => Flow)();
+    return described(this.#renamed(stored, [...columns.values()], [...columns.keys()]), `read ${table.name}`, stored.step.rows, []);
+  }
+
+  #filter(relation: Filter, needed: ReadonlySet<Column>): Flow {
+    const { input, predicates } = relation;
+    const source = (input.kind === "scan" ? planIndexScan(input, predicates, this) : undefined) ?? this.#flow(input, needed);
+    const filtered = this.writer.filter(source, inBestOrder(predicates, this.estimator.lookup(input)));
+    return described(filtered, "filter", this.estimator.rows(relation));
+  }
+
+  #join(relation: Join, needed: ReadonlySet<Column>): Flow {
+    const [left, right] = [relation.left, relation.right].map((input) => this.#flow(input, needed));
+    const condition = conditionOf(relation);
+    const [first, second] = [left, right].map((flow) => this.writer.project(flow, needed));
+    if (left.job || right.job) return planParallelJoin(relation, { left: first, right: second, condition }, this);
+    const byIndex = [planIndexJoin(relation, left, relation.right, this), planIndexJoin(relation, right, relation.left, this)]
+      .filter((option) => option !== undefined)
+      .sort((a, b) => a.cost - b.cost);
+    return byIndex[0]?.write() ?? joinInPlace(relation, { left: first, right: second, condition }, this);
+  }
+
+  #union(relation: Union): Flow {
+    const { writer, exchange } = this;
+    const isBare = relation.columns.length === 0;
+    const columns = isBare ? [newColumn("Unit", "int")] : relation.columns;
+    const flows = relation.branches.map((branch): Flow => {
+      const [flow, from] = writer.withColumns(this.#flow(branch.relation, new Set(branch.columns)), isBare ? [integer(0)] : branch.columns);
+      return { ...writer.renamed(flow, from, columns), ascending: [] };
+    });
+    const concat = (a: Distributed, b: Distributed): Distributed => {
+      const [first, second] = exchange.together(a, b, "neither");
+      const partition = a.job.partition.filter((column) => b.job.partition.includes(column));
+      return partitionedBy(piped(first, "concat", second.list), partition) as Distributed;
+    };
+    const rows = this.estimator.rows(relation);
+    if (flows.every((flow): flow is Distributed => isDistributed(flow) && flow.job.aligned)) return described(flows.reduce(concat), "union", rows, flows);
+    const parts = flows.map((flow) => exchange.gathered(flow));
+    return described({ ...parts[0], list: balanced("concat", parts.map(({ list }) => list)) }, "union", rows, parts);
+  }
+
+  #repeat({ times }: Repeat, input: Flow): Flow {
+    const copy = newColumn("Copy", "int");
+    const copies = this.writer.function(["TUPLE"], [input], (write) => ["intstream", 1, write.value(times)]);
+    const flow = piped(input, "extendstream", [[this.writer.names.of(copy), copies]]);
+    return described({ ...flow, columns: [...input.columns, copy] }, "repeat");
+  }
+}

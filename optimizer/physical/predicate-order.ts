@@ -1,0 +1,33 @@
+import { type Lookup, selectivityOfAll } from "../costs/selectivity.ts";
+import { argumentsOf, columnsOf, type Expression } from "../logical/expressions.ts";
+import { asBound } from "../logical/predicates.ts";
+
+const NUMBERS = ["int", "real", "bool", "instant", "duration"];
+/** A test of one string with no more values than this is made once per value and block. */
+const DICTIONARY_VALUES = 1000;
+
+function costOf(expression: Expression): number {
+  const args = argumentsOf(expression);
+  const weights = args.map(({ type }) => (NUMBERS.includes(type) ? 1 : type === "string" || type === "text" ? 10 : 100));
+  return args.reduce((sum, argument) => sum + costOf(argument), Math.max(0, ...weights));
+}
+
+/** In comparisons of numbers. */
+export function costPerRow(predicate: Expression, lookup: Lookup): number {
+    const [column, other] = columnsOf(predicate);
+    const byDictionary = column && !other && ["string", "text"].includes(column.type) && lookup(column).domain <= DICTIONARY_VALUES;
+  return byDictionary ? 1.5 : Math.max(1, costOf(predicate));
+}
+
+/** First those that remove the most rows for their cost. The two ends of a range count as one. */
+export function inBestOrder(predicates: readonly Expression[], lookup: Lookup): Expression[] {
+  const rank = (predicate: Expression): number => {
+    const subject = asBound(predicate)?.subject;
+    const range = subject ? predicates.filter((each) => asBound(each)?.subject === subject) : [predicate];
+    const own = selectivityOfAll([predicate], lookup);
+    const removed = 1 - selectivityOfAll(range, lookup) - own / 1000;
+    return -removed / costPerRow(predicate, lookup);
+  };
+  const ranks = new Map(predicates.map((predicate) => [predicate, rank(predicate)]));
+  return predicates.toSorted((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number));
+}
