@@ -2,6 +2,7 @@ import { livePieces } from "../algebras/hadoop/index.ts";
 import { attachCluster } from "../cluster/attach.ts";
 import { type CancelFlag, Session } from "../core/host.ts";
 import type { Context } from "../core/index.ts";
+import { translateSql } from "../optimizer/command.ts";
 import { builtInAlgebras } from "./built-in-algebras.ts";
 import { loadPlugIns } from "./load-algebras.ts";
 import type { Setup } from "./reporter.ts";
@@ -20,6 +21,7 @@ export async function openSession(
     encoding,
     algebras: builtInAlgebras,
     plugIns,
+    translate: translateSql,
     console,
     checkCancelled: () => cancel.check(),
   });

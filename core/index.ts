@@ -58,6 +58,7 @@ export { columnsFromBytes, columnsToBytes } from "./storage/segment/column-codec
 export type { SpillFile } from "./storage/store.ts";
 export { type ScanRange, Table } from "./storage/table.ts";
 export { firstToMerge } from "./storage/tiers.ts";
+export { suggestion } from "./suggest.ts";
 export {
   type CallPlan,
   type FunctionPlan,

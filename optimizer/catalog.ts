@@ -85,7 +85,9 @@ export class Catalog {
     if (other) refuse(`the relation ${written} is ambiguous`, `it may be ${name} or ${other}`);
     if (name === undefined) {
       const type = objects.typeOf(written);
-      return type && refuse(`${written} is not a relation or an flist of tuples, but of type ${describeType(type)}`);
+      return type === undefined
+        ? undefined
+        : refuse(`${written} is not a relation or an flist of tuples, but of type ${describeType(type)}`);
     }
     const source = this.#sources.get(name) ?? this.#open(name, refuse);
     this.#sources.set(name, source);
@@ -95,7 +97,9 @@ export class Catalog {
   /** An object of an attribute type, which a query may use like a constant. */
   valueNamed(name: string, written: () => string): DatabaseObject | undefined {
     const { objects, registry } = this.context;
-    const [found] = named([...objects.names()], String, name, written).filter((each) => registry.dataType(objects.typeOf(each) as Type));
+    const [found] = named([...objects.names()], String, name, written).filter((each) =>
+      registry.dataType(objects.typeOf(each) as Type),
+    );
     return found === undefined ? undefined : { kind: "object", name: found, type: objects.typeOf(found) as string };
   }
 
@@ -113,7 +117,9 @@ export class Catalog {
     const value = context.objects.valueOf(name);
     if (!unwrap(type, "flist")) {
       const table = value as Table;
-      return new Source(name, schema, table.rowCount, table.statistics(), undefined, () => this.#indexesOf(table, schema));
+      return new Source(name, schema, table.rowCount, table.statistics(), undefined, () =>
+        this.#indexesOf(table, schema),
+      );
     }
     const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);
     if (!present) refuse(`the flist ${name} has no data`, "it is an unexecuted map, or was created without pieces");
@@ -131,7 +137,8 @@ export class Catalog {
     const accesses = registry.algebras.flatMap(({ indexes }) => indexes ?? []);
     return [...objects.names()].flatMap((name) => {
       const access = accesses.find(({ type }) => unwrap(objects.typeOf(name), type));
-      const { origin } = access && objects.hasValue(name) ? (objects.valueOf(name) as HasOrigin) : { origin: undefined };
+      const { origin } =
+        access && objects.hasValue(name) ? (objects.valueOf(name) as HasOrigin) : { origin: undefined };
       const isCurrent = origin?.version === table.version && schema.find(origin.attribute);
       return access && isCurrent ? [{ name, attribute: origin.attribute, access }] : [];
     });

@@ -23,4 +23,17 @@ export const btreeAlgebra = algebra({
     ...joinOperators,
   ],
   rules: [batchLookups],
+  indexes: [
+    {
+      type: BTREE.name,
+      searches: [
+        { serves: ["="], ids: (index, key) => ["exactmatchS", index, key] },
+        { serves: ["<", "<="], ids: (index, key) => ["leftrangeS", index, key] },
+        { serves: [">", ">="], ids: (index, key) => ["rightrangeS", index, key] },
+        { serves: ["between"], ids: (index, low, high) => ["rangeS", index, low, high] },
+      ],
+      join: "indexjoin",
+      orderedJoin: "hybridmergejoin",
+    },
+  ],
 });

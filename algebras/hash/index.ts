@@ -22,4 +22,11 @@ export const hashAlgebra = algebra({
   constructors: [indexConstructor(HASH)],
   // SECONDO names the attribute of a hash index's ids in lower case.
   operators: [...indexOperators(HASH), ...searchOperators(EXACT_MATCH, HASH, "id"), indexJoin(HASH)],
+  indexes: [
+    {
+      type: HASH.name,
+      searches: [{ serves: ["="], ids: (index, key) => ["exactmatchS", index, key] }],
+      join: "indexjoin",
+    },
+  ],
 });

@@ -18,7 +18,9 @@ import { sameName } from "./scope.ts";
 
 /** The operator or stored function with this name, in any letter case. */
 export function callableNamed(name: string, { registry, objects }: Context): string | undefined {
-  const functions = [...objects.names()].filter((known) => sameName(known, name) && unwrap(objects.typeOf(known), "map"));
+  const functions = [...objects.names()].filter(
+    (known) => sameName(known, name) && unwrap(objects.typeOf(known), "map"),
+  );
   if (registry.operators(name).length > 0) return name;
   return [...registry.operatorNames()].find((known) => sameName(known, name)) ?? functions[0];
 }
@@ -94,10 +96,16 @@ export function aggregateCall(name: string, given: Expression, context: Context)
     const plan = checkBody([stream], ([input]) => [name, input, "Argument_"], context);
     const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
     if (!aggregation) throw new UserError(`${name} is neither a scalar operator nor an aggregate`);
-    return { argument, type: plan.type as string, empty: aggregation.start().finish(1).get(0) };
+    const none =
+      "tally" in aggregation
+        ? aggregation.tally.finish(Float64Array.of(aggregation.tally.start ?? 0), Float64Array.of(0))
+        : aggregation.start().finish(1);
+    return { argument, type: plan.type as string, empty: none.get(0) };
   };
   try {
-    return firstThatFits([given.type, ...alternativesFor(given, [])].map((type) => () => attempt(cast(given, type, context))));
+    return firstThatFits(
+      [given.type, ...alternativesFor(given, [])].map((type) => () => attempt(cast(given, type, context))),
+    );
   } catch (error) {
     if (!(error instanceof UserError && error.message.includes("Argument_"))) throw error;
     throw new UserError(`${name.replace(/^sql/, "")} does not apply to ${given.type}`);
