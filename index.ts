@@ -1,3 +1,32 @@
+// "terzo": what programs and most algebras need. Every name here is a promise.
+
 export { duration, instant } from "./algebras/datetime/index.ts";
-export { bool, int, real, string, text } from "./algebras/standard/index.ts";
-export * from "./core/index.ts";
+export { bool, int, longint, real, string, text } from "./algebras/standard/index.ts";
+export { open } from "./cli/program/open.ts";
+export type { CommandOptions, Connection, OpenOptions } from "./cli/program/types.ts";
+export {
+  type Algebra,
+  aggregate,
+  algebra,
+  compareNumbers,
+  compareStrings,
+  type DataType,
+  dataType,
+  hashNumber,
+  hashString,
+  isList,
+  type NestedList,
+  numberIn,
+  numbersIn,
+  type Operator,
+  overloaded,
+  RealAtom,
+  type Row,
+  StringAtom,
+  scalar,
+  signature,
+  streamOf,
+  streamOperator,
+  TextAtom,
+  UserError,
+} from "./core/index.ts";

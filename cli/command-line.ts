@@ -1,15 +1,10 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
 import bytes from "bytes";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import type { ExecutorThread } from "./executor-thread.ts";
 import { FORMAT_NAMES } from "./formats/format.ts";
-import { EXIT, type Options } from "./options.ts";
+import { EXIT, homeFolder, LEAST_MEMORY, MOST_SERVERS, type Options } from "./options.ts";
 import { runScripts } from "./run.ts";
-
-const LEAST_MEMORY = 1 << 20;
-const MOST_SERVERS = 256;
 
 /** For an option that takes one value; of several, the last counts. */
 const single = (describe: string) =>
@@ -59,7 +54,7 @@ export function sessionOptions(parser: Argv) {
 
 export function optionsOf(args: Awaited<ReturnType<typeof sessionOptions>["argv"]>): Options {
   return {
-    home: resolve(args.home || process.env.TERZO_HOME || join(homedir(), ".terzo")),
+    home: homeFolder(args.home),
     servers: args.servers,
     cluster: args.cluster,
     runner: args.runner as Options["runner"],
@@ -94,6 +89,33 @@ export async function runCommandLine(words: readonly string[], executor: Executo
           : args.files?.map((name) => ({ name }));
         process.exitCode = await runScripts(executor, optionsOf(args), scripts ?? [], args.keepGoing);
       },
+    )
+    .command(
+      "test [files..]",
+      "Run .test and .examples files, or check a plug-in's examples and laws",
+      (parser) =>
+        sessionOptions(parser)
+          .positional("files", { describe: "Without any, those of --algebra are checked", type: "string", array: true })
+          .describe("home", "Where databases live (default: a temporary folder)")
+          .hide("format")
+          .hide("report")
+          .check(
+            ({ files, algebra }) => Boolean(files?.length || algebra?.length) || "name test files or an --algebra",
+          ),
+      async (args) => {
+        const { test } = await import("./test.ts");
+        process.exitCode = await test(executor, optionsOf(args), args.files ?? [], Boolean(args.home));
+      },
+    )
+    .command("algebra", "Start a plug-in: terzo algebra new FOLDER", (parser) =>
+      parser.demandCommand(1, "write: terzo algebra new FOLDER").command(
+        "new <folder>",
+        "Write a small working algebra into the folder",
+        (inner) => inner.positional("folder", { type: "string", demandOption: true }),
+        async ({ folder }) => {
+          process.exitCode = (await import("./new-algebra.ts")).newAlgebra(folder);
+        },
+      ),
     )
     .version(manifest.version)
     .strict()

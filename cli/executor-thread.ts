@@ -26,8 +26,9 @@ export class ExecutorThread {
   #death: Error | undefined;
 
   /** Starts loading the engine at once, but keeps the process alive only during calls. */
-  constructor(entry: URL) {
-    this.#worker = new Worker(entry, { workerData: this.cancel.buffer, resourceLimits: { stackSizeMb: STACK_MB } });
+  constructor(entry: URL, execArgv?: string[]) {
+    const resourceLimits = { stackSizeMb: STACK_MB };
+    this.#worker = new Worker(entry, { workerData: this.cancel.buffer, resourceLimits, execArgv });
     this.#worker.on("message", ({ id, value, error }: Reply) => {
       const call = this.#waiting.get(id);
       this.#waiting.delete(id);
@@ -50,6 +51,11 @@ export class ExecutorThread {
     this.#worker.ref();
     this.#worker.postMessage({ id, method, args } satisfies Request, transferred);
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  /** Lets the thread end once it is idle. */
+  end(): void {
+    this.#worker.postMessage(undefined);
   }
 
   #died(error: Error): void {

@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import type { FormatName } from "./formats/format.ts";
 
 /** What the command line says about a session. Plain data, since it goes to the executor's thread. */
@@ -14,5 +16,11 @@ export interface Options {
   readonly encoding: string;
   readonly report: string | undefined;
 }
+
+export const LEAST_MEMORY = 1 << 20;
+export const MOST_SERVERS = 256;
+
+export const homeFolder = (named: string | undefined): string =>
+  resolve(named || process.env.TERZO_HOME || join(homedir(), ".terzo"));
 
 export const EXIT = { failed: 1, wrongCall: 2, interrupted: 130 } as const;

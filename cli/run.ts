@@ -10,11 +10,15 @@ export function runScripts(
   scripts: readonly Script[],
   keepGoing: boolean,
 ): Promise<number> {
+  return runToEnd(executor, options, () => executor.call("runScripts", [scripts, keepGoing]));
+}
+
+/** Runs work that says whether it succeeded, and that Ctrl-C cancels. Gives the exit status. */
+export function runToEnd(executor: ExecutorThread, options: Options, work: () => Promise<boolean>): Promise<number> {
   // Only once: a second Ctrl-C ends the process, which the database survives as it does any crash.
   process.once("SIGINT", () => executor.cancel.set());
   return withSession(executor, options, false, async () => {
-    const succeeded = await executor.call("runScripts", [scripts, keepGoing]);
-    if (succeeded) return 0;
+    if (await work()) return 0;
     return executor.cancel.isSet ? EXIT.interrupted : EXIT.failed;
   });
 }

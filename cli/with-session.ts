@@ -3,10 +3,27 @@ import { describeDiagnostic } from "./diagnostics.ts";
 import type { ExecutorThread } from "./executor-thread.ts";
 import { EXIT, type Options } from "./options.ts";
 
-/**
- * The main thread's half of a session; `openSession` in wiring.ts is the executor's half.
- * Gives the exit status that `use` gives, or explains why there is none.
- */
+/** The main thread's half of a session; `openSession` in wiring.ts is the executor's half. Gives what ends it. */
+export async function startSession(
+  executor: ExecutorThread,
+  options: Options,
+  interactive: boolean,
+): Promise<() => Promise<void>> {
+  const cluster = options.servers
+    ? (await import("./start-cluster.ts")).startCluster(options, executor.cancel)
+    : undefined;
+  const access = cluster?.access;
+  const setup = {
+    options: { ...options, memory: cluster?.memory ?? options.memory },
+    interactive,
+    terminal: terminal(),
+    cluster: access,
+  };
+  await executor.call("open", [setup], access ? [access.coordinator.port] : []);
+  return () => executor.call("close", []).finally(() => cluster?.close());
+}
+
+/** Gives the exit status that `use` gives, or explains why there is none. */
 export async function withSession(
   executor: ExecutorThread,
   options: Options,
@@ -14,21 +31,11 @@ export async function withSession(
   use: () => Promise<number>,
 ): Promise<number> {
   try {
-    const cluster = options.servers
-      ? (await import("./start-cluster.ts")).startCluster(options, executor.cancel)
-      : undefined;
-    const access = cluster?.access;
-    const setup = {
-      options: { ...options, memory: cluster?.memory ?? options.memory },
-      interactive,
-      terminal: terminal(),
-      cluster: access,
-    };
-    await executor.call("open", [setup], access ? [access.coordinator.port] : []);
+    const close = await startSession(executor, options, interactive);
     try {
       return await use();
     } finally {
-      await executor.call("close", []).finally(() => cluster?.close());
+      await close();
     }
   } catch (error) {
     const known = error instanceof UserError;

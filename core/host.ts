@@ -3,6 +3,7 @@
 export type { Objects } from "./algebra/context.ts";
 export { Registry } from "./algebra/registry.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
+export { dataFromPlain, rowsFromPlain } from "./commands/plain-rows.ts";
 export {
   dataToText,
   type Result,
@@ -23,16 +24,18 @@ export {
   type Translation,
 } from "./commands/session.ts";
 export { systemAlgebra } from "./commands/system-tables.ts";
-export { onFile, readTextFile } from "./commands/text-files.ts";
+export { expandPath, onFile, readTextFile } from "./commands/text-files.ts";
 export type { SessionListener } from "./commands/workspace.ts";
 export { Cancelled, messageOf, type Span } from "./errors.ts";
 export { evaluate } from "./execution/compiler.ts";
 export type { Profile } from "./execution/profile.ts";
 export { rewrite } from "./execution/rewrite.ts";
 export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts";
+export { ListReader } from "./language/list-reader.ts";
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
-export { cutScript, type ScriptCommand } from "./language/script.ts";
+export { cutScript, type ScriptCommand, ScriptCutter } from "./language/script.ts";
 export { unparse } from "./language/unparse.ts";
+export { admitPlugIns } from "./plug-ins/admit.ts";
 export { FileSink, FileSource, fileSource, syncPath } from "./storage/bytes/files.ts";
 export { listFromPlain, listToPlain, packPlain, unpackPlain } from "./storage/bytes/plain.ts";
 export { type ByteSink, type ByteSource, DamagedData, MemorySink, memorySource } from "./storage/bytes/source.ts";
@@ -48,6 +51,7 @@ export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";
 export { checkExpression, checkType } from "./types/checker.ts";
+export { childrenOf } from "./types/plan.ts";
 export { planToList } from "./types/plan-list.ts";
 export { constructorName, isFunction } from "./types/type.ts";
-export { valueToList } from "./types/values.ts";
+export { literalType, valueToList } from "./types/values.ts";

@@ -1,6 +1,13 @@
 // The plug-in interface: all that an algebra, built in or not, may use of the core.
 
-export { aggregate, aggregating, foldAll, oneGroup, stateAccumulator } from "./algebra/aggregate.ts";
+export {
+  type AggregateDefinition,
+  aggregate,
+  aggregating,
+  foldAll,
+  oneGroup,
+  stateAccumulator,
+} from "./algebra/aggregate.ts";
 export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
 export {
   type Argument,
@@ -29,6 +36,7 @@ export {
   type Tally,
 } from "./algebra/operator.ts";
 export { overloaded, type Signature, scalar, signature, streamOf } from "./algebra/scalar.ts";
+export { type Row, streamOperator } from "./algebra/stream-operator.ts";
 export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.ts";
 export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";
 export { ABSENT, type Column, columnOf, NumberColumn, ObjectColumn, StringColumn } from "./columns/column.ts";
@@ -46,6 +54,7 @@ export {
   isList,
   type NestedList,
   numberIn,
+  numbersIn,
   RealAtom,
   StringAtom,
   TextAtom,

@@ -1,6 +1,6 @@
 // Bundles the sources into dist/: loading a few files instead of hundreds keeps start-up short.
-// index.ts and each cli/entries/NAME.ts become dist/index.js and dist/NAME.js.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// index.ts, engine.ts and each cli/entries/NAME.ts become dist/index.js, dist/engine.js and dist/NAME.js.
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
@@ -10,9 +10,11 @@ const BUNDLED = ["bytes", "fastest-levenshtein", "markdown-table", "reflect-meta
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const entries = readdirSync("cli/entries").map((file) => ({ in: `cli/entries/${file}`, out: basename(file, ".ts") }));
 
-rmSync("dist", { recursive: true, force: true });
+// dist/types is the compiler's.
+for (const file of existsSync("dist") ? readdirSync("dist") : [])
+  if (file !== "types") rmSync(join("dist", file), { recursive: true });
 const { metafile } = await build({
-  entryPoints: [{ in: "index.ts", out: "index" }, ...entries],
+  entryPoints: ["index", "engine"].map((name) => ({ in: `${name}.ts`, out: name })).concat(entries),
   outdir: "dist",
   bundle: true,
   splitting: true,

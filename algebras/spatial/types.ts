@@ -5,7 +5,7 @@ import {
   hashNumber,
   isList,
   type NestedList,
-  numberIn,
+  numbersIn,
   RealAtom,
   UserError,
 } from "../../core/index.ts";
@@ -18,12 +18,6 @@ import { areaOfBox, compareRegions, Region, withoutRepeats } from "./geometry/re
 import { BOX_NUMBERS, type Shape } from "./geometry/shape.ts";
 import { compareRuns, hashNear } from "./geometry/tolerance.ts";
 import { Grid } from "./grid.ts";
-
-/** Exactly `count` finite numbers. */
-function numbersIn(list: NestedList, count: number): number[] | undefined {
-  const numbers = isList(list) && list.length === count ? list.map(numberIn) : undefined;
-  return numbers?.every(Number.isFinite) ? (numbers as number[]) : undefined;
-}
 
 /** What `read` makes of each item, if it accepts them all. */
 function itemsIn<T>(list: NestedList, read: (item: NestedList) => T | undefined): T[] | undefined {

@@ -6,7 +6,9 @@ import type { Reply, Request } from "../executor-thread.ts";
 const executor = new Executor(new CancelFlag(workerData));
 const reply = (message: Reply) => parentPort?.postMessage(message);
 
-parentPort?.on("message", async ({ id, method, args }: Request) => {
+parentPort?.on("message", async (request: Request | undefined) => {
+  if (!request) return parentPort?.close();
+  const { id, method, args } = request;
   try {
     reply({ id, value: await (executor[method] as (...args: unknown[]) => unknown)(...args) });
   } catch (error) {

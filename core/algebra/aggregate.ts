@@ -10,10 +10,10 @@ export interface AggregateDefinition<T, S, R> extends OperatorHeading {
   readonly result: DataType<R>;
   start(): S;
   /** Sees only defined values. May change `state` and return it. */
-  step(state: S, value: T): S;
-  /** The state for the values of `first` followed by those of `second`. */
+  step(state: S, value: NoInfer<T>): S;
+  /** The state for the values of `first` followed by those of `second`. `terzo test` checks that it is. */
   merge?(first: S, second: S): S;
-  finish(state: S): R | undefined;
+  finish(state: S): NoInfer<R> | undefined;
 }
 
 /** An operator written `stream name[Attribute]`. Inside a grouping it folds all groups in one pass. */
@@ -22,7 +22,10 @@ export function aggregate<T, S, R>(definition: AggregateDefinition<T, S, R>): Op
   return {
     syntax: "_ op[_]",
     ...definition,
-    signature: `stream(tuple) x ${of.name} attribute -> ${result.name}`,
+    madeBy: "aggregate",
+    get signature() {
+      return `stream(tuple) x ${of.name} attribute -> ${result.name}`;
+    },
     pulls: "all",
     reads: "named",
     bind(call) {

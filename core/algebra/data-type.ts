@@ -17,6 +17,8 @@ export interface DataTypeDefinition<T> {
   readonly help: string;
   /** A value in list form, such as `"(1.5 2.0)"`. */
   readonly example: string;
+  /** More values in list form, on which `terzo test` tries the type's laws. */
+  readonly samples?: readonly string[];
   /** Kinds besides DATA, such as INDEXABLE. */
   readonly kinds?: readonly string[];
   /** Default `object`. The other layouts bring their own order and hash. */
@@ -28,6 +30,8 @@ export interface DataTypeDefinition<T> {
   compare?(a: T, b: T): number;
   /** A non-negative integer, the same in every process and for values that compare equal. */
   hash?(value: T): number;
+  /** Checks what a plug-in's operator gives. Default: it has the JavaScript type and base class of the example. */
+  isValue?(value: unknown): boolean;
   /** Without a packing, values are stored as `toStored` gives them, or else in list form. */
   readonly packing?: Packing<T>;
   /** Plain data (numbers, strings, arrays, plain objects, typed arrays) that `fromStored` turns back into the value. */
@@ -41,6 +45,8 @@ export interface DataTypeDefinition<T> {
   toText?(value: T): string;
   /** The value for JSON output and for programs. Default: the value itself for primitive layouts, else its text. */
   toPlain?(value: T): unknown;
+  /** Undoes `toPlain` for rows that a program loads; undefined if that is no value. Default: see docs/api.md. */
+  fromPlain?(plain: unknown): T | undefined;
   /** The value as a GeoJSON geometry, for types that have one. */
   toGeoJson?(value: T): unknown;
   /**
@@ -89,7 +95,7 @@ type Ordered<T> = Pick<DataType<T>, "compare" | "hash"> | { readonly layout: Exc
 
 export function dataType<T>(definition: DataTypeDefinition<T> & Ordered<T>): DataType<T> {
   const layout = definition.layout ?? "object";
-  const kinds = ["DATA", ...(definition.kinds ?? [])];
+  const kinds = ["DATA"].concat(definition.kinds ?? []);
   return { ...definition, ...LAYOUT_ORDER[layout], layout, kinds } as DataType<T>;
 }
 

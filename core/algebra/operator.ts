@@ -40,6 +40,8 @@ export interface Operator extends OperatorHeading {
   readonly lastResort?: boolean;
   /** Its arguments, or just the `last` one, run elsewhere or not at all, so they are left as written. */
   readonly quotesArguments?: boolean | "last";
+  /** Set by the function of that name, whose definition's fields the operator then has too. */
+  readonly madeBy?: "overloaded" | "aggregate" | "streamOperator";
   /**
    * The type mapping, which returns the implementation with the result type. Gives undefined, or lets an accessor
    * of `call` reject, where the arguments do not fit. It runs while checking and again before running, so it must

@@ -29,7 +29,10 @@ export class Registry {
   readonly #schemas = new WeakMap<object, Schema>();
 
   /** Overloads are tried in the order given. A plug-in's results are checked, and its exceptions are user errors. */
-  constructor(builtIn: readonly Algebra[], plugIns: readonly Algebra[] = []) {
+  constructor(
+    builtIn: readonly Algebra[],
+    readonly plugIns: readonly Algebra[] = [],
+  ) {
     this.algebras = [...builtIn, ...plugIns];
     this.#builtIn = new Set(builtIn);
     for (const algebra of this.algebras) this.#add(algebra);

@@ -12,10 +12,10 @@ export interface StreamOf<T> {
 export const streamOf = <T>(element: DataType<T>): StreamOf<T> => ({ element });
 
 /** A type, or a choice of types: `[int, real]`. */
-type Accepted = DataType | readonly DataType[];
-type ValueOf<A> = A extends DataType<infer T> ? T : A extends readonly DataType<infer T>[] ? T : never;
-type Values<A extends readonly Accepted[]> = { -readonly [I in keyof A]: ValueOf<A[I]> };
-type MaybeValues<A extends readonly Accepted[]> = { -readonly [I in keyof A]: ValueOf<A[I]> | undefined };
+export type Accepted = DataType | readonly DataType[];
+export type ValueOf<A> = A extends DataType<infer T> ? T : A extends readonly DataType<infer T>[] ? T : never;
+export type Values<A extends readonly Accepted[]> = { -readonly [I in keyof A]: ValueOf<A[I]> };
+export type MaybeValues<A extends readonly Accepted[]> = { -readonly [I in keyof A]: ValueOf<A[I]> | undefined };
 type Returned<R> = R extends StreamOf<infer T> ? Iterable<T | undefined> : ValueOf<R> | undefined;
 
 export interface Signature<
@@ -52,6 +52,7 @@ export function overloaded(definition: OperatorHeading & { readonly overloads: r
   const { overloads } = definition;
   return {
     ...definition,
+    madeBy: "overloaded",
     get signature() {
       return overloads.map(describeSignature);
     },
@@ -66,11 +67,19 @@ export function overloaded(definition: OperatorHeading & { readonly overloads: r
   };
 }
 
-const choices = (accepted: Accepted): readonly DataType[] => ("layout" in accepted ? [accepted] : accepted);
+/** Those of an operator made with `scalar` or `overloaded`; none for any other. */
+export const overloadsOf = (operator: Operator): readonly Signature[] =>
+  operator.madeBy === "overloaded" ? (operator as Operator & { overloads: Signature[] }).overloads : [];
+
+export const choices = (accepted: Accepted): readonly DataType[] => ("layout" in accepted ? [accepted] : accepted);
+
+export function describeAccepted(accepted: Accepted): string {
+  const names = choices(accepted).map(({ name }) => name);
+  return names.length > 1 ? `(${names.join(" | ")})` : names[0];
+}
 
 function describeSignature({ args, result }: Signature): string {
-  const names = args.map((accepted) => choices(accepted).map(({ name }) => name));
-  const left = names.map((list) => (list.length > 1 ? `(${list.join(" | ")})` : list[0])).join(" x ");
+  const left = args.map(describeAccepted).join(" x ");
   return `${left} -> ${"element" in result ? `stream(${result.element.name})` : result.name}`.trim();
 }
 

@@ -14,11 +14,13 @@ export type Pace = "full" | "growing" | "single";
 const FIRST_SIZE: Record<Pace, number> = { full: BATCH_ROWS, growing: 4, single: 1 };
 const nextSize = (size: number): number => (size === 1 ? 1 : Math.min(size * 4, BATCH_ROWS));
 
-function* chunks<T>(items: Iterable<T>, pace: Pace): Generator<T[]> {
+/** A chunk also ends before an item that does not go `together` with its first. */
+export function* chunks<T>(items: Iterable<T>, pace: Pace, together?: (a: T, b: T) => boolean): Generator<T[]> {
   let size = FIRST_SIZE[pace];
   let chunk: T[] = [];
   try {
     for (const item of items) {
+      if (together && chunk.length > 0 && !together(chunk[0], item)) yield chunk.splice(0);
       if (chunk.push(item) < size) continue;
       const full = chunk;
       chunk = [];

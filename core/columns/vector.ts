@@ -22,6 +22,10 @@ export class Vector {
     return this.#source;
   }
 
+  get isLoaded(): boolean {
+    return typeof this.#source !== "function";
+  }
+
   get isAbsent(): boolean {
     return this.#source === ABSENT;
   }

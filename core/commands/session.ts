@@ -3,6 +3,7 @@ import { container, type DependencyContainer, instanceCachingFactory } from "tsy
 import type { Algebra } from "../algebra/algebra.ts";
 import type { Console, Context, Service } from "../algebra/context.ts";
 import { Registry } from "../algebra/registry.ts";
+import type { Stream } from "../columns/batch.ts";
 import { UserError } from "../errors.ts";
 import { tooDeep } from "../language/limits.ts";
 import { type NestedList, writeList } from "../language/nested-list.ts";
@@ -13,12 +14,14 @@ import { Home } from "../storage/home.ts";
 import { MemoryBudget } from "../storage/memory.ts";
 import { Store } from "../storage/store.ts";
 import { checkType } from "../types/checker.ts";
+import type { Schema } from "../types/schema.ts";
+import { type Type, tupleWithin } from "../types/type.ts";
 import { looksLikeType } from "../types/type-expression.ts";
 import { derivedObjectsTable } from "./derived-objects.ts";
 import { Evaluator } from "./evaluator.ts";
 import { history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
-import { at } from "./object-commands.ts";
+import { at, ObjectCommands } from "./object-commands.ts";
 import type { ResultSink } from "./result.ts";
 import { type SessionListener, Workspace } from "./workspace.ts";
 
@@ -135,6 +138,20 @@ export class Session {
     } finally {
       end(succeeded);
     }
+  }
+
+  /** Like `let`, for tuples that come from outside the language. Gives their number. */
+  createRelation(name: string, written: NestedList, rows: (schema: Schema) => Stream): number {
+    const { context } = this;
+    const workspace = this.#workspace;
+    return workspace.atomically(() => {
+      new ObjectCommands(workspace, new Evaluator(context, false)).newName({ list: name, span: undefined });
+      const type = checkType(written, context);
+      const schema = context.registry.schemaOf(tupleWithin(type) as Type);
+      const table = context.store.table(schema, rows(schema));
+      workspace.database.put(name, { type, hasValue: true }, table);
+      return table.rowCount;
+    });
   }
 
   /** A transaction that is still running is aborted. */

@@ -1,6 +1,7 @@
 import type { InlineBinding, ScalarBinding } from "../algebra/operator.ts";
 import { Tuple } from "../columns/batch.ts";
-import { checkValue, type Layout } from "../columns/column.ts";
+import type { Layout } from "../columns/column.ts";
+import { checkResult, valueTestOf } from "../plug-ins/results.ts";
 import { type CallPlan, isPure, type Parameter, type Plan } from "../types/plan.ts";
 import type { Code, InputReader } from "./column-code.ts";
 import { type Expression, isGenerated, planOf } from "./expression.ts";
@@ -108,10 +109,11 @@ export class CodeWriter {
     }
     const { registry } = compiler.context;
     const checked = registry.isPlugIn(plan.operator) ? registry.dataType(plan.type) : undefined;
-    const fits = checked && FITS[checked.layout];
-    if (fits) {
+    if (checked) {
       const value = this.temporary();
-      call = `${value} = ${call}, ${fits(value)} ? ${value} : ${this.bind(checkValue)}(${this.bind(checked)}, ${value})`;
+      const fits =
+        FITS[checked.layout]?.(value) ?? `${value} !== undefined && ${this.bind(valueTestOf(checked))}(${value})`;
+      call = `${value} = ${call}, ${fits} ? ${value} : ${this.bind(checkResult)}(${this.bind(checked)}, ${value})`;
     }
     if (!sites.includes(plan)) sites.push(plan);
     return `(${operands.map(({ name, text }) => `${name} = ${text}, `).join("")}site = ${sites.indexOf(plan)}, ${call})`;

@@ -2,7 +2,6 @@ import { Call, type CompiledFunction, type Linker, Mismatch } from "../algebra/c
 import type { Context } from "../algebra/context.ts";
 import type { Binding, RunBinding } from "../algebra/operator.ts";
 import type { Stream } from "../columns/batch.ts";
-import { checkValue } from "../columns/column.ts";
 import { type Pace, paced } from "../columns/streams.ts";
 import { UserError } from "../errors.ts";
 import {
@@ -146,12 +145,9 @@ export class Compiler {
       const open = watchedStream(plan, binding, demand.needed, context);
       return profile ? () => measuredStream(open(), plan, profile) : open;
     }
-    const checkedType = context.registry.isPlugIn(plan.operator) ? context.registry.dataType(plan.type) : undefined;
     const run = (): unknown => {
       try {
-        const value = binding.run();
-        if (checkedType) checkValue(checkedType, value);
-        return value;
+        return binding.run();
       } catch (error) {
         throw blame(error, plan, context);
       }

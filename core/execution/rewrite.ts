@@ -35,13 +35,21 @@ export function rewrite(plan: Plan, context: Context): Rewritten {
     }
   }
 
+  function fault(name: string, node: Plan, problem: string): Error {
+    const { registry } = context;
+    const rule = node.kind === "call" ? registry.rulesOn(node.name).find((each) => each.name === name) : undefined;
+    if (!rule || !registry.isPlugIn(rule)) return new Error(`the rule ${name} ${problem}`);
+    return new UserError(`the rule ${name} of ${registry.algebraOf(rule)?.name} ${problem}`, { span: node.span });
+  }
+
   function step(node: Plan): Plan | undefined {
     for (const [name, replacement] of candidates(node)) {
       if (!replacement) continue;
+      if (!replacement.type) throw fault(name, node, "gives something that is not a plan");
       if (!sameType(replacement.type, node.type)) {
-        throw new Error(`the rule ${name} turns ${describeType(node.type)} into ${describeType(replacement.type)}`);
+        throw fault(name, node, `turns ${describeType(node.type)} into ${describeType(replacement.type)}`);
       }
-      if (++steps > MAX_STEPS) throw new Error(`the rule ${name} applies without end`);
+      if (++steps > MAX_STEPS) throw fault(name, node, "applies without end");
       rules.add(name);
       return replacement;
     }

@@ -61,7 +61,7 @@ export class ExpressionParser {
           first,
           this.#separated(() => this.type(), ")"),
         );
-      if (first.kind === "literal" && typeof first.atom === "number") return atomAt(first.atom, tokens.next());
+      if (first.kind === "literal" && typeof first.atom !== "object") return atomAt(first.atom, tokens.next());
       if (first.kind !== "word" || (KEYWORDS.has(first.text) && first.text !== "tuple" && first.text !== "typeOf")) {
         tokens.unexpected("a type");
       }

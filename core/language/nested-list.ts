@@ -26,6 +26,12 @@ export function numberIn(list: NestedList | undefined): number | undefined {
   return list instanceof RealAtom ? list.value : undefined;
 }
 
+/** The numbers in a list of exactly `count` finite ones. */
+export function numbersIn(list: NestedList, count: number): number[] | undefined {
+  const numbers = isList(list) && list.length === count ? list.map(numberIn) : undefined;
+  return numbers?.every(Number.isFinite) ? (numbers as number[]) : undefined;
+}
+
 export function sameList(a: NestedList, b: NestedList): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((item, i) => sameList(item, b[i]));

@@ -1,19 +1,21 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { builtInAlgebras } from "../../cli/built-in-algebras.ts";
-import { readList, writeList } from "../../core/index.ts";
+import { checkDefinitions } from "../../cli/testing/definitions.ts";
+import { TestedSession } from "../../cli/testing/tested-session.ts";
 import { openSession } from "../support/session.js";
 
-let session;
+let db;
 beforeAll(async () => {
-  session = await openSession();
+  db = await openSession();
 });
-afterAll(() => session.close());
+afterAll(() => db.close());
 
-const examples = builtInAlgebras
-  // These need data servers, and are run by the tests of the cluster.
-  .filter(({ name }) => name !== "HadoopAlgebra")
-  .flatMap((algebra) => (algebra.operators ?? []).map(({ name, example }) => [algebra.name, name, ...example]));
+// Its examples need data servers, and are run by the tests of the cluster.
+const algebras = builtInAlgebras.filter(({ name }) => name !== "HadoopAlgebra");
 
-test.each(examples)("%s: the example of %s gives its result", async (_algebra, _name, expression, value) => {
-  expect((await session.query(expression)).value).toBe(writeList(readList(value)));
+test.each(algebras)("$name: the examples give their results and the laws hold", async (algebra) => {
+  const verdicts = [];
+  for await (const verdict of checkDefinitions(algebra, new TestedSession(db.session))) verdicts.push(verdict);
+  expect(verdicts.length).toBeGreaterThanOrEqual(algebra.operators?.length ?? 0);
+  expect(verdicts.filter(({ status }) => status !== "passed")).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { aggregate, algebra, Batch, int, operator, real, scalar, string } from "../../../index.ts";
+import { aggregate, algebra, Batch, operator, scalar } from "../../../engine.ts";
+import { int, real, string } from "../../../index.ts";
 import { openSession } from "../../support/session.js";
 
 const seen = [];

@@ -1,0 +1,44 @@
+export interface OpenOptions {
+  /** Where databases live. Default: $TERZO_HOME, else ~/.terzo. */
+  readonly home?: string;
+  /** A database to open, which is created if there is none. */
+  readonly database?: string;
+  /** How many local data servers to use. */
+  readonly servers?: number;
+  /** A file that lists running data servers, instead of `servers`. */
+  readonly cluster?: string;
+  /** Plug-ins: .ts or .js files, folders or installed packages. */
+  readonly algebras?: readonly string[];
+  /** The budget per process, in bytes. Default: a quarter of RAM in all. */
+  readonly memory?: number;
+  /** Of the files that commands read. Default: utf-8. */
+  readonly encoding?: string;
+  /** Takes what operators such as printstream print. Default: console.log. */
+  print?(line: string): void;
+  /** Default: console.warn. */
+  warn?(message: string): void;
+}
+
+export interface CommandOptions {
+  /** Aborting cancels the command, which then fails and changes nothing. */
+  readonly signal?: AbortSignal;
+}
+
+export type PlainRow = Record<string, unknown>;
+
+/** One session. A command that fails rejects with a UserError. */
+export interface Connection {
+  /** Runs one command, of the executable language or SQL. Gives its result as a plain value, a relation as an array. */
+  run<T = unknown>(command: string, options?: CommandOptions): Promise<T>;
+  /** Runs a query and gives its rows as they are asked for. No other command can run until the loop has ended. */
+  rows<T = PlainRow>(query: string, options?: CommandOptions): AsyncIterable<T>;
+  /** Creates a relation with attributes such as `{ Name: "string" }`, from all of the rows or none. Gives their number. */
+  load(
+    name: string,
+    attributes: Readonly<Record<string, string>>,
+    rows: Iterable<object> | AsyncIterable<object>,
+    options?: CommandOptions,
+  ): Promise<number>;
+  /** Waits for the commands that were started, cancels `rows` and `load`, and stops the data servers. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,83 @@
+// The self-test of an algebra: the examples of its operators, and the laws of its types and aggregates.
+
+import { checkExpression, checkType, childrenOf, parseExpression, parseType } from "../../core/host.ts";
+import {
+  type AggregateDefinition,
+  type Algebra,
+  type Context,
+  type DataType,
+  dataFromList,
+  type NestedList,
+  type Operator,
+  type Plan,
+  readList,
+  UserError,
+  writeList,
+} from "../../core/index.ts";
+import { difference, ROUNDING } from "./compare.ts";
+import { lawsOf, mergeLaw } from "./laws.ts";
+import type { TestedSession } from "./tested-session.ts";
+import { judge, type Verdict } from "./verdict.ts";
+
+/** The order is checked on all triples. */
+const MOST_SAMPLES = 60;
+
+/** Needs an open database. */
+export async function* checkDefinitions(algebra: Algebra, session: TestedSession): AsyncGenerator<Verdict> {
+  const { context } = session;
+  const operators = algebra.operators ?? [];
+  for (const operator of operators) {
+    yield judge(`${algebra.name}: example of ${operator.name}`, async () => {
+      const [expression, value] = operator.example;
+      const [, found] = (await session.run(`query ${expression}`)) as NestedList[];
+      const problem = difference(readList(value), found, ROUNDING);
+      return problem && `query ${expression}\n${problem}`;
+    });
+  }
+  for (const { name, example } of algebra.constructors ?? []) {
+    const check = () => void checkType(parseType(example, context.registry), context);
+    yield judge(`${algebra.name}: example of type ${name}`, check);
+  }
+
+  const mentioned = operators.flatMap((operator) => valuesIn(operator, context));
+  for (const type of algebra.types ?? []) {
+    for (const [name, law] of Object.entries(lawsOf(type))) {
+      yield judge(`${algebra.name}: ${name} of type ${type.name}`, () => law(type, samplesOf(type, mentioned)));
+    }
+  }
+  for (const operator of operators.filter(({ madeBy }) => madeBy === "aggregate")) {
+    const fold = operator as unknown as AggregateDefinition<unknown, unknown, unknown>;
+    if (!fold.merge) continue;
+    const values = () => samplesOf(fold.of, valuesIn(operator, context));
+    yield judge(`${algebra.name}: merge of ${operator.name}`, () => mergeLaw(fold, values()));
+  }
+}
+
+interface Mention {
+  readonly type: unknown;
+  readonly value: unknown;
+}
+
+/** The constants in an operator's example, and its result. */
+function valuesIn({ example }: Operator, context: Context): Mention[] {
+  const constants = (plan: Plan): Mention[] =>
+    plan.kind === "constant" ? [plan] : childrenOf(plan).flatMap(constants);
+  try {
+    const plan = checkExpression(parseExpression(example[0], context.registry), context);
+    const result = context.registry.dataType(plan.type);
+    return [...constants(plan), { type: plan.type, value: result && dataFromList(result, readList(example[1])) }];
+  } catch (error) {
+    // Running the example has reported it.
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
+function samplesOf(type: DataType, mentioned: readonly Mention[]): unknown[] {
+  const values = [
+    ...[type.example, ...(type.samples ?? [])].map((text) => dataFromList(type, readList(text))),
+    ...mentioned.filter((mention) => mention.type === type.name).map(({ value }) => value),
+  ].filter((value) => value !== undefined);
+  const distinct = new Map(values.map((value) => [writeList(type.toList(value)), value]));
+  return [...distinct.values()].slice(0, Math.max(MOST_SAMPLES, 1 + (type.samples?.length ?? 0)));
+}
