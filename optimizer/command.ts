@@ -22,7 +22,9 @@ export const translateSql: CommandTranslator = (text, context) => {
   // A script may have an object of that name, and means it in `let x = values feed ...`.
   const { objects, registry } = context;
   if (rest.length > 0 && !explains && (objects.typeOf(keyword) || registry.syntaxOf(keyword))) return undefined;
-  const words = explains ? ["explain", ...rest.map((word) => word.toLowerCase()), "query"] : [verb.toLowerCase(), ...rest];
+  const words = explains
+    ? ["explain", ...rest.map((word) => word.toLowerCase()), "query"]
+    : [verb.toLowerCase(), ...rest];
   const query = gap + " ".repeat(prefix.length) + text.slice(matched.length);
   return import("./index.ts").then(({ translateCommand }) => translateCommand({ words, query }, context));
 };

@@ -70,7 +70,11 @@ export class Aggregation {
       throw new UserError("an aggregate of only an enclosing query's columns is not supported");
     }
     const typed = name === "sum" && given.type === "bool" ? cast(given, "int", this.context) : given;
-    const fold = aggregateCall(operator, condition ? choice(condition, typed, nullOf(typed.type)) : typed, this.context);
+    const fold = aggregateCall(
+      operator,
+      condition ? choice(condition, typed, nullOf(typed.type)) : typed,
+      this.context,
+    );
     const input = this.#inputs.columnFor(fold.argument, own);
     const ignoresRepeats = operator === "min" || operator === "max";
     let result: Expression = this.#column(name, operator, input, fold.type, distinct && !ignoresRepeats, fold.empty);
@@ -105,9 +109,22 @@ export class Aggregation {
     return columns.find((column) => outputsOf(this.input).has(column) && !this.#keys.has(keyOf(column)));
   }
 
-  #column(name: string, operator: string, argument: Column | undefined, type: string, distinct: boolean, empty: unknown) {
+  #column(
+    name: string,
+    operator: string,
+    argument: Column | undefined,
+    type: string,
+    distinct: boolean,
+    empty: unknown,
+  ) {
     const key = [operator, argument?.id, distinct].join();
-    const aggregate = this.#aggregates.get(key) ?? { column: newColumn(name, type), operator, argument, distinct, empty };
+    const aggregate = this.#aggregates.get(key) ?? {
+      column: newColumn(name, type),
+      operator,
+      argument,
+      distinct,
+      empty,
+    };
     this.#aggregates.set(key, aggregate);
     return aggregate.column;
   }

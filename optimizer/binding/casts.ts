@@ -27,7 +27,9 @@ export function bindCast(operand: Expression, target: TypeName, context: Context
   const type = TYPES.get(name) ?? [...context.registry.typeNames()].find((known) => sameName(known, name));
   if (type === undefined || !context.registry.dataType(type)) throw new UserError(`the type ${name} is not supported`);
   if (name === "interval" && operand.type === "int" && modifiers.length > 0) {
-    throw new UserError("a cast to an interval of a given unit is not supported", { hint: "write n * interval '1 day'" });
+    throw new UserError("a cast to an interval of a given unit is not supported", {
+      hint: "write n * interval '1 day'",
+    });
   }
   const value = cast(operand, type, context);
   if (name === "date") return strictCall("sqltruncate", type, value, constant("string", "day"));

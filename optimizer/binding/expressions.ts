@@ -87,14 +87,19 @@ export class ExpressionBinder {
     if ("BooleanTest" in node) return this.#truthTest(node.BooleanTest);
     if ("BoolExpr" in node) {
       const name = ({ AND_EXPR: "and", OR_EXPR: "or", NOT_EXPR: "not" } as const)[node.BoolExpr.boolop ?? "AND_EXPR"];
-      return form(name, "bool", (node.BoolExpr.args ?? []).map((operand) => this.condition(operand, name)));
+      return form(
+        name,
+        "bool",
+        (node.BoolExpr.args ?? []).map((operand) => this.condition(operand, name)),
+      );
     }
     if ("NullTest" in node) {
       const missing = isNull(unify([this.bind(node.NullTest.arg)], "is null", context)[0]);
       return node.NullTest.nulltesttype === "IS_NULL" ? missing : not(missing);
     }
     if ("CoalesceExpr" in node) return coalesce(...unify(this.#all(node.CoalesceExpr.args), "coalesce", context));
-    if ("MinMaxExpr" in node) return extreme(node.MinMaxExpr.op === "IS_GREATEST", this.#all(node.MinMaxExpr.args), context);
+    if ("MinMaxExpr" in node)
+      return extreme(node.MinMaxExpr.op === "IS_GREATEST", this.#all(node.MinMaxExpr.args), context);
     if ("SQLValueFunction" in node) {
       const { op = "" } = node.SQLValueFunction;
       if (CLOCKS[op]) return this.#clock(CLOCKS[op]);
@@ -121,7 +126,8 @@ export class ExpressionBinder {
     if (fields?.some((field) => "A_Star" in field)) throw new UserError("* is not supported inside an expression");
     const column = findField(scope, table, name, location)?.column;
     if (column && !this.places.has(column)) this.places.set(column, location);
-    const other = () => this.clause.alias?.(name) ?? scope.catalog.valueNamed(name, () => scope.text.spelling(name, location));
+    const other = () =>
+      this.clause.alias?.(name) ?? scope.catalog.valueNamed(name, () => scope.text.spelling(name, location));
     return column ?? (table === undefined ? other() : undefined) ?? failOnColumn(scope, table, name, location);
   }
 
@@ -138,7 +144,8 @@ export class ExpressionBinder {
       return negatedIf(comparison === "#", anyOf(itemsIn(rexpr).map((item) => matches("=", item))));
     }
     if (kind === "AEXPR_SIMILAR") throw new UserError("similar to is not supported");
-    if (kind === "AEXPR_OP_ANY" || kind === "AEXPR_OP_ALL") throw new UserError("any or all of an array is not supported");
+    if (kind === "AEXPR_OP_ANY" || kind === "AEXPR_OP_ALL")
+      throw new UserError("any or all of an array is not supported");
     const left = this.bind(lexpr);
     switch (kind) {
       case "AEXPR_OP":
@@ -155,8 +162,11 @@ export class ExpressionBinder {
         return negatedIf(symbol.startsWith("!"), this.#like(left, rexpr as Node, kind === "AEXPR_ILIKE"));
       default: {
         const [low, high] = this.#all(itemsIn(rexpr));
-        const between = (a: Expression, b: Expression) => allOf([compare(">=", left, a, context), compare("<=", left, b, context)]);
-        const inside = symbol.endsWith("SYMMETRIC") ? anyOf([between(low, high), between(high, low)]) : between(low, high);
+        const between = (a: Expression, b: Expression) =>
+          allOf([compare(">=", left, a, context), compare("<=", left, b, context)]);
+        const inside = symbol.endsWith("SYMMETRIC")
+          ? anyOf([between(low, high), between(high, low)])
+          : between(low, high);
         return negatedIf(symbol.startsWith("NOT"), inside);
       }
     }
@@ -175,7 +185,10 @@ export class ExpressionBinder {
   #membership(given: Expression, list: readonly Expression[]): Expression {
     const { context } = this.scope;
     const [subject, ...members] = comparable([given, ...list], context);
-    const [constants, others] = split(members.map((member) => simplify(member, context)), ({ kind }) => kind === "constant");
+    const [constants, others] = split(
+      members.map((member) => simplify(member, context)),
+      ({ kind }) => kind === "constant",
+    );
     const listed = constants.length > 0 ? [form("in", "bool", [subject, ...constants])] : [];
     return anyOf([...listed, ...others.map((other) => test("=", subject, other))]);
   }
@@ -205,7 +218,10 @@ export class ExpressionBinder {
     const conditions = branches.map(({ expr }) =>
       subject ? compare("=", subject, this.bind(expr), context) : this.condition(expr, "when"),
     );
-    const given = [...branches.map(({ result }) => this.bind(result)), defresult ? this.bind(defresult) : nullOf(UNTYPED)];
+    const given = [
+      ...branches.map(({ result }) => this.bind(result)),
+      defresult ? this.bind(defresult) : nullOf(UNTYPED),
+    ];
     const results = unify(given, "case", context);
     const operands = results.flatMap((result, i) => (i < conditions.length ? [conditions[i], result] : [result]));
     return form("case", results[0].type, operands);
@@ -255,7 +271,11 @@ export class ExpressionBinder {
     if (!comparison) throw new UserError(`${symbol} with any or all is not supported`);
     const isAll = subLinkType === "ALL_SUBLINK";
     const columns = query.fields.map(({ column }) => column);
-    const holds = this.#compareRows(isAll ? NEGATED[comparison] : comparison, this.#all(fieldsOfRow(testexpr)), columns);
+    const holds = this.#compareRows(
+      isAll ? NEGATED[comparison] : comparison,
+      this.#all(fieldsOfRow(testexpr)),
+      columns,
+    );
     const mark = joined(markedBy(query.relation, holds));
     return isAll ? not(mark) : mark;
   }

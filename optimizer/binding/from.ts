@@ -14,11 +14,26 @@ import {
 import { describeNode, locationOf, namesIn, selectIn } from "../syntax.ts";
 import { comparable } from "./coercion.ts";
 import { ExpressionBinder, type QueryBinder } from "./expressions.ts";
-import { type Bound, type Field, failOnColumn, findField, type Scope, sameName, visibleFields, within } from "./scope.ts";
+import {
+  type Bound,
+  type Field,
+  failOnColumn,
+  findField,
+  type Scope,
+  sameName,
+  visibleFields,
+  within,
+} from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
 
 /** The fields under a table's name, the first ones with the given names. */
-export function renameFields(bound: Bound, table: string | undefined, names: Node[] | undefined, scope: Scope, at?: number): Bound {
+export function renameFields(
+  bound: Bound,
+  table: string | undefined,
+  names: Node[] | undefined,
+  scope: Scope,
+  at?: number,
+): Bound {
   const given = namesIn(names);
   const fields = visibleFields(bound.fields, undefined);
   if (given.length > fields.length) {
@@ -38,14 +53,17 @@ export class FromBinder {
     let all: Bound | undefined;
     for (const item of items) {
       const next = this.#item(item, all?.fields ?? []);
-      all = all ? { relation: join("inner", all.relation, next.relation), fields: this.#beside(all, next, item) } : next;
+      all = all
+        ? { relation: join("inner", all.relation, next.relation), fields: this.#beside(all, next, item) }
+        : next;
     }
     return all ?? { relation: ONE_ROW, fields: [] };
   }
 
   #beside(left: Bound, right: Bound, node: unknown): Field[] {
     const twice = right.fields.find(({ table }) => table && left.fields.some((field) => sameName(field.table, table)));
-    if (twice) this.scope.text.fail(locationOf(node), `the table ${twice.table} occurs twice in from`, "give one an alias");
+    if (twice)
+      this.scope.text.fail(locationOf(node), `the table ${twice.table} occurs twice in from`, "give one an alias");
     return [...left.fields, ...right.fields];
   }
 
@@ -76,7 +94,10 @@ export class FromBinder {
       return text.fail(location, `there is no relation ${written}`, hint);
     }
     const columns = source.schema.attributes.map(({ name, dataType }) => newColumn(name, dataType.name));
-    return { relation: { kind: "scan", source, columns }, fields: columns.map((column) => ({ name: column.name, column })) };
+    return {
+      relation: { kind: "scan", source, columns },
+      fields: columns.map((column) => ({ name: column.name, column })),
+    };
   }
 
   #join(node: JoinExpr, preceding: readonly Field[]): Bound {
@@ -87,18 +108,25 @@ export class FromBinder {
     const first = this.#item(node.larg as Node, preceding);
     const second = this.#item(node.rarg as Node, [...preceding, ...first.fields]);
     const type = jointype === "JOIN_INNER" ? "inner" : jointype === "JOIN_FULL" ? "full" : "left";
-    if (jointype !== "JOIN_LEFT" && type !== "inner" && correlationOf(join(type, first.relation, second.relation)).length > 0) {
+    if (
+      jointype !== "JOIN_LEFT" &&
+      type !== "inner" &&
+      correlationOf(join(type, first.relation, second.relation)).length > 0
+    ) {
       scope.text.fail(at, "a lateral subquery that uses the other input needs an inner or left join");
     }
     const fields = this.#beside(first, second, node.rarg);
-    const [left, right] = (jointype === "JOIN_RIGHT" ? [second, first] : [first, second]).map(({ relation }) => relation);
+    const [left, right] = (jointype === "JOIN_RIGHT" ? [second, first] : [first, second]).map(
+      ({ relation }) => relation,
+    );
     if (!quals) {
       const { predicates, ...merged } = this.#using(node, first, second, fields);
       return { relation: extend(join(type, left, right, predicates), merged.definitions), fields: merged.fields };
     }
     const binder = new ExpressionBinder(within(scope, fields), { name: "a join condition" }, this.bindQuery);
     const predicates = [binder.condition(quals)];
-    if (type === "inner") return { relation: filter(attach(join(type, left, right), binder.subqueries), predicates), fields };
+    if (type === "inner")
+      return { relation: filter(attach(join(type, left, right), binder.subqueries), predicates), fields };
     const joined = join(type, ...withSubqueries(left, right, binder.subqueries), predicates);
     if (type === "full" && correlationOf(joined).length > 0) {
       scope.text.refuse(locationOf(quals), "a subquery that uses both inputs of a full join");

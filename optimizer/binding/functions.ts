@@ -3,6 +3,7 @@
 import { DATE_FIELDS, DATE_UNITS } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
 import {
+  anyOf,
   choice,
   coalesce,
   constant,
@@ -10,7 +11,6 @@ import {
   integer,
   isNull,
   nullOf,
-  anyOf,
   test,
 } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
@@ -59,7 +59,9 @@ function datePart(operator: string, known: ReadonlyMap<string, unknown>): SqlFun
   return ([part, moment], call) => {
     const name = part.kind === "constant" ? String(part.value).toLowerCase().replace(/s$/, "") : "";
     if (known.has(name)) return call(operator, moment, text(name));
-    throw new UserError(`the date part ${name} is not supported`, { hint: `there are ${[...known.keys()].join(", ")}` });
+    throw new UserError(`the date part ${name} is not supported`, {
+      hint: `there are ${[...known.keys()].join(", ")}`,
+    });
   };
 }
 
@@ -67,7 +69,13 @@ function datePart(operator: string, known: ReadonlyMap<string, unknown>): SqlFun
 export function extreme(greatest: boolean, args: readonly Expression[], context: Context): Expression {
   const operands = unify(args, greatest ? "greatest" : "least", context);
   const highest = operatorCall("getMaxVal", operands, context);
-  return greatest ? highest : operatorCall("getMinVal", operands.map((operand) => coalesce(operand, highest)), context);
+  return greatest
+    ? highest
+    : operatorCall(
+        "getMinVal",
+        operands.map((operand) => coalesce(operand, highest)),
+        context,
+      );
 }
 
 const FUNCTIONS: readonly SqlFunction[] = [
@@ -90,7 +98,12 @@ const FUNCTIONS: readonly SqlFunction[] = [
   logarithm("ln", Math.E),
   logarithm("log2", 2),
   logarithm("log10", 10),
-  { names: "log", least: 1, most: 2, build: (args, call) => call("logB", args[1] ?? args[0], args[1] ? args[0] : integer(10)) },
+  {
+    names: "log",
+    least: 1,
+    most: 2,
+    build: (args, call) => call("logB", args[1] ?? args[0], args[1] ? args[0] : integer(10)),
+  },
   { names: "exp", least: 1, build: ([power], call) => call("pow", constant("real", Math.E), power) },
   { names: "mod", least: 2, build: ([a, b], _, context) => remainder(a, b, context) },
   rounding("ceil ceiling", (value, call) => call("ceil", value)),
@@ -111,18 +124,30 @@ const FUNCTIONS: readonly SqlFunction[] = [
     build: ([value], call, context) =>
       choice(isNull(value), nullOf("int"), call("compare", ...unify([value, integer(0)], "sign", context))),
   },
-  { names: "left", least: 2, build: ([value, count], call) => call("sqlsubstring", value, integer(1), lengthTaken(value, count, call)) },
+  {
+    names: "left",
+    least: 2,
+    build: ([value, count], call) => call("sqlsubstring", value, integer(1), lengthTaken(value, count, call)),
+  },
   {
     names: "right",
     least: 2,
     build: ([value, count], call) =>
-      call("sqlsubstring", value, call("-", call("+", call("length", value), integer(1)), lengthTaken(value, count, call))),
+      call(
+        "sqlsubstring",
+        value,
+        call("-", call("+", call("length", value), integer(1)), lengthTaken(value, count, call)),
+      ),
   },
   {
     names: "position strpos",
     least: 2,
     build([value, part], call, context) {
-      const found = choice(compare("=", part, text(""), context), integer(1), coalesce(call("findFirst", value, part), integer(0)));
+      const found = choice(
+        compare("=", part, text(""), context),
+        integer(1),
+        coalesce(call("findFirst", value, part), integer(0)),
+      );
       return choice(anyOf([isNull(value), isNull(part)]), nullOf("int"), found);
     },
   },
@@ -156,7 +181,9 @@ export function sqlFunctionCall(name: string, args: Expression[], context: Conte
   if (!found) return undefined;
   const { least, most = least } = found;
   if (args.length < least || args.length > most) {
-    throw new UserError(`${name} takes ${least}${most > least ? ` to ${most}` : ""} arguments, but was given ${args.length}`);
+    throw new UserError(
+      `${name} takes ${least}${most > least ? ` to ${most}` : ""} arguments, but was given ${args.length}`,
+    );
   }
   try {
     return found.build(args, (operator, ...operands) => operatorCall(operator, operands, context), context);

@@ -1,7 +1,15 @@
 import type { A_Const } from "libpg-query";
 import { DAY, HOUR, MINUTE, SECOND } from "../../algebras/datetime/index.ts";
 import { UserError } from "../../core/index.ts";
-import { type Constant, constant, type Decimal, type Expression, integer, nullOf, UNTYPED } from "../logical/expressions.ts";
+import {
+  type Constant,
+  constant,
+  type Decimal,
+  type Expression,
+  integer,
+  nullOf,
+  UNTYPED,
+} from "../logical/expressions.ts";
 
 export function bindLiteral(literal: A_Const): Constant {
   if (literal.ival) return integer(literal.ival.ival ?? 0);
@@ -64,7 +72,14 @@ const UNITS: readonly (readonly [RegExp, Interval])[] = [
 ];
 
 /** By the bit with which the parser reports the unit in `interval '3' month`. */
-const UNIT_OF_BIT: Record<number, string> = { 2: "month", 4: "year", 8: "day", 1024: "hour", 2048: "minute", 4096: "second" };
+const UNIT_OF_BIT: Record<number, string> = {
+  2: "month",
+  4: "year",
+  8: "day",
+  1024: "hour",
+  2048: "minute",
+  4096: "second",
+};
 
 export function intervalLiteral(text: string, unitBits: number | undefined): Constant {
   const implied = unitBits === undefined ? "second" : UNIT_OF_BIT[unitBits];

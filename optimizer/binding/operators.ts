@@ -54,7 +54,8 @@ export function binaryOperation(symbol: string, left: Expression, right: Express
   if (folded) return folded;
   switch (symbol) {
     case "+":
-      if (isCharacters(left) && isCharacters(right)) throw new UserError("+ does not apply to strings", { hint: "|| joins them" });
+      if (isCharacters(left) && isCharacters(right))
+        throw new UserError("+ does not apply to strings", { hint: "|| joins them" });
       return addOrSubtract(symbol, left, right, context);
     case "-":
       return addOrSubtract(symbol, left, right, context);

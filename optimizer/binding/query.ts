@@ -54,7 +54,8 @@ const withNames = (relation: Relation, columns: readonly Column[]): Bound => ({
 function alignedAt(branches: readonly Branch[], nodes: readonly unknown[], what: string, { text, context }: Scope) {
   const { length } = branches[0].values;
   const odd = branches.findIndex(({ values }) => values.length !== length);
-  if (odd >= 0) text.fail(locationOf(nodes[odd]), `${what} needs ${length} columns here, but has ${branches[odd].values.length}`);
+  if (odd >= 0)
+    text.fail(locationOf(nodes[odd]), `${what} needs ${length} columns here, but has ${branches[odd].values.length}`);
   try {
     return aligned(branches, what, context);
   } catch (error) {

@@ -68,8 +68,18 @@ export function failOnColumn(scope: Scope, table: string | undefined, name: stri
   const all = scope.levels.flat();
   const fields = visibleFields(all, table);
   if (table !== undefined && fields.length === 0) {
-    scope.text.fail(location, `there is no table ${table} in from`, suggestion(table, all.flatMap((field) => field.table ?? [])));
+    scope.text.fail(
+      location,
+      `there is no table ${table} in from`,
+      suggestion(
+        table,
+        all.flatMap((field) => field.table ?? []),
+      ),
+    );
   }
-  const hint = suggestion(name, fields.map((field) => field.name));
+  const hint = suggestion(
+    name,
+    fields.map((field) => field.name),
+  );
   return scope.text.fail(location, `there is no column ${scope.text.spelling(name, location)}`, hint);
 }

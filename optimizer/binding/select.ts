@@ -43,7 +43,8 @@ export class SelectBinder {
   bind(): Bound {
     const { select } = this;
     const targets = this.#targets;
-    for (const node of select.targetList ?? []) targets.push(...this.#target("ResTarget" in node ? node.ResTarget : {}));
+    for (const node of select.targetList ?? [])
+      targets.push(...this.#target("ResTarget" in node ? node.ResTarget : {}));
     if (targets.length === 0) this.#scope.text.fail(locationOf(select), "a select needs at least one column");
     for (const node of select.groupClause ?? []) this.#groupBy(node);
     const having = select.havingClause ? [this.#item(select.havingClause, "having", true)] : [];
@@ -54,18 +55,27 @@ export class SelectBinder {
 
     const items = [...new Set([...targets, ...having, ...order, ...distinctOn])];
     const isGrouped = this.#aggregation.isUsed || having.length > 0;
-    const valueOf = ({ value }: Item) => (isGrouped ? this.#aggregation.overGroups(value) : value);
-    const base = isGrouped ? this.#groups(items) : attach(this.#input, items.flatMap((item) => item.subqueries));
+    const finalValue = ({ value }: Item) => (isGrouped ? this.#aggregation.overGroups(value) : value);
+    const base = isGrouped
+      ? this.#groups(items)
+      : attach(
+          this.#input,
+          items.flatMap((item) => item.subqueries),
+        );
     const computed = new Computed();
-    const columnOf = (item: Item) => computed.columnFor(valueOf(item), outputsOf(base), item.name);
+    const columnOf = (item: Item) => computed.columnFor(finalValue(item), outputsOf(base), item.name);
     const fields = targets.map((item) => ({ name: item.name, column: columnOf(item) }));
     const keys = order.map((item, i) => this.#sortKey(columnOf(item), sorts[i]));
     const partition = distinctOn.map(columnOf);
-    let relation = computed.addTo(filter(base, having.map(valueOf)));
+    let relation = computed.addTo(filter(base, having.map(finalValue)));
 
-    if (partition.length > 0) relation = { kind: "limit", input: relation, partition, order: keys, offset: 0, count: 1 };
+    if (partition.length > 0)
+      relation = { kind: "limit", input: relation, partition, order: keys, offset: 0, count: 1 };
     else if (distinct) {
-      relation = grouping(relation, fields.map(({ column }) => column));
+      relation = grouping(
+        relation,
+        fields.map(({ column }) => column),
+      );
       const hidden = order.find((_, i) => !outputsOf(relation).has(keys[i].column));
       if (hidden) this.#scope.text.fail(hidden.location, "with distinct, what is sorted by must be in the select list");
     }
@@ -81,7 +91,8 @@ export class SelectBinder {
     const binder = this.#binder({ name: clause, aggregation: this.#aggregation, alias });
     const location = locationOf(node);
     const value = isCondition ? binder.condition(node) : binder.bind(node);
-    if (value.type === CALENDAR_INTERVAL) this.#scope.text.fail(location, `an ${value.type} can only be added to a date or subtracted from one`);
+    if (value.type === CALENDAR_INTERVAL)
+      this.#scope.text.fail(location, `an ${value.type} can only be added to a date or subtracted from one`);
     return { value, name, location, subqueries: binder.subqueries, places: binder.places };
   }
 
@@ -91,7 +102,8 @@ export class SelectBinder {
     if ("ColumnRef" in node && node.ColumnRef.fields?.some((field) => "A_Star" in field)) {
       const table = namesIn(node.ColumnRef.fields).at(-2);
       const fields = visibleFields(this.from.fields, table);
-      if (fields.length === 0 && table) failOnColumn({ ...this.#scope, levels: [this.from.fields] }, table, "*", location);
+      if (fields.length === 0 && table)
+        failOnColumn({ ...this.#scope, levels: [this.from.fields] }, table, "*", location);
       if (fields.length === 0) text.fail(location, "* needs a from");
       return fields.map((field) => ({ value: field.column, name: field.name, location, subqueries: [] }));
     }
@@ -113,8 +125,14 @@ export class SelectBinder {
 
   #outputNamed(name: string, location: number | undefined): Item | undefined {
     const { text } = this.#scope;
-    const found = named(this.#targets, (item) => item.name, name, () => text.spelling(name, location));
-    if (new Set(found.map(({ value }) => keyOf(value))).size > 1) text.fail(location, `the column ${name} is ambiguous`);
+    const found = named(
+      this.#targets,
+      (item) => item.name,
+      name,
+      () => text.spelling(name, location),
+    );
+    if (new Set(found.map(({ value }) => keyOf(value))).size > 1)
+      text.fail(location, `the column ${name} is ambiguous`);
     return found[0];
   }
 
@@ -123,7 +141,9 @@ export class SelectBinder {
     const location = locationOf(node);
     if ("A_Const" in node && node.A_Const.ival) {
       const position = node.A_Const.ival.ival ?? 0;
-      return this.#targets[position - 1] ?? this.#scope.text.fail(location, `the select list has no column ${position}`);
+      return (
+        this.#targets[position - 1] ?? this.#scope.text.fail(location, `the select list has no column ${position}`)
+      );
     }
     const [name, ...more] = "ColumnRef" in node ? namesIn(node.ColumnRef.fields) : [];
     const isBare = name !== undefined && more.length === 0;
@@ -174,7 +194,8 @@ export class SelectBinder {
     const { context, text } = this.outer;
     const amount = simplify(this.#binder({ name }, this.outer).bind(node), context);
     const value = amount.kind === "constant" ? amount.value : -1;
-    if (value === undefined || (Number.isSafeInteger(value) && (value as number) >= 0)) return value as number | undefined;
+    if (value === undefined || (Number.isSafeInteger(value) && (value as number) >= 0))
+      return value as number | undefined;
     return text.fail(locationOf(node), `${name} needs a constant whole number that is not negative`);
   }
 }

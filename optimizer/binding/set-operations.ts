@@ -20,7 +20,13 @@ export interface Branch {
 
 /** The branches with each position given one type. */
 export function aligned(branches: readonly Branch[], what: string, context: Context): Branch[] {
-  const positions = branches[0].values.map((_, i) => unify(branches.map(({ values }) => values[i]), what, context));
+  const positions = branches[0].values.map((_, i) =>
+    unify(
+      branches.map(({ values }) => values[i]),
+      what,
+      context,
+    ),
+  );
   return branches.map(({ relation }, row) => ({ relation, values: positions.map((values) => values[row]) }));
 }
 
@@ -46,7 +52,9 @@ export function byCounting(
   const tagged = sides.map((side, i) => ({ ...side, values: [...side.values, integer(1 - i), integer(i)] }));
   const both = unionAll(tagged, [...names, "InFirst", "InSecond"]);
   const columns = both.columns.slice(0, -2);
-  const counts = both.columns.slice(-2).map((argument) => ({ column: copyColumn(argument), operator: "sum", argument, empty: 0 }));
+  const counts = both.columns
+    .slice(-2)
+    .map((argument) => ({ column: copyColumn(argument), operator: "sum", argument, empty: 0 }));
   const groups = grouping(both, columns, counts);
   const [first, second] = counts.map(({ column }) => column);
   if (!keepsDuplicates) {
@@ -54,6 +62,8 @@ export function byCounting(
     return { relation: filter(groups, wanted), columns };
   }
   const times = newColumn("Times", "int");
-  const amount = isIntersection ? choice(test("<", first, second), first, second) : strictCall("-", "int", first, second);
+  const amount = isIntersection
+    ? choice(test("<", first, second), first, second)
+    : strictCall("-", "int", first, second);
   return { relation: { kind: "repeat", input: extend(groups, [[times, amount]]), times }, columns };
 }

@@ -16,12 +16,15 @@ export function markedBy(right: Relation, comparison?: Expression): { subquery: 
 
 export function hasOneRow(relation: Relation): boolean {
   if (relation.kind === "extend") return hasOneRow(relation.input);
-  return relation.kind === "grouping" ? relation.keys.length === 0 : relation.kind === "values" && relation.rows.length === 1;
+  return relation.kind === "grouping"
+    ? relation.keys.length === 0
+    : relation.kind === "values" && relation.rows.length === 1;
 }
 
 /** Made to have exactly one row, so that an inner join brings it in. */
 export function scalarSubquery({ relation, fields }: Bound): { subquery: Subquery; value: Expression } {
-  if (fields.length !== 1) throw new UserError(`a subquery that is used as a value has one column, not ${fields.length}`);
+  if (fields.length !== 1)
+    throw new UserError(`a subquery that is used as a value has one column, not ${fields.length}`);
   const [{ column }] = fields;
   const joined = (right: Relation): Subquery => ({ kind: "join", type: "inner", right, predicates: [] });
   if (hasOneRow(relation)) return { subquery: joined(relation), value: column };

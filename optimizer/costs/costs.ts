@@ -31,7 +31,8 @@ export function hashJoinCost(a: number, b: number, matches: number): number {
 
 export const nestedLoopCost = (a: number, b: number): number => a * b * LOOP_PAIR + Math.min(a, b) * BUILD_ROW;
 
-export const mergeJoinCost = (a: number, b: number, matches: number): number => (a + b) * MERGE_ROW + matches * MATCH_ROW;
+export const mergeJoinCost = (a: number, b: number, matches: number): number =>
+  (a + b) * MERGE_ROW + matches * MATCH_ROW;
 
 export const sortCost = (rows: number): number => rows * SORT_ROW;
 

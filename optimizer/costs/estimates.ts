@@ -27,8 +27,7 @@ export function keyDivisor(left: readonly ColumnEstimate[], right: readonly Colu
 }
 
 /** How many of `domain` values occur in that many rows. */
-const occurring = (domain: number, rows: number): number =>
-  rows <= domain ? rows : Math.min(domain, rows * 0.63);
+const occurring = (domain: number, rows: number): number => (rows <= domain ? rows : Math.min(domain, rows * 0.63));
 
 /** Estimates the rows and columns of relations, assuming that values are spread evenly and independently. */
 export class Estimator {
@@ -41,7 +40,8 @@ export class Estimator {
   /** For the columns of any of these relations. */
   lookup(...relations: Relation[]): Lookup {
     const estimates = relations.map((relation) => this.#of(relation));
-    return (column) => estimates.find(({ columns }) => columns.has(column))?.columns.get(column) ?? unknownColumn(estimates[0].rows);
+    return (column) =>
+      estimates.find(({ columns }) => columns.has(column))?.columns.get(column) ?? unknownColumn(estimates[0].rows);
   }
 
   groups(relation: Relation, keys: readonly Column[]): number {
@@ -54,7 +54,9 @@ export class Estimator {
     const [rows, first, second] = [relation, ...inputs].map((part) => this.rows(part));
     const below = inputs.reduce((sum, input) => sum + this.work(input), 0);
     if (relation.kind === "join") return below + hashJoinCost(first, second, rows);
-    return below + (relation.kind === "grouping" ? groupingCost(first, rows) : inputs.length === 0 ? rows * SCAN_ROW : 0);
+    return (
+      below + (relation.kind === "grouping" ? groupingCost(first, rows) : inputs.length === 0 ? rows * SCAN_ROW : 0)
+    );
   }
 
   /** For each left row: the number of its partners, and the chance that it has any. */
@@ -62,7 +64,9 @@ export class Estimator {
     const lookup = this.lookup(left, right);
     const pairOf = (predicate: Expression) => asKeyPair(predicate, outputsOf(left), outputsOf(right));
     const [keys, others] = split(comparison ? [...predicates, comparison] : predicates, (each) => !!pairOf(each));
-    const sides = (["left", "right"] as const).map((side) => keys.map((key) => estimateOf((pairOf(key) as KeyPair)[side], lookup)));
+    const sides = (["left", "right"] as const).map((side) =>
+      keys.map((key) => estimateOf((pairOf(key) as KeyPair)[side], lookup)),
+    );
     const divisor = keys.length > 0 ? keyDivisor(sides[0], sides[1]) : 1;
     const share = selectivityOfAll(others, lookup);
     const candidates = this.rows(right) * share;
@@ -75,7 +79,11 @@ export class Estimator {
     if (relation.type === "mark") return 1;
     const { count, chance } = this.partners(relation);
     if (relation.type === "inner") return count;
-    return relation.type === "semi" ? chance : relation.type === "anti" ? Math.max(0.1, 1 - chance) : count + 1 - chance;
+    return relation.type === "semi"
+      ? chance
+      : relation.type === "anti"
+        ? Math.max(0.1, 1 - chance)
+        : count + 1 - chance;
   }
 
   #of(relation: Relation): Estimate {

@@ -46,7 +46,11 @@ function termOn(column: Column, predicate: Expression): Term | undefined {
 }
 
 /** Whether an expression over values of these types is accepted. */
-export function typeChecks(types: readonly NestedList[], body: (...values: string[]) => NestedList, context: Context): boolean {
+export function typeChecks(
+  types: readonly NestedList[],
+  body: (...values: string[]) => NestedList,
+  context: Context,
+): boolean {
   const names = types.map((_, i) => `#${i}`);
   try {
     checkExpression(["fun", ...names.map((name, i) => [name, types[i]]), body(...names)], context);
@@ -67,18 +71,40 @@ export function searchesFor(
 ): Search[] {
   const searches = source.indexes.flatMap((index) => {
     const column = columns.find(({ name }) => name === index.attribute);
-    const terms = predicates.flatMap((each) => (column && termOn(column, each)) ?? []).filter(({ keys }) => keys.every(isKey));
+    const terms = predicates
+      .flatMap((each) => (column && termOn(column, each)) ?? [])
+      .filter(({ keys }) => keys.every(isKey));
     const search = (operator: string, keys: Search["keys"], used: readonly Term[]): Search[] => {
       const types = keys[0].map(({ type }) => storedType(type));
       const how = index.access.searches.find(
-        ({ serves, ids }) => serves.includes(operator) && typeChecks(types, (...values) => ids(index.name, ...values), context),
+        ({ serves, ids }) =>
+          serves.includes(operator) && typeChecks(types, (...values) => ids(index.name, ...values), context),
       );
-      return how ? [{ index, how, operator, keys, share: selectivityOfAll(used.map(({ predicate }) => predicate), lookup) }] : [];
+      return how
+        ? [
+            {
+              index,
+              how,
+              operator,
+              keys,
+              share: selectivityOfAll(
+                used.map(({ predicate }) => predicate),
+                lookup,
+              ),
+            },
+          ]
+        : [];
     };
     const [low, high] = [">", "<"].map((sign) => terms.find(({ operator }) => operator.startsWith(sign)));
     return [
       ...(low && high ? search("between", [[...low.keys, ...high.keys]], [low, high]) : []),
-      ...terms.flatMap((term) => search(term.operator, withoutRepeats(term.keys).map((key) => [key]), [term])),
+      ...terms.flatMap((term) =>
+        search(
+          term.operator,
+          withoutRepeats(term.keys).map((key) => [key]),
+          [term],
+        ),
+      ),
     ];
   });
   return searches.sort((a, b) => a.share - b.share);
@@ -115,8 +141,12 @@ export function indexLookup(
     const isOrdered = outer.ascending?.includes(search.keys[0][0] as Column);
     return [
       { search, method: "loop", cost: searchCost(outer.rows, found) + fetchCost(found) } as const,
-      ...(isEquality && join ? [{ search, method: "batches", cost: batchedSearchCost(outer.rows, found) } as const] : []),
-      ...(isEquality && orderedJoin && isOrdered ? [{ search, method: "merge", cost: hybridMergeCost(outer.rows, found) } as const] : []),
+      ...(isEquality && join
+        ? [{ search, method: "batches", cost: batchedSearchCost(outer.rows, found) } as const]
+        : []),
+      ...(isEquality && orderedJoin && isOrdered
+        ? [{ search, method: "merge", cost: hybridMergeCost(outer.rows, found) } as const]
+        : []),
     ];
   });
   return options.sort((a, b) => a.cost - b.cost)[0];

@@ -2,9 +2,9 @@ import type { Context } from "../../core/index.ts";
 import { type Column, columnsOf, type Expression, split, test } from "../logical/expressions.ts";
 import { asKeyPair, equatedColumns, equivalenceClasses } from "../logical/predicates.ts";
 import { expressionsOf, filter, type Join, join, outputsOf, type Relation, showsRight } from "../logical/relations.ts";
-import { indexLookup } from "./index-choice.ts";
 import { hashJoinCost, nestedLoopCost } from "./costs.ts";
 import { type Estimator, keyDivisor } from "./estimates.ts";
+import { indexLookup } from "./index-choice.ts";
 import { joinedPlacement, type Placement, placementOf } from "./placement.ts";
 import { type Lookup, selectivityOfAll } from "./selectivity.ts";
 
@@ -72,24 +72,33 @@ export class JoinGraph {
         flatten(relation.left);
         add(relation.right, relation);
       } else {
-        for (const input of relation.kind === "join" ? [relation.left, relation.right] : [relation.input]) flatten(input);
+        for (const input of relation.kind === "join" ? [relation.left, relation.right] : [relation.input])
+          flatten(input);
         predicates.push(...relation.predicates);
       }
     };
     flatten(root);
     this.#lookup = estimator.lookup(...leaves.map(({ relation }) => relation));
 
-    const isPlain = (column: Column) => leaves.some(({ relation, joinedBy }) => !joinedBy && outputsOf(relation).has(column));
+    const isPlain = (column: Column) =>
+      leaves.some(({ relation, joinedBy }) => !joinedBy && outputsOf(relation).has(column));
     const [equalities, others] = split(predicates, (predicate) => equatedColumns(predicate)?.every(isPlain) ?? false);
-    this.#classes = equivalenceClasses(equalities.map((each) => equatedColumns(each) as [Column, Column])).map((columns) =>
-      this.#keyClass(columns, others),
+    this.#classes = equivalenceClasses(equalities.map((each) => equatedColumns(each) as [Column, Column])).map(
+      (columns) => this.#keyClass(columns, others),
     );
     const edges = others.map((predicate) => ({ predicate, members: this.#membersOf([predicate]) || 1n }));
     this.inputs = leaves.map(({ relation, joinedBy }, i) => {
       const members = 1n << BigInt(i);
       const own = joinedBy ? [] : edges.filter((edge) => edge.members === members);
       for (const edge of own) edges.splice(edges.indexOf(edge), 1);
-      return this.#input(filter(relation, own.map(({ predicate }) => predicate)), members, joinedBy);
+      return this.#input(
+        filter(
+          relation,
+          own.map(({ predicate }) => predicate),
+        ),
+        members,
+        joinedBy,
+      );
     });
     for (const edge of edges) {
       this.#edges.push(edge);
@@ -104,9 +113,14 @@ export class JoinGraph {
     const { attachment } = b;
     if (attachment && !covers(a.members, attachment.needs)) return undefined;
     const members = a.members | b.members;
-    const classes = this.#classes.filter((each) => (each.members & a.members) !== 0n && (each.members & b.members) !== 0n);
+    const classes = this.#classes.filter(
+      (each) => (each.members & a.members) !== 0n && (each.members & b.members) !== 0n,
+    );
     const edges = this.#edges.filter(
-      (edge) => covers(members, edge.members) && !covers(a.members, edge.members) && (attachment || !covers(b.members, edge.members)),
+      (edge) =>
+        covers(members, edge.members) &&
+        !covers(a.members, edge.members) &&
+        (attachment || !covers(b.members, edge.members)),
     );
     if (!attachment && !allowsProduct && classes.length + edges.length === 0) return undefined;
 
@@ -121,7 +135,9 @@ export class JoinGraph {
     const hasKeys = attachment?.hasKeys ?? (keys.length > 0 || edges.some((edge) => this.#isKey(edge, a, b)));
     const { placement, cost: moving } = joinedPlacement(attachment?.join.type ?? "inner", a, b, conditions);
     const scanning = a.cost + b.cost + (hasKeys ? hashJoinCost(a.rows, b.rows, rows) : nestedLoopCost(a.rows, b.rows));
-    const cost = attachment ? scanning : Math.min(scanning, this.#lookingUp(a, b, predicates), this.#lookingUp(b, a, predicates));
+    const cost = attachment
+      ? scanning
+      : Math.min(scanning, this.#lookingUp(a, b, predicates), this.#lookingUp(b, a, predicates));
     const build = (): Relation =>
       attachment
         ? filter({ ...attachment.join, left: a.build(), right: b.build() }, predicates)
@@ -130,7 +146,8 @@ export class JoinGraph {
   }
 
   #lookingUp(outer: Subplan, { relation }: Subplan, predicates: readonly Expression[]): number {
-    const lookup = relation && !outer.placement.servers && indexLookup(relation, predicates, outer, this.#lookup, this.context);
+    const lookup =
+      relation && !outer.placement.servers && indexLookup(relation, predicates, outer, this.#lookup, this.context);
     return lookup ? outer.cost + lookup.cost : Infinity;
   }
 
@@ -162,7 +179,11 @@ export class JoinGraph {
     this.#factors.push({ members, factor: joinedBy ? estimator.fanOut({ ...joinedBy, right: relation }) : rows });
     const attachment = joinedBy && {
       join: joinedBy,
-      needs: this.#membersOf(expressionsOf(joinedBy).flatMap(columnsOf).filter((column) => !outputsOf(relation).has(column))),
+      needs: this.#membersOf(
+        expressionsOf(joinedBy)
+          .flatMap(columnsOf)
+          .filter((column) => !outputsOf(relation).has(column)),
+      ),
       hasKeys: expressionsOf(joinedBy).some((each) => asKeyPair(each, outputsOf(joinedBy.left), outputsOf(relation))),
     };
     const placement = placementOf(relation);
@@ -176,7 +197,9 @@ export class JoinGraph {
         const shared = this.#classes.filter((each) => covers(each.members, earlier | later));
         if (shared.length < 2) continue;
         const [a, b] = [earlier, later].map((side) =>
-          shared.flatMap(({ columns }) => columns.filter(({ member }) => member === side).map(({ column }) => this.#lookup(column))),
+          shared.flatMap(({ columns }) =>
+            columns.filter(({ member }) => member === side).map(({ column }) => this.#lookup(column)),
+          ),
         );
         const independent = a.reduce((product, column, k) => product * keyDivisor([column], [b[k]]), 1);
         this.#factors.push({ members: earlier | later, factor: independent / keyDivisor(a, b) });
@@ -192,7 +215,8 @@ export class JoinGraph {
     let magnitude = 0;
     for (const each of this.#factors) if (covers(members, each.members)) magnitude += Math.log(each.factor);
     for (const { columns } of this.#classes) {
-      for (const { domain } of columns.filter(({ member }) => (member & members) !== 0n).slice(1)) magnitude -= Math.log(domain);
+      for (const { domain } of columns.filter(({ member }) => (member & members) !== 0n).slice(1))
+        magnitude -= Math.log(domain);
     }
     rows = Math.min(Math.max(1, Math.exp(magnitude)), Number.MAX_SAFE_INTEGER);
     this.#rows.set(members, rows);

@@ -22,7 +22,10 @@ export function placementOf(relation: Relation): Placement {
   }
   if (relation.kind === "reference") return { ...placementOf(relation.table.relation), partition: [] };
   if (relation.kind === "grouping" && relation.keys.length === 0) return MASTER;
-  const { servers, partition } = inputsOf(relation).map(placementOf).find((input) => input.servers > 0) ?? MASTER;
+  const { servers, partition } =
+    inputsOf(relation)
+      .map(placementOf)
+      .find((input) => input.servers > 0) ?? MASTER;
   return { servers, partition: partition.filter((column) => outputsOf(relation).has(column)) };
 }
 
@@ -45,7 +48,10 @@ export function joinedPlacement(type: JoinType, left: Side, right: Side, predica
     const moves = ({ placement }: Side) =>
       placement.servers === 0 || (servers > 1 && !placement.partition.some((column) => pair.includes(column)));
     const rows = [left, right].filter(moves).reduce((sum, side) => sum + side.rows, 0);
-    options.push({ rows, partition: [...pair, ...[left, right].flatMap((side) => (moves(side) ? [] : side.placement.partition))] });
+    options.push({
+      rows,
+      partition: [...pair, ...[left, right].flatMap((side) => (moves(side) ? [] : side.placement.partition))],
+    });
   }
   const { rows, partition } = options.sort((a, b) => a.rows - b.rows)[0] ?? { rows: right.rows, partition: [] };
   return { placement: { servers, partition }, cost: rows * TYPICAL_ROW_BYTES * TRANSFER_BYTE };

@@ -58,7 +58,8 @@ function rangesIn(predicates: readonly Expression[], lookup: Lookup) {
 
 function shareOf(range: Range, { least = 0, most = 0, domain }: ColumnEstimate): number {
   const step = (most - least) / Math.max(1, domain - 1);
-  const share = most === least ? Number(range.least <= range.most) : (range.most - range.least + step) / (most - least + step);
+  const share =
+    most === least ? Number(range.least <= range.most) : (range.most - range.least + step) / (most - least + step);
   return share > 0 ? Math.min(1, share) : 0;
 }
 
@@ -99,7 +100,12 @@ export function restrictedColumns(predicates: readonly Expression[], lookup: Loo
   const { ranges, others } = rangesIn(predicates, lookup);
   for (const [column, range] of ranges) {
     const before = lookup(column);
-    restricted.set(column, { ...before, ...range, nulls: 0, domain: Math.max(1, before.domain * shareOf(range, before)) });
+    restricted.set(column, {
+      ...before,
+      ...range,
+      nulls: 0,
+      domain: Math.max(1, before.domain * shareOf(range, before)),
+    });
   }
   for (const predicate of others) {
     const [column, ...values] = isForm(predicate, "in", "=") ? predicate.args : [];

@@ -180,7 +180,9 @@ export const keyOf: (expression: Expression) => string = remembered((expression)
       return `@${expression.name}`;
     case "constant": {
       const { type, value } = expression;
-      return typeof value === "object" ? unique() : `${type}:${value === undefined ? "" : JSON.stringify(String(value))}`;
+      return typeof value === "object"
+        ? unique()
+        : `${type}:${value === undefined ? "" : JSON.stringify(String(value))}`;
     }
     default:
       if (expression.kind === "call" && expression.volatile) return unique();

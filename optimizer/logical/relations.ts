@@ -124,7 +124,12 @@ export function extend(input: Relation, entries: Iterable<readonly [Column, Expr
   return definitions.size === 0 ? input : { kind: "extend", input, definitions };
 }
 
-export const join = (type: JoinType, left: Relation, right: Relation, predicates: readonly Expression[] = []): Join => ({
+export const join = (
+  type: JoinType,
+  left: Relation,
+  right: Relation,
+  predicates: readonly Expression[] = [],
+): Join => ({
   kind: "join",
   type,
   left,
@@ -132,7 +137,11 @@ export const join = (type: JoinType, left: Relation, right: Relation, predicates
   predicates,
 });
 
-export const grouping = (input: Relation, keys: readonly Column[], aggregates: readonly Aggregate[] = []): Grouping => ({
+export const grouping = (
+  input: Relation,
+  keys: readonly Column[],
+  aggregates: readonly Aggregate[] = [],
+): Grouping => ({
   kind: "grouping",
   input,
   keys: [...new Set(keys)],
@@ -193,7 +202,9 @@ export function mapExpressions(relation: Relation, change: (expression: Expressi
   }
   const { length } = relation.predicates;
   const predicates = after.slice(0, length);
-  return relation.kind === "join" ? { ...relation, predicates, comparison: after[length] } : { ...relation, predicates };
+  return relation.kind === "join"
+    ? { ...relation, predicates, comparison: after[length] }
+    : { ...relation, predicates };
 }
 
 export const outputsOf: (relation: Relation) => ReadonlySet<Column> = remembered((relation) => {

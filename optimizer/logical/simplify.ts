@@ -88,6 +88,7 @@ function simplifyConnective(expression: Form): Expression | undefined {
   const operands = withoutRepeats((isAnd ? conjunctsOf : disjunctsOf)(expression));
   if (operands.some((operand) => isConstant(operand) && operand.value === !isAnd)) return isAnd ? FALSE : TRUE;
   const needed = operands.filter((operand) => !(isConstant(operand) && operand.value === isAnd));
-  const unchanged = needed.length === expression.args.length && needed.every((operand, i) => operand === expression.args[i]);
+  const unchanged =
+    needed.length === expression.args.length && needed.every((operand, i) => operand === expression.args[i]);
   return unchanged ? undefined : (isAnd ? allOf : anyOf)(needed);
 }

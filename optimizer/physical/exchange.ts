@@ -22,7 +22,9 @@ export class Exchange {
 
   /** Whether rows that agree on these columns are on one server. */
   keepsTogether({ job }: Flow, columns: readonly Column[]): boolean {
-    return !job || (columns.length > 0 && this.servers === 1) || job.partition.some((column) => columns.includes(column));
+    return (
+      !job || (columns.length > 0 && this.servers === 1) || job.partition.some((column) => columns.includes(column))
+    );
   }
 
   /** Closes the job. With `deferred` a map is left for the reduce that reads it to run. */
@@ -64,7 +66,11 @@ export class Exchange {
     const name = this.writer.names.of(key);
     const layout = { partition: [key], aligned: true };
     if (!isDistributed(flow)) {
-      return this.reading(described(flow, `spread by ${name}`), piped(flow, "spread", [], [name, true], []).list, layout);
+      return this.reading(
+        described(flow, `spread by ${name}`),
+        piped(flow, "spread", [], [name, true], []).list,
+        layout,
+      );
     }
     return this.reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), layout, name);
   }
@@ -94,7 +100,8 @@ export class Exchange {
     if (a.job.portable && (needs === "both" || b.job.everywhere)) return inOneJob(b.job, viaPara(a), b);
 
     const isReduce = ({ job }: Distributed) => job.inputs.length === 1 && !isPlainMap(job);
-    const mapped = (flow: Distributed) => (isPlainMap(flow.job) ? flow : this.reading(flow, this.flistOf(flow), flow.job));
+    const mapped = (flow: Distributed) =>
+      isPlainMap(flow.job) ? flow : this.reading(flow, this.flistOf(flow), flow.job);
     const [first, second] = isReduce(a) && isReduce(b) ? [a, b] : [mapped(a), mapped(b)];
     const inputs = [...first.job.inputs, ...second.job.inputs];
     const everywhere = first.job.everywhere || second.job.everywhere;

@@ -60,7 +60,8 @@ export class ExpressionWriter {
         return this.#form(expression);
       case "call": {
         const [moment, part] = expression.args;
-        const component = expression.name === "sqlextract" && part.kind === "constant" && COMPONENTS.get(String(part.value));
+        const component =
+          expression.name === "sqlextract" && part.kind === "constant" && COMPONENTS.get(String(part.value));
         return component ? [component, this.value(moment)] : [expression.name, ...expression.args.map(this.value)];
       }
     }
@@ -94,7 +95,9 @@ export class ExpressionWriter {
       case "or":
         return balanced(`sql${name}`, args.map(this.value));
       case "not":
-        return first.kind === "form" && first.name === "isnull" ? ["isdefined", this.value(first.args[0])] : ["not", this.value(first)];
+        return first.kind === "form" && first.name === "isnull"
+          ? ["isdefined", this.value(first.args[0])]
+          : ["not", this.value(first)];
       case "isnull":
         return ["not", ["isdefined", this.value(first)]];
       case "istrue":
@@ -120,7 +123,8 @@ export class ExpressionWriter {
 
   #case(args: readonly Expression[]): NestedList {
     let list = this.value(args[args.length - 1]);
-    for (let i = args.length - 3; i >= 0; i -= 2) list = ["ifthenelse", this.#decided(args[i]), this.value(args[i + 1]), list];
+    for (let i = args.length - 3; i >= 0; i -= 2)
+      list = ["ifthenelse", this.#decided(args[i]), this.value(args[i + 1]), list];
     return list;
   }
 }

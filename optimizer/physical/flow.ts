@@ -42,7 +42,12 @@ export const piped = (flow: Flow, operator: string, ...args: NestedList[]): Flow
   list: [operator, flow.list, ...args],
 });
 
-export const described = (flow: Flow, label: string, rows = flow.step.rows, inputs: readonly Flow[] = [flow]): Flow => ({
+export const described = (
+  flow: Flow,
+  label: string,
+  rows = flow.step.rows,
+  inputs: readonly Flow[] = [flow],
+): Flow => ({
   ...flow,
   step: { label, rows, inputs: inputs.map(({ step }) => step) },
 });
@@ -50,7 +55,15 @@ export const described = (flow: Flow, label: string, rows = flow.step.rows, inpu
 export const partitionedBy = (flow: Flow, partition: readonly Column[]): Flow =>
   flow.job ? { ...flow, job: { ...flow.job, partition } } : flow;
 
-const BYTES: Record<string, number | undefined> = { bool: 4, int: 4, real: 8, instant: 8, duration: 8, string: 16, text: 60 };
+const BYTES: Record<string, number | undefined> = {
+  bool: 4,
+  int: 4,
+  real: 8,
+  instant: 8,
+  duration: 8,
+  string: 16,
+  text: 60,
+};
 const OBJECT_BYTES = 200;
 
 export const bytesOf = ({ step, columns }: Flow): number =>

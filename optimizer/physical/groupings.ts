@@ -19,7 +19,14 @@ function functionFor({ column, operator, argument, distinct }: Aggregate, { name
 }
 
 /** Of the rows that are in one place. */
-function group(flow: Flow, keys: readonly Column[], aggregates: readonly Aggregate[], rows: number, writer: Writer, stage = ""): Flow {
+function group(
+  flow: Flow,
+  keys: readonly Column[],
+  aggregates: readonly Aggregate[],
+  rows: number,
+  writer: Writer,
+  stage = "",
+): Flow {
   const names = keys.map(writer.names.of);
   const functions = aggregates.map((aggregate) => functionFor(aggregate, writer));
   const columns = [...keys, ...aggregates.map(({ column }) => column)];
@@ -44,7 +51,9 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
   const lookup = estimator.lookup(relation.input);
   const [widest] = keys.toSorted((a, b) => lookup(b).domain - lookup(a).domain);
   const regrouped = (flow: Flow): Flow =>
-    !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes) ? exchange.gathered(flow) : exchange.repartitioned(flow, widest);
+    !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)
+      ? exchange.gathered(flow)
+      : exchange.repartitioned(flow, widest);
   const steps = inTwoSteps(aggregates);
   const partialRows = Math.min(input.step.rows, groups * exchange.servers);
   if (!steps || (widest && partialRows > input.step.rows * WORTHWHILE_REDUCTION)) {

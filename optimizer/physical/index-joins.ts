@@ -10,21 +10,42 @@ import { inBestOrder } from "./predicate-order.ts";
 import { columnsToRead, idsOf, picked } from "./scans.ts";
 
 /** An inner join that never reads `inner` in full; undefined if it has no index that pays. */
-export function planIndexJoin(relation: Join, outer: Flow, inner: Relation, planner: Planner): { cost: number; write(): Flow } | undefined {
+export function planIndexJoin(
+  relation: Join,
+  outer: Flow,
+  inner: Relation,
+  planner: Planner,
+): { cost: number; write(): Flow } | undefined {
   const { estimator, context, writer } = planner;
   const filtered = asFilteredScan(inner);
   if (relation.type !== "inner" || outer.job || !filtered) return undefined;
   const lookup = estimator.lookup(relation.left, relation.right);
-  const best = indexLookup(inner, relation.predicates, { rows: outer.step.rows, ascending: outer.ascending }, lookup, context);
+  const best = indexLookup(
+    inner,
+    relation.predicates,
+    { rows: outer.step.rows, ascending: outer.ascending },
+    lookup,
+    context,
+  );
   const [a, b, rows] = [outer.step.rows, estimator.rows(inner), estimator.rows(relation)];
   const scanning = conditionOf(relation).keys.length > 0 ? hashJoinCost(a, b, rows) : nestedLoopCost(a, b);
   if (!best || best.cost >= estimator.work(inner) + scanning) return undefined;
   return {
     cost: best.cost,
     write() {
-      const candidates = (best.method === "loop" ? searchPerRow : searchByOperator)(outer, filtered.scan, best, planner);
+      const candidates = (best.method === "loop" ? searchPerRow : searchByOperator)(
+        outer,
+        filtered.scan,
+        best,
+        planner,
+      );
       const flow = writer.filter(candidates, inBestOrder([...filtered.predicates, ...relation.predicates], lookup));
-      return described(flow, `${best.method === "merge" ? "hybrid merge" : "index"} join ${best.search.index.name}`, rows, [outer]);
+      return described(
+        flow,
+        `${best.method === "merge" ? "hybrid merge" : "index"} join ${best.search.index.name}`,
+        rows,
+        [outer],
+      );
     },
   };
 }
@@ -38,10 +59,16 @@ function searchPerRow(outer: Flow, scan: Scan, { search }: IndexLookup, { writer
 }
 
 /** These operators append all attributes of the relation, so the outer ones may have to make way. */
-function searchByOperator(given: Flow, { source, columns }: Scan, { search, method }: IndexLookup, { writer }: Planner): Flow {
+function searchByOperator(
+  given: Flow,
+  { source, columns }: Scan,
+  { search, method }: IndexLookup,
+  { writer }: Planner,
+): Flow {
   const { name: index, access } = search.index;
   const [outer, [key]] = writer.withColumns(given, search.keys[0]);
-  const suffix = outer.columns.some((column) => source.schema.find(writer.names.of(column))) && writer.names.parameter("o");
+  const suffix =
+    outer.columns.some((column) => source.schema.find(writer.names.of(column))) && writer.names.parameter("o");
   const nameOf = (column: Column) => writer.names.of(column) + (suffix ? `_${suffix}` : "");
   const stream = suffix ? ["rename", outer.list, suffix] : outer.list;
   const tuple = writer.names.parameter("t");
@@ -51,6 +78,11 @@ function searchByOperator(given: Flow, { source, columns }: Scan, { search, meth
       : [access.join as string, stream, index, source.name, ["fun", [tuple, "TUPLE"], ["attr", tuple, nameOf(key)]]];
   const own = outer.columns.map(nameOf);
   const all = [...outer.columns, ...columns];
-  const list = writer.reshaped(joined, [...own, ...source.schema.names], [...own, ...columns.map(({ name }) => name)], all.map(writer.names.of));
+  const list = writer.reshaped(
+    joined,
+    [...own, ...source.schema.names],
+    [...own, ...columns.map(({ name }) => name)],
+    all.map(writer.names.of),
+  );
   return { ...outer, list, columns: all, ascending: [] };
 }

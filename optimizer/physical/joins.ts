@@ -44,7 +44,15 @@ const HASH_JOINS: Record<JoinType, readonly [string, string?]> = {
 /** What a test of geometries costs, in comparisons of numbers. */
 const COSTLY_PREDICATE = 20;
 
-const FILLERS: Record<string, unknown> = { int: 0, real: 0, instant: 0, duration: 0, bool: false, string: "", text: "" };
+const FILLERS: Record<string, unknown> = {
+  int: 0,
+  real: 0,
+  instant: 0,
+  duration: 0,
+  bool: false,
+  string: "",
+  text: "",
+};
 
 /** NULL keys match nothing. Where they should, a filler stands in, and a second key tells it from the real value. */
 function withoutNullSafeKeys({ keys, residual }: Condition): Condition {
@@ -56,8 +64,13 @@ function withoutNullSafeKeys({ keys, residual }: Condition): Condition {
   });
   const filled = (side: Expression) => coalesce(side, constant(side.type, FILLERS[side.type]));
   return {
-    keys: keys.flatMap((pair) => (!pair.nullSafe ? [pair] : canFill(pair) ? [each(pair, filled), each(pair, isNull)] : [])),
-    residual: [...residual, ...keys.filter((pair) => pair.nullSafe && !canFill(pair)).map(({ left, right }) => test("same", left, right))],
+    keys: keys.flatMap((pair) =>
+      !pair.nullSafe ? [pair] : canFill(pair) ? [each(pair, filled), each(pair, isNull)] : [],
+    ),
+    residual: [
+      ...residual,
+      ...keys.filter((pair) => pair.nullSafe && !canFill(pair)).map(({ left, right }) => test("same", left, right)),
+    ],
   };
 }
 
@@ -73,8 +86,13 @@ export interface JoinInputs {
 
 /** The result has the first input's job, and says nothing new of its partition. */
 export function joinInPlace(relation: Join, inputs: JoinInputs, planner: Planner): Flow {
-  const { flow, algorithm } = mergeJoin(relation, inputs, planner) ?? streamJoin(relation, inputs, planner) ?? hashJoin(relation, inputs, planner);
-  const label = [inputs.strategy, algorithm, relation.type === "inner" ? "" : relation.type, "join"].filter(Boolean).join(" ");
+  const { flow, algorithm } =
+    mergeJoin(relation, inputs, planner) ??
+    streamJoin(relation, inputs, planner) ??
+    hashJoin(relation, inputs, planner);
+  const label = [inputs.strategy, algorithm, relation.type === "inner" ? "" : relation.type, "join"]
+    .filter(Boolean)
+    .join(" ");
   const job = inputs.left.job ?? inputs.right.job;
   return described({ ...flow, job }, label, planner.estimator.rows(relation), [inputs.left, inputs.right]);
 }
@@ -95,14 +113,22 @@ function hashJoin(relation: Join, inputs: JoinInputs, { writer, estimator }: Pla
   const { keys: equalities, residual } = withoutNullSafeKeys(inputs.condition);
   const sought = comparison && asKeyPair(comparison, outputsOf(relation.left), outputsOf(relation.right));
   const keys = sought ? [...equalities, sought] : equalities;
-  const [left, leftKeys] = writer.withColumns(inputs.left, keys.map((pair) => pair.left));
-  const [right, rightKeys] = writer.withColumns(inputs.right, keys.map((pair) => pair.right));
+  const [left, leftKeys] = writer.withColumns(
+    inputs.left,
+    keys.map((pair) => pair.left),
+  );
+  const [right, rightKeys] = writer.withColumns(
+    inputs.right,
+    keys.map((pair) => pair.right),
+  );
 
   const [plain, exchanged] = HASH_JOINS[type];
   const weight = (flow: Flow) => bytesOf(flow) / 4 + 20 * flow.step.rows;
   const buildsLeft = exchanged !== undefined && (inputs.build ? inputs.build === "left" : weight(left) < weight(right));
   const [first, second] = buildsLeft ? [right, left] : [left, right];
-  const names = (buildsLeft ? [rightKeys, leftKeys] : [leftKeys, rightKeys]).map((columns) => columns.map(writer.names.of));
+  const names = (buildsLeft ? [rightKeys, leftKeys] : [leftKeys, rightKeys]).map((columns) =>
+    columns.map(writer.names.of),
+  );
   const ordered = inBestOrder(residual, estimator.lookup(relation.left, relation.right));
   const predicate = writer.predicate(["TUPLE", "TUPLE2"], [first, second], ordered);
   const operator = sought ? "injoin" : buildsLeft ? exchanged : plain;
@@ -114,9 +140,14 @@ function hashJoin(relation: Join, inputs: JoinInputs, { writer, estimator }: Pla
 }
 
 /** For inputs that are stored in the order of a key. */
-function mergeJoin(relation: Join, { left, right, condition }: JoinInputs, { writer, estimator }: Planner): Joined | undefined {
+function mergeJoin(
+  relation: Join,
+  { left, right, condition }: JoinInputs,
+  { writer, estimator }: Planner,
+): Joined | undefined {
   const key = condition.keys.find(
-    (pair) => left.ascending.some((column) => column === pair.left) && right.ascending.some((column) => column === pair.right),
+    (pair) =>
+      left.ascending.some((column) => column === pair.left) && right.ascending.some((column) => column === pair.right),
   );
   const sizes = [left.step.rows, right.step.rows, estimator.rows(relation)] as const;
   if (relation.type !== "inner" || !key || key.nullSafe || condition.keys.length > 1) return undefined;
@@ -128,10 +159,20 @@ function mergeJoin(relation: Join, { left, right, condition }: JoinInputs, { wri
 }
 
 /** For a predicate that some kind of index serves, by an operator that builds one for the occasion. */
-function streamJoin(relation: Join, { left, right, condition }: JoinInputs, { writer, context }: Planner): Joined | undefined {
+function streamJoin(
+  relation: Join,
+  { left, right, condition }: JoinInputs,
+  { writer, context }: Planner,
+): Joined | undefined {
   const [a, b] = [left.step.rows, right.step.rows];
-  if (relation.type !== "inner" || condition.keys.length > 0 || boxJoinCost(a, b) >= nestedLoopCost(a, b) * COSTLY_PREDICATE) return undefined;
-  const isFrom = (flow: Flow) => (side: Expression) => usesAny(side, new Set(flow.columns)) && usesOnly(side, new Set(flow.columns));
+  if (
+    relation.type !== "inner" ||
+    condition.keys.length > 0 ||
+    boxJoinCost(a, b) >= nestedLoopCost(a, b) * COSTLY_PREDICATE
+  )
+    return undefined;
+  const isFrom = (flow: Flow) => (side: Expression) =>
+    usesAny(side, new Set(flow.columns)) && usesOnly(side, new Set(flow.columns));
   const streamOf = (name: string, { type }: Expression) => ["stream", ["tuple", [[name, storedType(type)]]]];
   for (const predicate of condition.residual) {
     if (predicate.kind !== "call" || predicate.args.length !== 2 || isVolatile(predicate)) continue;
@@ -139,7 +180,9 @@ function streamJoin(relation: Join, { left, right, condition }: JoinInputs, { wr
     if (!x || !y) continue;
     const operator = context.registry.algebras
       .flatMap(({ indexes }) => indexes ?? [])
-      .find(({ streamJoin, searches }) => streamJoin && searches.some(({ serves }) => serves.includes(predicate.name)))?.streamJoin;
+      .find(
+        ({ streamJoin, searches }) => streamJoin && searches.some(({ serves }) => serves.includes(predicate.name)),
+      )?.streamJoin;
     const types = [streamOf("First_", x), streamOf("Second_", y)];
     if (!operator || !typeChecks(types, (s, t) => [operator, s, t, "First_", "Second_"], context)) continue;
     const [[first, [p]], [second, [q]]] = [writer.withColumns(left, [x]), writer.withColumns(right, [y])];

@@ -16,8 +16,13 @@ function sorted(flow: Flow, { partition, order }: Limit, writer: Writer): Flow {
     }),
   ];
   if (keys.length === 0) return flow;
-  const [extended, columns] = writer.withColumns(flow, keys.map(([key]) => key));
-  const list = columns.flatMap((column, i) => (columns.indexOf(column) < i ? [] : [[writer.names.of(column), keys[i][1] ? "desc" : "asc"]]));
+  const [extended, columns] = writer.withColumns(
+    flow,
+    keys.map(([key]) => key),
+  );
+  const list = columns.flatMap((column, i) =>
+    columns.indexOf(column) < i ? [] : [[writer.names.of(column), keys[i][1] ? "desc" : "asc"]],
+  );
   return { ...piped(extended, "sortby", list), ascending: [] };
 }
 
@@ -31,10 +36,14 @@ function numbered(flow: Flow, partition: readonly Column[], writer: Writer): [Fl
   });
   if (partition.length === 0) return [adding(flow, number, "addcounter", names.of(number), 1), number];
   const [row, previous, isFirst] = [names.parameter("t"), names.parameter("t"), newColumn("IsFirst", "bool")];
-  const changes = partition.map(names.of).map((name) => ["#", ["compare", ["attr", row, name], ["attr", previous, name]], 0]);
+  const changes = partition
+    .map(names.of)
+    .map((name) => ["#", ["compare", ["attr", row, name], ["attr", previous, name]], 0]);
   const differs = ["fun", [row, "TUPLE"], [previous, "TUPLE"], balanced("or", changes)];
   const marked = adding(flow, isFirst, "extend_last", [[names.of(isFirst), differs, true]]);
-  const [restarts, from] = [isFirst, integer(1)].map((value) => writer.function(["TUPLE", "int"], [marked], (write) => write.value(value)));
+  const [restarts, from] = [isFirst, integer(1)].map((value) =>
+    writer.function(["TUPLE", "int"], [marked], (write) => write.value(value)),
+  );
   return [adding(marked, number, "addModCounter", names.of(number), 1, restarts, from), number];
 }
 
@@ -42,18 +51,30 @@ export function planLimit(relation: Limit, input: Flow, needed: ReadonlySet<Colu
   const { writer, exchange, estimator } = planner;
   const { partition, order, offset, count } = relation;
   const last = Math.min(offset + count, Number.MAX_SAFE_INTEGER);
-  const top = (flow: Flow) => (count === Infinity ? sorted(flow, relation, writer) : piped(sorted(flow, relation, writer), "head", last));
+  const top = (flow: Flow) =>
+    count === Infinity ? sorted(flow, relation, writer) : piped(sorted(flow, relation, writer), "head", last);
   const label = count === Infinity ? "sort" : order.length > 0 ? "top-k" : "limit";
   const between = (flow: Flow, most: Expression[]) => {
     const [counted, number] = numbered(flow, partition, writer);
-    return writer.filter(counted, [test(">", number, integer(offset)), ...most.map((limit) => test("<=", number, limit))]);
+    return writer.filter(counted, [
+      test(">", number, integer(offset)),
+      ...most.map((limit) => test("<=", number, limit)),
+    ]);
   };
   if (partition.length > 0) {
-    const together = exchange.keepsTogether(input, partition) ? input : exchange.repartitioned(writer.project(input, needed), partition[0]);
-    return described(between(sorted(together, relation, writer), [integer(last)]), `${label} per key`, estimator.rows(relation));
+    const together = exchange.keepsTogether(input, partition)
+      ? input
+      : exchange.repartitioned(writer.project(input, needed), partition[0]);
+    return described(
+      between(sorted(together, relation, writer), [integer(last)]),
+      `${label} per key`,
+      estimator.rows(relation),
+    );
   }
   const candidates =
-    input.job && count < Infinity ? described(top(input), `${label} per server`, Math.min(input.step.rows, last * exchange.servers)) : input;
+    input.job && count < Infinity
+      ? described(top(input), `${label} per server`, Math.min(input.step.rows, last * exchange.servers))
+      : input;
   const first = top(input.job ? exchange.gathered(writer.project(candidates, needed)) : input);
   return described(offset > 0 ? between(first, []) : first, label, estimator.rows(relation));
 }

@@ -2,7 +2,7 @@
 
 import { JOB, TRANSFER_BYTE } from "../costs/costs.ts";
 import { estimateOf } from "../costs/selectivity.ts";
-import { type Column, type Expression } from "../logical/expressions.ts";
+import type { Column, Expression } from "../logical/expressions.ts";
 import type { KeyPair } from "../logical/predicates.ts";
 import { type Join, join } from "../logical/relations.ts";
 import { type Distributed, isDistributed } from "./exchange.ts";
@@ -80,20 +80,28 @@ class ParallelJoin {
   #byPartition(pair: KeyPair): Option {
     const { relation, inputs, planner } = this;
     const { exchange, estimator, writer } = planner;
-    const moving = (["left", "right"] as const).filter((side) => !inputs[side].job?.partition.includes(pair[side] as Column));
+    const moving = (["left", "right"] as const).filter(
+      (side) => !inputs[side].job?.partition.includes(pair[side] as Column),
+    );
     const { domain } = estimateOf(pair.left, estimator.lookup(relation.left));
     const skew = domain < FEW_VALUES_PER_SERVER * exchange.servers ? exchange.servers : 1;
     return {
       // Unlike a copy, a shuffle is a stage of its own.
       cost: moving.reduce((sum, side) => sum + bytesOf(inputs[side]) * skew + JOB / TRANSFER_BYTE, 0),
       write: () => {
-        const [[left, [leftKey]], [right, [rightKey]]] = [writer.withColumns(inputs.left, [pair.left]), writer.withColumns(inputs.right, [pair.right])];
+        const [[left, [leftKey]], [right, [rightKey]]] = [
+          writer.withColumns(inputs.left, [pair.left]),
+          writer.withColumns(inputs.right, [pair.right]),
+        ];
         const keys = { left: leftKey, right: rightKey };
         const flows = pair.nullSafe ? { left, right } : this.#withBloomFilter({ left, right }, keys, moving);
         const [first, second] = (["left", "right"] as const).map((side) =>
           moving.includes(side) ? exchange.repartitioned(flows[side], keys[side]) : (flows[side] as Distributed),
         );
-        const condition = { ...inputs.condition, keys: inputs.condition.keys.map((each) => (each === pair ? { ...pair, ...keys } : each)) };
+        const condition = {
+          ...inputs.condition,
+          keys: inputs.condition.keys.map((each) => (each === pair ? { ...pair, ...keys } : each)),
+        };
         return this.#inOneJob(first, second, moving.length > 0 ? "shuffle" : "co-partitioned", condition);
       },
     };
@@ -104,18 +112,28 @@ class ParallelJoin {
     const { relation, planner } = this;
     const { exchange, estimator, writer } = planner;
     const side = bytesOf(flows.left) > bytesOf(flows.right) ? "left" : "right";
-    const mayDrop = side === "right" ? relation.type !== "full" && !relation.comparison : relation.type === "inner" || relation.type === "semi";
+    const mayDrop =
+      side === "right"
+        ? relation.type !== "full" && !relation.comparison
+        : relation.type === "inner" || relation.type === "semi";
     const [large, small] = [flows[side], flows[OTHER[side]]];
     if (!mayDrop || !moving.includes(side) || !large.job) return flows;
     const { chance } = estimator.partners(join("semi", relation[side], relation[OTHER[side]], relation.predicates));
     const size = Math.ceil(small.step.rows);
-    const spent = 2 * (JOB / TRANSFER_BYTE + size * BLOOM_BYTES_PER_KEY * exchange.servers) + bytesOf(small) + large.step.rows * BLOOM_TEST_BYTES;
+    const spent =
+      2 * (JOB / TRANSFER_BYTE + size * BLOOM_BYTES_PER_KEY * exchange.servers) +
+      bytesOf(small) +
+      large.step.rows * BLOOM_TEST_BYTES;
     if (bytesOf(large) * (1 - chance) <= spent) return flows;
 
     const read = exchange.stored(small, "kept");
     const [source, attribute] = [read(), writer.names.attribute("Bloom")];
     const own = piped(source, "createbloom", writer.names.of(keys[OTHER[side]]), size);
-    const united = ["unitebloom", exchange.gathered(piped(piped(own, "feed"), "namedtransformstream", attribute)).list, attribute];
+    const united = [
+      "unitebloom",
+      exchange.gathered(piped(piped(own, "feed"), "namedtransformstream", attribute)).list,
+      attribute,
+    ];
     const bloom = writer.bind("keys", source.job ? united : own.list);
     const passes = writer.function(["STREAMELEM"], [large], (write) => ["maycontain", bloom, write.value(keys[side])]);
     const filtered = described(piped(large, "filter", passes), "Bloom filter", large.step.rows * chance);
@@ -125,15 +143,24 @@ class ParallelJoin {
   #inOneJob(a: Distributed, b: Distributed, strategy: string, condition = this.inputs.condition): Flow {
     const { relation, planner } = this;
     const { type } = relation;
-    const [left, right] = planner.exchange.together(a, b, type === "full" ? "neither" : type === "inner" || type === "semi" ? "both" : "first");
+    const [left, right] = planner.exchange.together(
+      a,
+      b,
+      type === "full" ? "neither" : type === "inner" || type === "semi" ? "both" : "first",
+    );
     // A row padded with NULLs is not where NULL belongs.
     const partition = type === "full" ? [] : [...left.job.partition, ...(type === "inner" ? right.job.partition : [])];
-    return partitionedBy(joinInPlace(relation, { left, right, condition, strategy }, planner), this.#withEqualColumns(partition));
+    return partitionedBy(
+      joinInPlace(relation, { left, right, condition, strategy }, planner),
+      this.#withEqualColumns(partition),
+    );
   }
 
   #withEqualColumns(partition: readonly Column[]): Column[] {
     const pairs = this.relation.type === "inner" ? this.inputs.condition.keys : [];
-    const partners = pairs.flatMap(({ left, right }): Expression[] => (partition.some((column) => column === left || column === right) ? [left, right] : []));
+    const partners = pairs.flatMap(({ left, right }): Expression[] =>
+      partition.some((column) => column === left || column === right) ? [left, right] : [],
+    );
     return [...new Set([...partition, ...partners.filter((side) => side.kind === "column")])];
   }
 }

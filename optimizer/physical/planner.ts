@@ -63,7 +63,12 @@ export class Planner {
     const result = all.job ? exchange.gathered(writer.project(all, new Set(columns))) : all;
     const headings = new Names(this.context);
     const [present, from] = [result.columns, columns].map((each) => each.map(writer.names.of));
-    const stream = writer.reshaped(result.list, present, from, fields.map(({ name }) => headings.attribute(name)));
+    const stream = writer.reshaped(
+      result.list,
+      present,
+      from,
+      fields.map(({ name }) => headings.attribute(name)),
+    );
     return { list: ["consume", writer.withBindings(stream)], steps: [...steps, result.step] };
   }
 
@@ -100,17 +105,25 @@ export class Planner {
 
   /** With at least one column, which may be of no interest. */
   #renamed(flow: Flow, from: readonly Column[], to: readonly Column[]): Flow {
-    return to.length > 0 ? this.writer.renamed(flow, from, to) : this.writer.renamed(flow, [flow.columns[0]], [copyColumn(flow.columns[0])]);
+    return to.length > 0
+      ? this.writer.renamed(flow, from, to)
+      : this.writer.renamed(flow, [flow.columns[0]], [copyColumn(flow.columns[0])]);
   }
 
   #reference({ table, columns }: Reference): Flow {
     const stored = (this.#tables.get(table) as () => Flow)();
-    return described(this.#renamed(stored, [...columns.values()], [...columns.keys()]), `read ${table.name}`, stored.step.rows, []);
+    return described(
+      this.#renamed(stored, [...columns.values()], [...columns.keys()]),
+      `read ${table.name}`,
+      stored.step.rows,
+      [],
+    );
   }
 
   #filter(relation: Filter, needed: ReadonlySet<Column>): Flow {
     const { input, predicates } = relation;
-    const source = (input.kind === "scan" ? planIndexScan(input, predicates, this) : undefined) ?? this.#flow(input, needed);
+    const source =
+      (input.kind === "scan" ? planIndexScan(input, predicates, this) : undefined) ?? this.#flow(input, needed);
     const filtered = this.writer.filter(source, inBestOrder(predicates, this.estimator.lookup(input)));
     return described(filtered, "filter", this.estimator.rows(relation));
   }
@@ -120,7 +133,10 @@ export class Planner {
     const condition = conditionOf(relation);
     const [first, second] = [left, right].map((flow) => this.writer.project(flow, needed));
     if (left.job || right.job) return planParallelJoin(relation, { left: first, right: second, condition }, this);
-    const byIndex = [planIndexJoin(relation, left, relation.right, this), planIndexJoin(relation, right, relation.left, this)]
+    const byIndex = [
+      planIndexJoin(relation, left, relation.right, this),
+      planIndexJoin(relation, right, relation.left, this),
+    ]
       .filter((option) => option !== undefined)
       .sort((a, b) => a.cost - b.cost);
     return byIndex[0]?.write() ?? joinInPlace(relation, { left: first, right: second, condition }, this);
@@ -131,7 +147,10 @@ export class Planner {
     const isBare = relation.columns.length === 0;
     const columns = isBare ? [newColumn("Unit", "int")] : relation.columns;
     const flows = relation.branches.map((branch): Flow => {
-      const [flow, from] = writer.withColumns(this.#flow(branch.relation, new Set(branch.columns)), isBare ? [integer(0)] : branch.columns);
+      const [flow, from] = writer.withColumns(
+        this.#flow(branch.relation, new Set(branch.columns)),
+        isBare ? [integer(0)] : branch.columns,
+      );
       return { ...writer.renamed(flow, from, columns), ascending: [] };
     });
     const concat = (a: Distributed, b: Distributed): Distributed => {
@@ -140,9 +159,21 @@ export class Planner {
       return partitionedBy(piped(first, "concat", second.list), partition) as Distributed;
     };
     const rows = this.estimator.rows(relation);
-    if (flows.every((flow): flow is Distributed => isDistributed(flow) && flow.job.aligned)) return described(flows.reduce(concat), "union", rows, flows);
+    if (flows.every((flow): flow is Distributed => isDistributed(flow) && flow.job.aligned))
+      return described(flows.reduce(concat), "union", rows, flows);
     const parts = flows.map((flow) => exchange.gathered(flow));
-    return described({ ...parts[0], list: balanced("concat", parts.map(({ list }) => list)) }, "union", rows, parts);
+    return described(
+      {
+        ...parts[0],
+        list: balanced(
+          "concat",
+          parts.map(({ list }) => list),
+        ),
+      },
+      "union",
+      rows,
+      parts,
+    );
   }
 
   #repeat({ times }: Repeat, input: Flow): Flow {

@@ -8,14 +8,17 @@ const DICTIONARY_VALUES = 1000;
 
 function costOf(expression: Expression): number {
   const args = argumentsOf(expression);
-  const weights = args.map(({ type }) => (NUMBERS.includes(type) ? 1 : type === "string" || type === "text" ? 10 : 100));
+  const weights = args.map(({ type }) =>
+    NUMBERS.includes(type) ? 1 : type === "string" || type === "text" ? 10 : 100,
+  );
   return args.reduce((sum, argument) => sum + costOf(argument), Math.max(0, ...weights));
 }
 
 /** In comparisons of numbers. */
 export function costPerRow(predicate: Expression, lookup: Lookup): number {
-    const [column, other] = columnsOf(predicate);
-    const byDictionary = column && !other && ["string", "text"].includes(column.type) && lookup(column).domain <= DICTIONARY_VALUES;
+  const [column, other] = columnsOf(predicate);
+  const byDictionary =
+    column && !other && ["string", "text"].includes(column.type) && lookup(column).domain <= DICTIONARY_VALUES;
   return byDictionary ? 1.5 : Math.max(1, costOf(predicate));
 }
 

@@ -27,7 +27,8 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
   const input = spread ? writer.names.parameter("part") : name;
   const list = picked(writer, spread?.ofObjects === false ? input : ["feed", input], scan, columns);
   const step = { label: `scan ${name}`, rows, inputs: [] };
-  if (!spread) return { list, columns, ascending: columns.filter((column) => scan.source.isAscending(column.name)), step };
+  if (!spread)
+    return { list, columns, ascending: columns.filter((column) => scan.source.isAscending(column.name)), step };
   const job = {
     inputs: [{ flist: name, parameter: input }],
     partition: columns.filter((column) => column.name === spread.key),
@@ -39,7 +40,10 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
 }
 
 export const idsOf = ({ index, how, keys }: Search, write: ExpressionWriter): NestedList =>
-  balanced("concat", keys.map((each) => ["transformstream", how.ids(index.name, ...each.map(write.value))]));
+  balanced(
+    "concat",
+    keys.map((each) => ["transformstream", how.ids(index.name, ...each.map(write.value))]),
+  );
 
 /** At least the rows that pass, through one index or the intersection of two; undefined if a scan is cheaper. */
 export function planIndexScan(scan: Scan, predicates: readonly Expression[], planner: Planner): Flow | undefined {
@@ -50,9 +54,16 @@ export function planIndexScan(scan: Scan, predicates: readonly Expression[], pla
   const second = others.find(({ index }) => index.attribute !== best.index.attribute);
   const foundBy = (searches: readonly Search[]) => searches.reduce((found, { share }) => found * share, rows);
   const costOf = (searches: readonly Search[]) =>
-    searches.reduce((cost, { keys, share }) => cost + searchCost(keys.length, rows * share), fetchCost(foundBy(searches)));
+    searches.reduce(
+      (cost, { keys, share }) => cost + searchCost(keys.length, rows * share),
+      fetchCost(foundBy(searches)),
+    );
   const searches = second && costOf([best, second]) < costOf([best]) ? [best, second] : [best];
-  if (costOf(searches) >= rows * SCAN_ROW * Math.min(...predicates.map((each) => costPerRow(each, estimator.lookup(scan))))) return undefined;
+  if (
+    costOf(searches) >=
+    rows * SCAN_ROW * Math.min(...predicates.map((each) => costPerRow(each, estimator.lookup(scan))))
+  )
+    return undefined;
 
   const write = new ExpressionWriter(context, () => []);
   const [first, more] = searches.map((search) => idsOf(search, write));
@@ -70,6 +81,13 @@ export function planValues(values: Values, { writer, context }: Planner): Flow {
   const isBare = values.columns.length === 0;
   const columns = isBare ? [newColumn("Unit", "int")] : values.columns;
   const type = ["rel", ["tuple", columns.map((column) => [writer.names.of(column), storedType(column.type)])]];
-  const rows = values.rows.map((row) => (isBare ? [0] : row.map((value, i) => valueList(columns[i].type, value, context))));
-  return { list: ["feed", [type, rows]], columns, ascending: [], step: { label: "values", rows: rows.length, inputs: [] } };
+  const rows = values.rows.map((row) =>
+    isBare ? [0] : row.map((value, i) => valueList(columns[i].type, value, context)),
+  );
+  return {
+    list: ["feed", [type, rows]],
+    columns,
+    ascending: [],
+    step: { label: "values", rows: rows.length, inputs: [] },
+  };
 }

@@ -14,18 +14,28 @@ export class Writer {
   }
 
   /** A function of one tuple from each flow. */
-  function(types: readonly string[], flows: readonly Flow[], body: (write: ExpressionWriter) => NestedList): NestedList {
+  function(
+    types: readonly string[],
+    flows: readonly Flow[],
+    body: (write: ExpressionWriter) => NestedList,
+  ): NestedList {
     const parameters = types.map(() => this.names.parameter("t"));
     const attribute = (column: Column): NestedList => {
       const side = flows.findIndex(({ columns }) => columns.includes(column));
       if (side < 0) throw new Error(`the column ${column.name} is not among the inputs`);
       return ["attr", parameters[side], this.names.of(column)];
     };
-    return ["fun", ...parameters.map((name, i) => [name, types[i]]), body(new ExpressionWriter(this.context, attribute))];
+    return [
+      "fun",
+      ...parameters.map((name, i) => [name, types[i]]),
+      body(new ExpressionWriter(this.context, attribute)),
+    ];
   }
 
   predicate(types: readonly string[], flows: readonly Flow[], predicates: readonly Expression[]): NestedList {
-    return this.function(types, flows, (write) => (predicates.length > 0 ? balanced("and", predicates.map(write.condition)) : true));
+    return this.function(types, flows, (write) =>
+      predicates.length > 0 ? balanced("and", predicates.map(write.condition)) : true,
+    );
   }
 
   filter(flow: Flow, predicates: readonly Expression[]): Flow {
@@ -43,20 +53,27 @@ export class Writer {
       ...[...definitions].flatMap(([alias, value]) => (columns.includes(value as Column) ? [alias] : [])),
     ];
     const extended = { ...piped(flow, "extend", functions), columns: [...flow.columns, ...definitions.keys()] };
-    return partitionedBy({ ...extended, ascending: withAliases(flow.ascending) }, withAliases(flow.job?.partition ?? []));
+    return partitionedBy(
+      { ...extended, ascending: withAliases(flow.ascending) },
+      withAliases(flow.job?.partition ?? []),
+    );
   }
 
   /** The flow with each of the expressions as a column. */
   withColumns(flow: Flow, expressions: readonly Expression[]): [Flow, Column[]] {
     const columns = expressions.map((each) => (each.kind === "column" ? each : newColumn("Key", each.type)));
-    const definitions = columns.flatMap((column, i) => (column === expressions[i] ? [] : [[column, expressions[i]] as const]));
+    const definitions = columns.flatMap((column, i) =>
+      column === expressions[i] ? [] : [[column, expressions[i]] as const],
+    );
     return [this.extend(flow, new Map(definitions)), columns];
   }
 
   project(flow: Flow, needed: ReadonlySet<Column>): Flow {
     const wanted = flow.columns.filter((column) => needed.has(column));
     const columns = wanted.length > 0 ? wanted : [flow.columns.find(({ type }) => type === "int") ?? flow.columns[0]];
-    return columns.length === flow.columns.length ? flow : { ...piped(flow, "project", columns.map(this.names.of)), columns };
+    return columns.length === flow.columns.length
+      ? flow
+      : { ...piped(flow, "project", columns.map(this.names.of)), columns };
   }
 
   /** A stream with exactly the attributes `to`, in order, made from those of `list` that are named in `from`. */
@@ -94,6 +111,9 @@ export class Writer {
   }
 
   withBindings(result: NestedList): NestedList {
-    return this.#bindings.reduceRight<NestedList>((body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]], result);
+    return this.#bindings.reduceRight<NestedList>(
+      (body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]],
+      result,
+    );
   }
 }

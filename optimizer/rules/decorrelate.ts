@@ -24,10 +24,12 @@ function byLifting(dependent: Join): Relation | undefined {
 
 export const decorrelate: Rule = {
   name: "decorrelate",
-  apply: (relation) => (relation.kind === "join" && correlationOf(relation).length > 0 ? byLifting(relation) : undefined),
+  apply: (relation) =>
+    relation.kind === "join" && correlationOf(relation).length > 0 ? byLifting(relation) : undefined,
 };
 
 export const decorrelateThroughDomain: Rule = {
   name: "decorrelate-through-domain",
-  apply: (relation) => (relation.kind === "join" && correlationOf(relation).length > 0 ? joinThroughDomain(relation) : undefined),
+  apply: (relation) =>
+    relation.kind === "join" && correlationOf(relation).length > 0 ? joinThroughDomain(relation) : undefined,
 };

@@ -1,4 +1,13 @@
-import { allOf, anyOf, conjunctsOf, disjunctsOf, type Expression, isForm, isVolatile, usesOnly } from "../logical/expressions.ts";
+import {
+  allOf,
+  anyOf,
+  conjunctsOf,
+  disjunctsOf,
+  type Expression,
+  isForm,
+  isVolatile,
+  usesOnly,
+} from "../logical/expressions.ts";
 import { outputsOf, type Relation } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
 

@@ -70,7 +70,10 @@ export function optimize(query: Selection, planning: Planning): Relation {
 
   function byCost(relation: Relation): Relation {
     const ordered = orderJoins(relation, planning);
-    return [reduceGroupsBySemijoin, disjunctiveJoinToUnion].reduce((plan, rule) => applyOnce(plan, rule, planning), ordered);
+    return [reduceGroupsBySemijoin, disjunctiveJoinToUnion].reduce(
+      (plan, rule) => applyOnce(plan, rule, planning),
+      ordered,
+    );
   }
   for (const table of sharedTablesOf(root)) table.relation = byCost(table.relation);
   root = byCost(root);

@@ -5,9 +5,12 @@ import type { Rule } from "./rule.ts";
 
 /** Comparisons with constants that all of the column's values but NULL are known to pass. */
 function factsAbout(column: Column, relation: Relation): Expression[] {
-  const origin = relation.kind === "union" ? undefined : inputsOf(relation).find((input) => outputsOf(input).has(column));
-  const subjectOf = (predicate: Expression) => (isForm(predicate, "in") ? predicate.args[0] : asBound(predicate)?.subject);
-  const own = relation.kind === "filter" ? relation.predicates.filter((predicate) => subjectOf(predicate) === column) : [];
+  const origin =
+    relation.kind === "union" ? undefined : inputsOf(relation).find((input) => outputsOf(input).has(column));
+  const subjectOf = (predicate: Expression) =>
+    isForm(predicate, "in") ? predicate.args[0] : asBound(predicate)?.subject;
+  const own =
+    relation.kind === "filter" ? relation.predicates.filter((predicate) => subjectOf(predicate) === column) : [];
   return [...own, ...(origin ? factsAbout(column, origin) : [])];
 }
 

@@ -17,7 +17,10 @@ export const pullUpExtensions: Rule = {
       while (below.kind === "extend" || below.kind === "filter") below = below.input;
       if (below.kind !== "join" && !isAlias) continue;
       if (!expressionsOf(relation).every((used) => mayInline(used, substitute(used, definitions)))) continue;
-      return extend(mapExpressions({ ...relation, [side]: input }, (used) => substitute(used, definitions)), definitions);
+      return extend(
+        mapExpressions({ ...relation, [side]: input }, (used) => substitute(used, definitions)),
+        definitions,
+      );
     }
     return undefined;
   },

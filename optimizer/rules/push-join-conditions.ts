@@ -8,7 +8,8 @@ export const pushJoinConditions: Rule = {
   apply(relation) {
     if (relation.kind !== "join" || relation.type === "full") return undefined;
     const { type, left, right } = relation;
-    const concerns = (side: Relation, predicate: Expression) => !isVolatile(predicate) && usesOnly(predicate, outputsOf(side));
+    const concerns = (side: Relation, predicate: Expression) =>
+      !isVolatile(predicate) && usesOnly(predicate, outputsOf(side));
     const dropsLeft = type === "inner" || type === "semi";
     const [onLeft, others] = split(relation.predicates, (predicate) => dropsLeft && concerns(left, predicate));
     const [onRight, predicates] = split(others, (predicate) => concerns(right, predicate));

@@ -25,7 +25,10 @@ function narrowed(relation: Relation, needed: ReadonlySet<Column>): Relation {
     case "reference":
       return { ...relation, columns: new Map([...relation.columns].filter(([column]) => needed.has(column))) };
     case "extend":
-      return extend(relation.input, [...relation.definitions].filter(([column]) => needed.has(column)));
+      return extend(
+        relation.input,
+        [...relation.definitions].filter(([column]) => needed.has(column)),
+      );
     case "join":
       return relation.mark && !needed.has(relation.mark) ? relation.left : relation;
     case "grouping": {
@@ -33,7 +36,10 @@ function narrowed(relation: Relation, needed: ReadonlySet<Column>): Relation {
       return aggregates.length + relation.keys.length === 0 ? ONE_ROW : { ...relation, aggregates };
     }
     case "union": {
-      const branches = relation.branches.map((branch) => ({ ...branch, columns: wanted(branch.columns, relation.columns) }));
+      const branches = relation.branches.map((branch) => ({
+        ...branch,
+        columns: wanted(branch.columns, relation.columns),
+      }));
       return { ...relation, columns: wanted(relation.columns, relation.columns), branches };
     }
     default:
@@ -48,7 +54,8 @@ export function pushProjections(query: Selection, { applied }: Planning): Relati
   function prune(original: Relation, needed: ReadonlySet<Column>): Relation {
     const relation = narrowed(original, needed);
     if (outputsOf(relation).size < outputsOf(original).size) applied.add("push-projections");
-    const isBypassed = ("input" in original && relation === original.input) || (original.kind === "join" && relation === original.left);
+    const isBypassed =
+      ("input" in original && relation === original.input) || (original.kind === "join" && relation === original.left);
     if (isBypassed) return prune(relation, needed);
     if (relation.kind === "reference") {
       const known = neededOfTables.get(relation.table) ?? [];

@@ -30,7 +30,10 @@ function passageOf(relation: Relation): Passage | undefined {
     case "join": {
       const { type, left } = relation;
       if (type === "inner") {
-        return { admits: () => true, through: (more) => ({ ...relation, predicates: [...relation.predicates, ...more] }) };
+        return {
+          admits: () => true,
+          through: (more) => ({ ...relation, predicates: [...relation.predicates, ...more] }),
+        };
       }
       return {
         admits: (predicate) => type !== "full" && usesOnly(predicate, outputsOf(left)),
@@ -44,12 +47,21 @@ function passageOf(relation: Relation): Passage | undefined {
           ...relation,
           branches: relation.branches.map(({ relation: branch, columns }) => {
             const own = new Map(relation.columns.map((column, i) => [column, columns[i]]));
-            return { columns, relation: filter(branch, predicates.map((predicate) => substitute(predicate, own))) };
+            return {
+              columns,
+              relation: filter(
+                branch,
+                predicates.map((predicate) => substitute(predicate, own)),
+              ),
+            };
           }),
         }),
       };
     case "grouping":
-      return below(relation.input, (predicate) => relation.keys.length > 0 && usesOnly(predicate, new Set(relation.keys)));
+      return below(
+        relation.input,
+        (predicate) => relation.keys.length > 0 && usesOnly(predicate, new Set(relation.keys)),
+      );
     case "limit":
       return below(relation.input, () => relation.offset === 0 && relation.count === Infinity);
     case "repeat":

@@ -30,7 +30,8 @@ function bestReduction(groups: Grouping, other: Relation, pairs: readonly (reado
         .map((origin) => {
           const reduced = join("semi", groups.input, origin, [test("=", key, column)]);
           const kept = estimator.rows(reduced);
-          const cost = estimator.work(origin) + hashJoinCost(rows, estimator.rows(origin), kept) + (fullCost * kept) / rows;
+          const cost =
+            estimator.work(origin) + hashJoinCost(rows, estimator.rows(origin), kept) + (fullCost * kept) / rows;
           return { reduced, cost };
         }),
     ),

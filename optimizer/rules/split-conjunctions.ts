@@ -18,7 +18,8 @@ export const splitConjunctions: Rule = {
     if (relation.kind === "filter" && predicates.some(({ kind }) => kind === "constant")) {
       return { kind: "values", columns: [...outputsOf(relation)], rows: [] };
     }
-    if (predicates.length === before.length && predicates.every((predicate, i) => predicate === before[i])) return undefined;
+    if (predicates.length === before.length && predicates.every((predicate, i) => predicate === before[i]))
+      return undefined;
     return relation.kind === "filter" ? filter(relation.input, predicates) : { ...relation, predicates };
   },
 };

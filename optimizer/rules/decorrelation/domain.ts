@@ -22,7 +22,8 @@ interface PerValue {
   readonly values: readonly Column[];
 }
 
-const matching = (a: readonly Column[], b: readonly Column[]): Expression[] => a.map((column, i) => test("same", column, b[i]));
+const matching = (a: readonly Column[], b: readonly Column[]): Expression[] =>
+  a.map((column, i) => test("same", column, b[i]));
 
 export function joinThroughDomain(dependent: Join): Relation {
   const outer = correlationOf(dependent);
@@ -31,7 +32,10 @@ export function joinThroughDomain(dependent: Join): Relation {
 
   function domain(): PerValue {
     const values = outer.map(copyColumn);
-    return { relation: grouping({ ...left, columns: new Map(values.map((value, i) => [value, outer[i]])) }, values), values };
+    return {
+      relation: grouping({ ...left, columns: new Map(values.map((value, i) => [value, outer[i]])) }, values),
+      values,
+    };
   }
 
   function renamed(relation: Relation, values: readonly Column[], deep = false): Relation {
@@ -66,7 +70,12 @@ export function joinThroughDomain(dependent: Join): Relation {
   }
 
   function joinPerValue(relation: Join): PerValue {
-    if (relation.type === "inner" && !isCorrelated(relation.left) && isCorrelated(relation.right) && correlationOf(relation).length === 0) {
+    if (
+      relation.type === "inner" &&
+      !isCorrelated(relation.left) &&
+      isCorrelated(relation.right) &&
+      correlationOf(relation).length === 0
+    ) {
       return joinPerValue({ ...relation, left: relation.right, right: relation.left });
     }
     const first = perValue(relation.left);
@@ -77,9 +86,18 @@ export function joinThroughDomain(dependent: Join): Relation {
     }
     const second = perValue(relation.right);
     const { predicates } = renamed(relation, first.values) as Join;
-    const both = join("full", first.relation, second.relation, [...predicates, ...matching(first.values, second.values)]);
+    const both = join("full", first.relation, second.relation, [
+      ...predicates,
+      ...matching(first.values, second.values),
+    ]);
     const values = outer.map(copyColumn);
-    return { relation: extend(both, values.map((value, i) => [value, coalesce(first.values[i], second.values[i])])), values };
+    return {
+      relation: extend(
+        both,
+        values.map((value, i) => [value, coalesce(first.values[i], second.values[i])]),
+      ),
+      values,
+    };
   }
 
   const { relation: right, values } = perValue(dependent.right);

@@ -1,4 +1,12 @@
-import { type Column, choice, constant, copyColumn, type Expression, isNull, newColumn } from "../../logical/expressions.ts";
+import {
+  type Column,
+  choice,
+  constant,
+  copyColumn,
+  type Expression,
+  isNull,
+  newColumn,
+} from "../../logical/expressions.ts";
 import { extend, type Grouping, join, type Relation, rowCount } from "../../logical/relations.ts";
 
 /** Gives each row its group, and where it has none, the aggregates of no rows: a count is 0 then, not NULL. */

@@ -11,14 +11,7 @@ import {
   usesAny,
   usesOnly,
 } from "../../logical/expressions.ts";
-import {
-  expressionsOf,
-  extend,
-  filter,
-  outerColumnsOf,
-  outputsOf,
-  type Relation,
-} from "../../logical/relations.ts";
+import { expressionsOf, extend, filter, outerColumnsOf, outputsOf, type Relation } from "../../logical/relations.ts";
 
 /** A relation that does not use the outer columns, and predicates that together with it give the original. */
 export interface Lifted {
@@ -55,11 +48,21 @@ export function lift(relation: Relation, outer: ReadonlySet<Column>): Lifted | u
     }
     case "grouping": {
       const input = relation.keys.length > 0 ? liftAsKeys(relation.input, outer) : undefined;
-      return input && { ...input, relation: { ...relation, input: input.relation, keys: [...new Set([...relation.keys, ...input.keys])] } };
+      return (
+        input && {
+          ...input,
+          relation: { ...relation, input: input.relation, keys: [...new Set([...relation.keys, ...input.keys])] },
+        }
+      );
     }
     case "limit": {
       const input = liftAsKeys(relation.input, outer);
-      return input && { ...input, relation: { ...relation, input: input.relation, partition: [...relation.partition, ...input.keys] } };
+      return (
+        input && {
+          ...input,
+          relation: { ...relation, input: input.relation, partition: [...relation.partition, ...input.keys] },
+        }
+      );
     }
     default:
       return undefined;
