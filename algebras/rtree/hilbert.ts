@@ -4,6 +4,8 @@ import { RadixSorter } from "../relational/index.ts";
 const KEY_BITS = 30;
 /** More boxes than this in one cell are ordered again, at their own scale. */
 const MAX_TIES = 32;
+/** Long loops go in steps of this many boxes, which stay in the cache and let V8 optimise the loop early. */
+const STEP = 512;
 
 const transitionTables: Uint8Array[] = [];
 
@@ -35,53 +37,94 @@ function middleOf(boxes: Float64Array, at: number): number {
   return Math.abs(middle) < 1e300 ? middle : 0;
 }
 
-/** Gives each box of a stretch its place on the curve through their own bounds; false if all centres coincide. */
-function assignKeys(boxes: Float64Array, dimensions: number, { rows, words }: RadixSorter, start: number, end: number) {
-  const width = 2 * dimensions;
-  const bits = KEY_BITS / dimensions;
-  const least = new Float64Array(3);
-  const scale = new Float64Array(3);
-  for (let dimension = 0; dimension < dimensions; dimension++) {
-    let low = Infinity;
-    let high = -Infinity;
+/** Sorts stretches of boxes along the curve through their own bounds. */
+class CurveSorter extends RadixSorter {
+  /** Per dimension, the least and greatest centre. */
+  readonly #bounds = new Float64Array(6);
+  readonly #scales = new Float64Array(3);
+  readonly #table: Uint8Array;
+
+  constructor(
+    private readonly boxes: Float64Array,
+    private readonly stride: number,
+    private readonly dimensions: number,
+    count: number,
+  ) {
+    super(rowRange(0, count));
+    transitionTables[dimensions] ??= transitions(dimensions);
+    this.#table = transitionTables[dimensions];
+  }
+
+  arrange(start: number, end: number, crowded: number[]): void {
+    const bounds = this.#bounds;
+    for (let at = 0; at < 6; at++) bounds[at] = at & 1 ? -Infinity : Infinity;
+    for (let at = start; at < end; at += STEP) this.#widenBounds(at, Math.min(at + STEP, end));
+    const cells = 2 ** (KEY_BITS / this.dimensions) - 1;
+    for (let dimension = 0; dimension < 3; dimension++) {
+      const extent = bounds[2 * dimension + 1] - bounds[2 * dimension];
+      this.#scales[dimension] = extent > 1e-300 ? cells / extent : 0;
+    }
+    if (this.#scales.every((scale) => scale === 0)) return;
+    for (let at = start; at < end; at += STEP) this.#assignKeys(at, Math.min(at + STEP, end));
+    this.sort(start, end);
+    findCrowds(this.words, start, end, crowded);
+  }
+
+  #widenBounds(start: number, end: number): void {
+    const { boxes, stride, rows } = this;
+    const bounds = this.#bounds;
+    for (let bound = 0; bound < 2 * this.dimensions; bound += 2) {
+      let low = bounds[bound];
+      let high = bounds[bound + 1];
+      for (let i = start; i < end; i++) {
+        const middle = middleOf(boxes, rows[i] * stride + bound);
+        low = Math.min(low, middle);
+        high = Math.max(high, middle);
+      }
+      bounds[bound] = low;
+      bounds[bound + 1] = high;
+    }
+  }
+
+  #assignKeys(start: number, end: number): void {
+    const { boxes, stride, dimensions, rows, words } = this;
+    const table = this.#table;
+    const bounds = this.#bounds;
+    const scales = this.#scales;
+    const topBit = ((KEY_BITS / dimensions) | 0) - 1;
+    const mask = (1 << dimensions) - 1;
     for (let i = start; i < end; i++) {
-      const middle = middleOf(boxes, rows[i] * width + 2 * dimension);
-      if (middle < low) low = middle;
-      if (middle > high) high = middle;
+      const at = rows[i] * stride;
+      const x = ((middleOf(boxes, at) - bounds[0]) * scales[0]) | 0;
+      const y = ((middleOf(boxes, at + 2) - bounds[2]) * scales[1]) | 0;
+      const z = dimensions === 3 ? ((middleOf(boxes, at + 4) - bounds[4]) * scales[2]) | 0 : 0;
+      let key = 0;
+      for (let bit = topBit, step = 0; bit >= 0; bit--) {
+        step = table[(step & ~mask) | ((x >> bit) & 1) | (((y >> bit) & 1) << 1) | (((z >> bit) & 1) << 2)];
+        key = (key << dimensions) | (step & mask);
+      }
+      words[i] = key;
     }
-    least[dimension] = low;
-    scale[dimension] = high - low > 1e-300 ? ((1 << bits) - 1) / (high - low) : 0;
   }
-  transitionTables[dimensions] ??= transitions(dimensions);
-  const table = transitionTables[dimensions];
-  const mask = (1 << dimensions) - 1;
-  for (let i = start; i < end; i++) {
-    const at = rows[i] * width;
-    const x = ((middleOf(boxes, at) - least[0]) * scale[0]) | 0;
-    const y = ((middleOf(boxes, at + 2) - least[1]) * scale[1]) | 0;
-    const z = dimensions === 3 ? ((middleOf(boxes, at + 4) - least[2]) * scale[2]) | 0 : 0;
-    let key = 0;
-    for (let bit = bits - 1, step = 0; bit >= 0; bit--) {
-      step = table[(step & ~mask) | ((x >> bit) & 1) | (((y >> bit) & 1) << 1) | (((z >> bit) & 1) << 2)];
-      key = (key << dimensions) | (step & mask);
-    }
-    words[i] = key;
-  }
-  return scale.some((factor) => factor > 0);
 }
 
-/** The numbers of the first `count` boxes, in an order that keeps neighbours together. */
-export function hilbertOrder(boxes: Float64Array, dimensions: number, count: number): Int32Array {
-  const sorter = new RadixSorter(rowRange(0, count));
-  const { words } = sorter;
-  for (const crowded = [[0, count]]; crowded.length > 0; ) {
-    const [start, end] = crowded.pop() as number[];
-    if (end - start <= MAX_TIES || !assignKeys(boxes, dimensions, sorter, start, end)) continue;
-    sorter.sort(start, end);
-    for (let from = start, to = start; from < end; from = to) {
-      while (to < end && words[to] === words[from]) to++;
-      if (to - from > MAX_TIES) crowded.push([from, to]);
-    }
+/** Appends the start and end of each long run of equal keys. */
+function findCrowds(keys: Int32Array, start: number, end: number, crowded: number[]): void {
+  for (let from = start; from + MAX_TIES < end; from++) {
+    if (keys[from] !== keys[from + MAX_TIES]) continue;
+    let to = from + MAX_TIES;
+    while (to < end && keys[to] === keys[from]) to++;
+    crowded.push(from, to);
+    from = to - 1;
+  }
+}
+
+/** The numbers of the first `count` boxes, which lie `stride` apart, in an order that keeps neighbours together. */
+export function hilbertOrder(boxes: Float64Array, stride: number, dimensions: number, count: number): Int32Array {
+  const sorter = new CurveSorter(boxes, stride, dimensions, count);
+  for (const crowded = count > MAX_TIES ? [0, count] : []; crowded.length > 0; ) {
+    const [start, end] = crowded.splice(-2);
+    sorter.arrange(start, end, crowded);
   }
   return sorter.rows;
 }

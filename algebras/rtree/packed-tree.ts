@@ -3,42 +3,48 @@ import { hilbertOrder } from "./hilbert.ts";
 
 const FAN_OUT = 8;
 
-/** Boxes with a number each, collected in order to be packed. */
+/** Boxes with an id each, collected in order to be packed. */
 export class Entries {
   count = 0;
-  boxes = new Float64Array(0);
-  ids = new Float64Array(0);
+  /** Each box, then its id: packing fetches entries in no order, and so misses the cache only once for each. */
+  records = new Float64Array(0);
+  readonly stride: number;
 
-  constructor(readonly dimensions: number) {}
+  constructor(readonly dimensions: number) {
+    this.stride = 2 * dimensions + 1;
+  }
 
   /** Makes room for so many more. */
   reserve(more: number): this {
-    if (this.count + more <= this.ids.length) return this;
-    const { boxes, ids } = this;
-    const capacity = Math.max(this.count + more, 2 * ids.length);
-    this.boxes = new Float64Array(capacity * 2 * this.dimensions);
-    this.ids = new Float64Array(capacity);
-    this.boxes.set(boxes);
-    this.ids.set(ids);
+    const { records } = this;
+    const size = (this.count + more) * this.stride;
+    if (size <= records.length) return this;
+    this.records = new Float64Array(Math.max(size, 4 * records.length));
+    this.records.set(records);
     return this;
   }
 
   add(box: Box, id: number): void {
-    if (this.count === this.ids.length) this.reserve(1);
-    const { boxes, ids, count } = this;
-    for (let i = 0, at = count * box.length; i < box.length; i++) boxes[at++] = box[i];
-    ids[this.count++] = id;
+    const { records, stride } = this.reserve(1);
+    const at = this.count++ * stride;
+    for (let i = 0; i < stride - 1; i++) records[at + i] = box[i];
+    records[at + stride - 1] = id;
   }
 
-  /** Trees that hold at most so many entries each; every tree has neighbours only. */
+  /** Trees of neighbours with at most so many entries. Each takes over the memory of the one before. */
   *pack(most = this.count): Generator<PackedTree> {
     const { count } = this;
-    const order = hilbertOrder(this.boxes, this.dimensions, count);
+    if (count === 0) return;
+    const order = hilbertOrder(this.records, this.stride, this.dimensions, count);
     const trees = Math.ceil(count / most);
+    const memory = new Float64Array(sizeOf(Math.ceil(count / trees), this.dimensions));
     const boundary = (tree: number) => Math.floor((tree * count) / trees);
-    for (let i = 0; i < trees; i++) yield PackedTree.of(this, order.subarray(boundary(i), boundary(i + 1)));
+    for (let i = 0; i < trees; i++) yield PackedTree.of(this, order.subarray(boundary(i), boundary(i + 1)), memory);
   }
 }
+
+const sizeOf = (count: number, dimensions: number): number =>
+  (levelStarts(count).at(-1) as number) * 2 * dimensions + count + 1;
 
 /** How many boxes come before each level, leaves first; the last is the number of all boxes. */
 function levelStarts(count: number): number[] {
@@ -70,21 +76,17 @@ export class PackedTree {
     this.#idsAt = numbers.length - 1 - this.count;
   }
 
-  static of({ boxes, ids, dimensions }: Entries, order: Int32Array): PackedTree {
+  static of(entries: Entries, order: Int32Array, memory: Float64Array): PackedTree {
     const count = order.length;
-    const width = 2 * dimensions;
+    const width = 2 * entries.dimensions;
     const levels = levelStarts(count);
-    const idsAt = levels[levels.length - 1] * width;
-    const numbers = new Float64Array(idsAt + count + 1);
-    for (let i = 0, to = 0; i < count; i++) {
-      for (let from = order[i] * width, end = from + width; from < end; from++) numbers[to++] = boxes[from];
-      numbers[idsAt + i] = ids[order[i]];
-    }
+    const numbers = memory.subarray(0, sizeOf(count, entries.dimensions));
+    gather(entries, order, numbers, numbers.length - 1 - count);
     for (let level = 1; level < levels.length - 1; level++) {
       enclose(numbers, width, levels[level - 1] * width, levels[level] * width);
     }
-    numbers[idsAt + count] = count;
-    return new PackedTree(dimensions, numbers);
+    numbers[numbers.length - 1] = count;
+    return new PackedTree(entries.dimensions, numbers);
   }
 
   /** The box around all entries. */
@@ -146,6 +148,19 @@ export class PackedTree {
         this.#searchNodes(window, found, asPositions, level - 1, node * FAN_OUT, children);
       }
     }
+  }
+}
+
+function gather({ records, stride }: Entries, order: Int32Array, numbers: Float64Array, idsAt: number): void {
+  const width = stride - 1;
+  for (let i = 0, to = 0; i < order.length; i++, to += width) {
+    const from = order[i] * stride;
+    numbers[to] = records[from];
+    numbers[to + 1] = records[from + 1];
+    numbers[to + 2] = records[from + 2];
+    numbers[to + 3] = records[from + 3];
+    for (let bound = 4; bound < width; bound++) numbers[to + bound] = records[from + bound];
+    numbers[idsAt + i] = records[from + width];
   }
 }
 

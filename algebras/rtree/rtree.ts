@@ -7,7 +7,7 @@ import { type Page, readPage, type Store, writePages } from "./pages.ts";
 const PAGE_ENTRIES = 1024;
 /** Changes are written out once there are this many, so that they take little memory. */
 const MAX_CHANGES = 1 << 16;
-/** An entry's box and id in arrays that grow by doubling, and its place in the sort. */
+/** An entry's box and id in an array that grows in leaps, and its place in the sort. */
 const BUILD_BYTES_PER_ENTRY = 128;
 
 const sameBox = (a: Box, b: Box): boolean => a.every((bound, at) => bound === b[at]);

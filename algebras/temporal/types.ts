@@ -12,7 +12,7 @@ import {
   type UnitForm,
   writeTimeline,
 } from "./list-form.ts";
-import { POINT } from "./model/kinds.ts";
+import { PERIOD, POINT, REAL } from "./model/kinds.ts";
 import { box2d, box3d, pathsOf } from "./model/routes.ts";
 import { type Kind, Timeline } from "./model/timeline.ts";
 
@@ -45,14 +45,18 @@ function compareTimelines(a: Timeline, b: Timeline): number {
   return a.count - b.count;
 }
 
-/** Of the first and last unit only: that is quick, and leaves few chances for near coordinates to hash apart. */
-function hashTimeline({ numbers, start, last, count, kind }: Timeline): number {
-  let hash = hashNumber(count);
-  for (let k = 0; count > 0 && k < kind.stride; k++) {
-    const add = kind === POINT && k >= 2 ? hashNear : hashNumber;
-    hash = add(numbers[last + k], add(numbers[start + k], hash));
-  }
-  return hash;
+/** Of the start and the end only: that is quick, and leaves few chances for near coordinates to hash apart. */
+function hashTimeline({ numbers, start, end, kind }: Timeline): number {
+  if (start === end) return 0;
+  const hash = hashNumber(numbers[end - kind.stride + 1], hashNumber(numbers[start], end - start));
+  if (kind === POINT) return hashNear(numbers[start + 2], hashNear(numbers[end - 1], hash));
+  return kind === PERIOD ? hash : hashNumber(numbers[kind === REAL ? end - 2 : end - 1], hash);
+}
+
+/** Making a view costs more than copying the three or six numbers of one unit. */
+function packUnit({ numbers: n, start: at, kind }: Timeline): number[] {
+  if (kind.stride === 3) return [n[at], n[at + 1], n[at + 2]];
+  return [n[at], n[at + 1], n[at + 2], n[at + 3], n[at + 4], n[at + 5]];
 }
 
 const plainPacking = (kind: Kind): Packing<Timeline> => ({
@@ -139,7 +143,7 @@ function family<V>(plain: DataType<V>, form: UnitForm, definition: FamilyDefinit
       example,
       fromList: (list) => readTimeline(form, [list]),
       toList: ({ numbers, start }) => form.write(numbers, start),
-      packing: { ...plainPacking(form.kind), width: form.kind.stride },
+      packing: { ...plainPacking(form.kind), pack: packUnit, width: form.kind.stride },
       ...definition.unit,
     }),
     moving: timelineType(form, {

@@ -112,7 +112,7 @@ function vehicleRow(town: Town, vehicle: number, home: Corner, days: number): st
     diary.driveTo(home, around(22));
   }
   diary.waitUntil(FIRST_DAY + days * DAY);
-  const type = ["bus", "truck"][vehicle % 20] ?? "passenger";
+  const type = ["bus", "truck"][((vehicle - 1) >> 1) % 20] ?? "passenger";
   return `((${diary.units.join("\n")}) ${licenceOf(vehicle)} "${type}" "${random.pick(MODELS)}" ${vehicle})\n`;
 }
 

@@ -39,8 +39,19 @@ export function* streamOfRows(schema: Schema, rows: Iterable<readonly unknown[]>
   for (const chunk of chunks(rows, pace)) yield Batch.ofRows(schema, chunk);
 }
 
-export function* streamOfValues(dataType: DataType, values: Iterable<unknown>, pace: Pace = "full"): Stream {
-  for (const chunk of chunks(values, pace)) yield Batch.ofColumns(chunk.length, [columnOf(dataType, chunk)]);
+export function streamOfValues(dataType: DataType, values: Iterable<unknown>, pace: Pace = "full"): Stream {
+  // Functions open such streams once per tuple, where generators would cost more than the few elements.
+  if (Array.isArray(values) && values.length <= FIRST_SIZE[pace]) {
+    return values.length === 0 ? [] : [batchOfValues(dataType, values.slice())];
+  }
+  return batchesOfValues(dataType, values, pace);
+}
+
+const batchOfValues = (dataType: DataType, values: unknown[]): Batch =>
+  Batch.ofColumns(values.length, [columnOf(dataType, values)]);
+
+function* batchesOfValues(dataType: DataType, values: Iterable<unknown>, pace: Pace): Stream {
+  for (const chunk of chunks(values, pace)) yield batchOfValues(dataType, chunk);
 }
 
 export function* tuplesOf(stream: Stream): Generator<Tuple> {

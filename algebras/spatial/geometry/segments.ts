@@ -40,7 +40,7 @@ export interface Meeting {
 }
 
 /** An index pays for itself on sets larger than this, once they have been searched a few times. */
-const FEW_SEGMENTS = 24;
+const FEW_SEGMENTS = 48;
 const SCANS_BEFORE_INDEXING = 6;
 
 /** Segments as x1, y1, x2, y2, each known by its offset. A point is a segment whose ends coincide. */

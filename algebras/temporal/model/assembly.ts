@@ -18,6 +18,7 @@ export function ofDisjointUnits<R>(kind: Kind, units: Timeline[], refuse: (unit:
 
 /** The units in time order and merged, without those that overlap the one before. */
 export function ofAnyUnits(kind: Kind, units: Timeline[]): Timeline {
+  if (units.length === 1) return units[0];
   const result = new TimelineBuilder(kind);
   for (const { numbers, start, end } of inTimeOrder(units)) {
     if (numbers[start] >= result.next) result.copy(numbers, start, end).mergeLast();

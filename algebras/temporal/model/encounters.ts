@@ -4,6 +4,7 @@ import { DAY } from "../../datetime/index.ts";
 import { boxesIntersect, norm, type Point, samePlace } from "../../spatial/index.ts";
 import { BOOL, coordinateAt, POINT, REAL, standsStill } from "./kinds.ts";
 import { Overlaps } from "./overlaps.ts";
+import { isLong, outlineOf, stretchOf } from "./routes.ts";
 import { endOf, HALF, instantAt, startOf } from "./time.ts";
 import { constantDuring, type Timeline, TimelineBuilder } from "./timeline.ts";
 
@@ -74,6 +75,17 @@ export const distanceToPoint = (trip: Timeline, point: Point): Timeline =>
 
 export function everNearerThan(a: Timeline, b: Timeline, limit: number): boolean {
   if (!(limit > 0) || (a.box && b.box && !boxesIntersect(a.box, b.box, limit))) return false;
+  if (!isLong(a) || !isLong(b)) return unitsNearerThan(a, b, limit);
+  const [first, second] = [outlineOf(a), outlineOf(b)];
+  for (const pair = new Encounter(first, second); pair.advance(); ) {
+    if (pair.keepsApart(limit)) continue;
+    const left = stretchOf(a, (pair.leftAt - first.start) / POINT.stride);
+    if (unitsNearerThan(left, stretchOf(b, (pair.rightAt - second.start) / POINT.stride), limit)) return true;
+  }
+  return false;
+}
+
+function unitsNearerThan(a: Timeline, b: Timeline, limit: number): boolean {
   for (const pair = new Encounter(a, b); pair.advance(); ) {
     if (pair.keepsApart(limit)) continue;
     const { x, y, dx, dy, nearest } = pair.measure();

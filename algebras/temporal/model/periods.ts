@@ -9,6 +9,9 @@ export const periodOf = (from: number, to: number): Timeline | undefined =>
 
 /** When the timeline has a value. */
 export function definitionTime(timeline: Timeline): Timeline {
+  // A unit begins with its interval.
+  if (timeline.count === 1)
+    return new Timeline(PERIOD, timeline.numbers, timeline.start, timeline.start + PERIOD.stride);
   const periods = new TimelineBuilder(PERIOD);
   for (const { numbers, start, end, kind } of timeline.runs) {
     for (let at = start; at < end; at += kind.stride) periods.merge(numbers[at], numbers[at + 1]);
@@ -50,13 +53,19 @@ export function eitherTime(a: Timeline, b: Timeline): Timeline {
   return either.finish();
 }
 
-export const shareTime = (a: Timeline, b: Timeline): boolean => new Overlaps(a, b).advance();
+export function shareTime(a: Timeline, b: Timeline): boolean {
+  if (a.isEmpty || b.isEmpty || a.to < b.from || b.to < a.from) return false;
+  return a.count + b.count === 2 || new Overlaps(a, b).advance();
+}
 
 /** A run of whole units with more numbers than this is shared with its source, not copied. */
 const MAX_COPIED_NUMBERS = 192;
 
 /** One unit for each overlap of a unit and an interval. */
 export function restricted(timeline: Timeline, periods: Timeline): Timeline {
+  if (timeline.isEmpty || (periods.count === 1 && periods.from <= timeline.from && timeline.to <= periods.to)) {
+    return timeline;
+  }
   const { kind, numbers, end } = timeline;
   const bounds = periods.numbers;
   const runs: Timeline[] = [];

@@ -14,7 +14,7 @@ import {
 } from "../../spatial/index.ts";
 import { POINT, REAL, standsStill } from "./kinds.ts";
 import { endOf, startOf } from "./time.ts";
-import { type Timeline, TimelineBuilder } from "./timeline.ts";
+import { Timeline, TimelineBuilder } from "./timeline.ts";
 
 const { stride } = POINT;
 
@@ -41,6 +41,33 @@ export function box2d(trip: Timeline): Box {
   }
   trip.box = [minX, maxX, minY, maxY];
   return trip.box;
+}
+
+/** The numbers in the stretch of a trip that one unit of its outline stands for. */
+const STRETCH = 16 * stride;
+const outlines = new WeakMap<Timeline, Timeline>();
+
+export const isLong = (trip: Timeline): boolean => trip.end - trip.start > 4 * STRETCH;
+
+/** A unit for each stretch of the trip, across the box around it. Searches rule out most stretches by these alone. */
+export function outlineOf(trip: Timeline): Timeline {
+  let outline = outlines.get(trip);
+  if (!outline) {
+    const builder = new TimelineBuilder(POINT);
+    for (let position = 0; position * STRETCH < trip.end - trip.start; position++) {
+      const stretch = stretchOf(trip, position);
+      const [minX, maxX, minY, maxY] = box2d(stretch);
+      builder.add(stretch.from, stretch.to, minX, minY, maxX, maxY);
+    }
+    outline = builder.finish();
+    outlines.set(trip, outline);
+  }
+  return outline;
+}
+
+export function stretchOf(trip: Timeline, position: number): Timeline {
+  const start = trip.start + position * STRETCH;
+  return new Timeline(POINT, trip.numbers, start, Math.min(start + STRETCH, trip.end));
 }
 
 /** The rectangle during the time from the timeline's start to its end, which counts in days. */

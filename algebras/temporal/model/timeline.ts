@@ -22,11 +22,11 @@ export interface Kind<V = unknown> {
 export class Timeline {
   /** Where a moving point goes in the plane, once that is known. */
   box: Box | undefined = undefined;
-  #source: Float64Array | readonly Timeline[];
+  #source: Float64Array | Timeline[];
 
   constructor(
     readonly kind: Kind,
-    source: Float64Array | readonly Timeline[],
+    source: Float64Array | Timeline[],
     readonly start: number,
     readonly end: number,
   ) {
@@ -34,7 +34,7 @@ export class Timeline {
   }
 
   /** The runs one after the other. They are copied into one array only if something asks for `numbers`. */
-  static ofRuns(kind: Kind, runs: readonly Timeline[]): Timeline {
+  static ofRuns(kind: Kind, runs: Timeline[]): Timeline {
     const size = runs.reduce((sum, run) => sum + run.end - run.start, 0);
     return new Timeline(kind, runs, 0, size);
   }
@@ -42,10 +42,10 @@ export class Timeline {
   get numbers(): Float64Array {
     if (Array.isArray(this.#source)) {
       const builder = new TimelineBuilder(this.kind);
-      for (const run of this.#source as readonly Timeline[]) builder.copy(run.numbers, run.start, run.end);
+      for (const run of this.#source) builder.copy(run.numbers, run.start, run.end);
       this.#source = builder.finishAlone();
     }
-    return this.#source as Float64Array;
+    return this.#source;
   }
 
   /** Its units as timelines that each lie in one array, for whatever just goes through them in order. */
@@ -67,16 +67,11 @@ export class Timeline {
   }
 
   get from(): number {
-    return this.runs[0].#first();
+    return Array.isArray(this.#source) ? this.#source[0].from : this.numbers[this.start];
   }
 
   get to(): number {
-    const run = this.runs.at(-1) as Timeline;
-    return run.numbers[run.last + 1];
-  }
-
-  #first(): number {
-    return this.numbers[this.start];
+    return Array.isArray(this.#source) ? this.#source[this.#source.length - 1].to : this.numbers[this.last + 1];
   }
 
   unitAt(at: number): Timeline {
@@ -84,6 +79,7 @@ export class Timeline {
   }
 
   get units(): Timeline[] {
+    if (this.end - this.start === this.kind.stride) return [this];
     const units: Timeline[] = [];
     for (const run of this.runs)
       for (let at = run.start; at < run.end; at += this.kind.stride) units.push(run.unitAt(at));

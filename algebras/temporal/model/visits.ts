@@ -13,15 +13,24 @@ import {
   stopsAlong,
 } from "../../spatial/index.ts";
 import { POINT, standsStill } from "./kinds.ts";
-import { box2d } from "./routes.ts";
+import { box2d, isLong, outlineOf, stretchOf } from "./routes.ts";
 import { instantAt, isClosed } from "./time.ts";
 import { type Timeline, TimelineBuilder } from "./timeline.ts";
 
 const { stride } = POINT;
 
+type Visit = (numbers: Float64Array, at: number) => boolean;
+
 /** Shows `visit` each unit that comes near the box, until it gives true. */
-function someUnitNear(trip: Timeline, box: Box, visit: (numbers: Float64Array, at: number) => boolean): boolean {
-  if (trip.box && !boxesIntersect(box2d(trip), box, EPSILON)) return false;
+function someUnitNear(trip: Timeline, box: Box, visit: Visit): boolean {
+  // A trip that knows its box is a stored one as a rule, so its outline is likely to be used again.
+  if (!trip.box || !isLong(trip)) return scanUnits(trip, box, visit);
+  if (!boxesIntersect(trip.box, box, EPSILON)) return false;
+  const outline = outlineOf(trip);
+  return scanUnits(outline, box, (_, at) => scanUnits(stretchOf(trip, (at - outline.start) / stride), box, visit));
+}
+
+function scanUnits(trip: Timeline, box: Box, visit: Visit): boolean {
   const left = box[0] - EPSILON;
   const right = box[1] + EPSILON;
   const bottom = box[2] - EPSILON;
@@ -96,7 +105,13 @@ function stays(numbers: Float64Array, at: number, region: Region): [enters: Stop
 
 /** Counts open ends as closed. */
 export const passesRegion = (trip: Timeline, region: Region): boolean =>
-  someUnitNear(trip, region.box, (numbers, at) => stays(numbers, at, region).length > 0);
+  someUnitNear(
+    trip,
+    region.box,
+    (n, at) =>
+      region.winding(n[at + 2], n[at + 3]) !== 0 ||
+      region.segments.meetings(n[at + 2], n[at + 3], n[at + 4], n[at + 5]).length > 0,
+  );
 
 export function passesBox(trip: Timeline, box: Box): boolean {
   let area: Region | undefined;

@@ -7,7 +7,6 @@ import {
   scalar,
   signature,
   tuplesOf,
-  valuesOf,
 } from "../../../core/index.ts";
 import { DAY, duration, END_OF_TIME, instant } from "../../datetime/index.ts";
 import { type Point, point } from "../../spatial/index.ts";
@@ -23,8 +22,16 @@ const familyOf = (type: DataType, role: "unit" | "moving", argument: Argument): 
   families.find((family) => family[role] === type) ??
   argument.fail(`expected ${families.map((family) => family[role].name).join(", ")}, but found ${type.name}`);
 
-const definedIn = (stream: Stream, attribute = 0): Timeline[] =>
-  [...valuesOf<Timeline>(stream, attribute)].filter((timeline) => timeline !== undefined);
+function definedIn(stream: Stream, attribute = 0): Timeline[] {
+  const timelines: Timeline[] = [];
+  for (const { length, vectors } of stream) {
+    for (let row = 0; row < length; row++) {
+      const timeline = vectors[attribute].get(row) as Timeline | undefined;
+      if (timeline) timelines.push(timeline);
+    }
+  }
+  return timelines;
+}
 
 function* samplesOf<V>(stream: Stream, time: number, value: number): Generator<Sample<V>> {
   for (const tuple of tuplesOf(stream)) yield [tuple.get(time), tuple.get(value)] as Sample<V>;

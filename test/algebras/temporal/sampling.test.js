@@ -228,3 +228,18 @@ test("periods are sorted on input, and an empty mbool is never TRUE", async () =
   expect(await units(constantOf("periods", [late, early]))).toEqual([early, late]);
   expect(await plain("never([const mbool value ()])")).toBe(true);
 });
+
+test("searches through the outline of a long, stored trip find what a scan of its units finds", () => {
+  // Each unit lies further east, so that most stretches are ruled out.
+  const eastwards = trips(1000, 300, 200).map((trip) =>
+    trip.map((unit, i) => ({ ...unit, value: unit.value.map((value, at) => (at % 2 === 0 ? value + 6 * i : value)) })),
+  );
+  return check(15, eastwards, eastwards, fc.nat(100), async (first, second, position) => {
+    await session.run(`let_ a = ${mpoint(first)};\nlet_ b = ${mpoint(second)};`);
+    const least = await plain("minimum(distance(a, b))");
+    expect(await plain(`everNearerThan(a, b, ${least} + 0.001)`)).toBe(true);
+    expect(await plain(`everNearerThan(a, b, ${least} - 0.001)`)).toBe(false);
+    const area = `circle(makepoint(${6 * position}, 3), 20.0, 5)`;
+    expect(await units(`a at ${area}`)).toEqual(await units(`${mpoint(first)} at ${area}`));
+  });
+});
