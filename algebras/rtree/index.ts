@@ -1,4 +1,5 @@
 import { algebra } from "../../core/index.ts";
+import { accessTo } from "./access.ts";
 import { treeOperators, unsortedLoading } from "./operators.ts";
 import { parajoin2 } from "./parajoin.ts";
 import { spatialJoins } from "./spatial-join.ts";
@@ -9,5 +10,6 @@ export const rtreeAlgebra = algebra({
   requires: ["RelationAlgebra", "UpdateRelationAlgebra", "SpatialAlgebra"],
   constructors: DIMENSIONS.map(treeConstructor),
   operators: [...treeOperators, ...spatialJoins, parajoin2],
+  indexes: DIMENSIONS.map(accessTo),
   rules: [unsortedLoading],
 });

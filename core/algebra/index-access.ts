@@ -24,6 +24,8 @@ export interface IndexSearch {
    * needed; other operators are served with the attribute on either side.
    */
   readonly serves: readonly string[];
+  /** Narrows that down by the type of the predicate's first operand as written, whether attribute or key. */
+  readonly firstOperands?: readonly string[];
   /** The search, as an expression that gives a stream of tuples with one attribute, of type tid. */
   ids(index: string, ...keys: NestedList[]): NestedList;
 }

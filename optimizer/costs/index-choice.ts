@@ -45,6 +45,11 @@ function termOn(column: Column, predicate: Expression): Term | undefined {
   return rest[0] === column ? { predicate, operator, keys: [first] } : undefined;
 }
 
+export function isServed({ serves, firstOperands }: IndexSearch, operator: string, predicate: Expression): boolean {
+  if (!serves.includes(operator)) return false;
+  return !firstOperands || ("args" in predicate && firstOperands.includes(predicate.args[0].type));
+}
+
 /** Whether an expression over values of these types is accepted. */
 export function typeChecks(
   types: readonly NestedList[],
@@ -77,8 +82,9 @@ export function searchesFor(
     const search = (operator: string, keys: Search["keys"], used: readonly Term[]): Search[] => {
       const types = keys[0].map(({ type }) => storedType(type));
       const how = index.access.searches.find(
-        ({ serves, ids }) =>
-          serves.includes(operator) && typeChecks(types, (...values) => ids(index.name, ...values), context),
+        (each) =>
+          isServed(each, operator, used[0].predicate) &&
+          typeChecks(types, (...values) => each.ids(index.name, ...values), context),
       );
       return how
         ? [

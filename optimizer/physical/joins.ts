@@ -2,7 +2,7 @@
 
 import type { NestedList } from "../../core/index.ts";
 import { boxJoinCost, hashJoinCost, mergeJoinCost, nestedLoopCost } from "../costs/costs.ts";
-import { typeChecks } from "../costs/index-choice.ts";
+import { isServed, typeChecks } from "../costs/index-choice.ts";
 import {
   coalesce,
   constant,
@@ -181,7 +181,7 @@ function streamJoin(
     const operator = context.registry.algebras
       .flatMap(({ indexes }) => indexes ?? [])
       .find(
-        ({ streamJoin, searches }) => streamJoin && searches.some(({ serves }) => serves.includes(predicate.name)),
+        ({ streamJoin, searches }) => streamJoin && searches.some((each) => isServed(each, predicate.name, predicate)),
       )?.streamJoin;
     const types = [streamOf("First_", x), streamOf("Second_", y)];
     if (!operator || !typeChecks(types, (s, t) => [operator, s, t, "First_", "Second_"], context)) continue;
