@@ -11,7 +11,7 @@ export class Grid {
 
   /** The origin, the widths, and the number of cells in each dimension that wraps. */
   constructor(readonly numbers: readonly number[]) {
-    this.dimensions = (numbers.length + 1) / 3;
+    this.dimensions = numbers.length === 5 ? 2 : 3;
   }
 
   /** Undefined unless the numbers describe a grid. Only one of two dimensions may have negative widths. */
@@ -28,19 +28,33 @@ export class Grid {
 
   /** The numbers of the cells that the box covers, each once. */
   cellsOf(box: Box): number[] {
+    const cell = this.#onlyCellOf(box);
+    return Number.isSafeInteger(cell) ? [cell] : this.#allCellsOf(box);
+  }
+
+  /** NaN if the box covers several, as few do. */
+  #onlyCellOf(box: Box): number {
+    let cell = 1;
+    for (let dimension = 0; dimension < this.dimensions; dimension++) {
+      const lower = this.#index(dimension, box[2 * dimension]);
+      if (this.#upperIndex(dimension, box[2 * dimension + 1]) > lower) return Number.NaN;
+      cell += this.#offset(dimension, lower);
+    }
+    return cell;
+  }
+
+  #allCellsOf(box: Box): number[] {
     let cells = [1];
     let mayRepeat = false;
     for (let dimension = 0; dimension < this.dimensions; dimension++) {
       const lower = this.#index(dimension, box[2 * dimension]);
       const upper = Math.max(lower, this.#upperIndex(dimension, box[2 * dimension + 1]));
-      if (lower === upper) {
-        const offset = this.#offset(dimension, lower);
-        for (let i = 0; i < cells.length; i++) cells[i] += offset;
-      } else {
-        const inner = cells;
-        cells = this.#offsets(dimension, lower, upper, inner.length).flatMap((by) => inner.map((cell) => cell + by));
-        mayRepeat ||= lower < 0;
+      const inner = cells;
+      cells = [];
+      for (const offset of this.#offsets(dimension, lower, upper, inner.length)) {
+        for (const cell of inner) cells.push(cell + offset);
       }
+      mayRepeat ||= lower < 0;
     }
     if (!cells.every(Number.isSafeInteger)) throw new UserError("the box lies too far from the origin of the grid");
     return mayRepeat ? [...new Set(cells)] : cells;

@@ -58,6 +58,11 @@ export interface RunBinding {
   run(): unknown;
   /** Set by operators that fold a stream, so that a grouping can fold all its groups at once. */
   readonly aggregation?: Aggregation;
+  /**
+   * Set by operators whose stream of values depends only on the values of their arguments, which may be undefined.
+   * An operator that wants that stream for every tuple can then do without opening it.
+   */
+  elements?(values: unknown[]): Iterable<unknown>;
 }
 
 /** Becomes a call in the loop that is generated for the surrounding function. */

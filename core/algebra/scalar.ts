@@ -86,12 +86,11 @@ function describeSignature({ args, result }: Signature): string {
 function bindSignature({ result, run, whenUndefined }: Signature, call: Call): Binding {
   if (!("element" in result)) return { type: result.name, scalar: run, whenUndefined };
   const operands = call.args.map((argument) => argument.any());
+  const elements = (values: unknown[]) =>
+    ((values.includes(undefined) ? whenUndefined?.(...values) : run(...values)) as Iterable<unknown> | undefined) ?? [];
   return {
     type: streamType(result.element.name),
-    run() {
-      const values = operands.map((operand) => operand());
-      const elements = values.includes(undefined) ? whenUndefined?.(...values) : run(...values);
-      return streamOfValues(result.element, (elements as Iterable<unknown> | undefined) ?? [], call.pace);
-    },
+    elements,
+    run: () => streamOfValues(result.element, elements(operands.map((operand) => operand())), call.pace),
   };
 }

@@ -5,8 +5,10 @@ import {
   type Binding,
   type Call,
   type CompiledFunction,
+  columnOf,
   concatBatches,
   type DataType,
+  isPure,
   operator,
   Schema,
   type Stream,
@@ -36,6 +38,38 @@ function* withInnerStreams(tuples: Batch, outer: Batch, fn: CompiledFunction, le
   if (rows.length > 0) yield flush();
 }
 
+/** The operands are computed for this many tuples at a time; they may be large values. */
+const OPERAND_ROWS = 256;
+
+/** Does the same for a function that is one operator on plain operands, without a stream per tuple. */
+function elementwise(call: Call, { plan }: CompiledFunction, input: StreamInput, dataType: DataType) {
+  const { body } = plan;
+  if (body.kind !== "call" || !isPure(body) || call.context.registry.isPlugIn(body.operator)) return undefined;
+  const elements = "run" in body.binding && body.binding.elements;
+  if (!elements || call.pace !== "full") return undefined;
+  const operands = body.args.map((operand) => {
+    const fn = call.plans.function([input.element], (tuple) => call.plans.inline({ ...plan, body: operand }, tuple));
+    return call.argumentFor(fn).function([input.element]);
+  });
+  return function* (tuples: Batch, outer: Batch): Stream {
+    const rows: number[] = [];
+    const values: unknown[] = [];
+    const flush = () => outer.select(new Int32Array(rows.splice(0))).extended([columnOf(dataType, values.splice(0))]);
+    for (let start = 0; start < tuples.length; start += OPERAND_ROWS) {
+      const part = tuples.slice(start, start + OPERAND_ROWS);
+      const vectors = operands.map((operand) => operand.vector(part));
+      for (let row = 0; row < part.length; row++) {
+        for (const value of elements(vectors.map((vector) => vector.get(row)))) {
+          values.push(value);
+          if (rows.push(start + row) === BATCH_ROWS) yield flush();
+        }
+      }
+      call.context.checkCancelled();
+    }
+    if (rows.length > 0) yield flush();
+  };
+}
+
 function streamFunction(
   call: Call,
   argument: Argument,
@@ -54,10 +88,13 @@ function extendingByStream(call: Call, input: StreamInput, kept: readonly number
     { name: only.name, dataType },
   ]);
   const leastRows = call.pace === "full" ? BATCH_ROWS / 2 : 1;
+  const extend =
+    elementwise(call, fn, input, dataType) ??
+    ((tuples: Batch, outer: Batch) => withInnerStreams(tuples, outer, fn, leastRows));
   return {
     type: streamType(schema.type),
     *run() {
-      for (const batch of input.open()) yield* withInnerStreams(batch, batch.pick(kept), fn, leastRows);
+      for (const batch of input.open()) yield* extend(batch, batch.pick(kept));
     },
   };
 }

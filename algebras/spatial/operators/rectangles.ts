@@ -17,18 +17,32 @@ function fromBounds(box: DataType<Box>, count: number, example: Operator["exampl
   });
 }
 
-const scaled = (box: Box, factors: readonly number[]): Box | undefined =>
-  factors.some((factor) => factor < 0) ? undefined : validBox(box.map((bound, at) => bound * factors[at >> 1]));
-
-function enlarged(box: Box, amounts: readonly number[]): Box | undefined {
-  const bounds = box.map((bound, at) => (at & 1 ? bound + amounts[at >> 1] : bound - amounts[at >> 1]));
-  return amounts.some((amount, i) => amount < 0 && bounds[2 * i] >= bounds[2 * i + 1]) ? undefined : validBox(bounds);
+/** A copy that `move` has changed dimension by dimension, unless it gave false for one. */
+function perDimension(move: (bounds: number[], at: number, amount: number) => boolean) {
+  const ofRect = (box: Box, x: number, y: number) => {
+    const bounds = box.slice();
+    return move(bounds, 0, x) && move(bounds, 2, y) ? bounds : undefined;
+  };
+  return [
+    signature([rect, real, real], rect, ofRect),
+    signature([rect3, real, real, real], rect3, (box, x, y, z) => {
+      const bounds = ofRect(box, x, y);
+      return bounds && move(bounds, 4, z) ? bounds : undefined;
+    }),
+  ];
 }
 
-const perDimension = (run: (box: Box, amounts: readonly number[]) => Box | undefined) => [
-  signature([rect, real, real], rect, (box, x, y) => run(box, [x, y])),
-  signature([rect3, real, real, real], rect3, (box, x, y, z) => run(box, [x, y, z])),
-];
+function scale(bounds: number[], at: number, factor: number): boolean {
+  bounds[at] *= factor;
+  bounds[at + 1] *= factor;
+  return factor >= 0 && bounds[at] <= bounds[at + 1];
+}
+
+function enlarge(bounds: number[], at: number, amount: number): boolean {
+  bounds[at] -= amount;
+  bounds[at + 1] += amount;
+  return amount >= 0 || bounds[at] < bounds[at + 1];
+}
 
 export const rectangleOperators = [
   operator({
@@ -72,12 +86,12 @@ export const rectangleOperators = [
     name: "scalerect",
     help: "Multiplies the bounds of a box by one factor per dimension; undefined for a negative factor.",
     example: ["scalerect(rectangle2(1, 2, 4, 8), 2.0, 0.5)", "(2.0 4.0 2.0 4.0)"],
-    overloads: perDimension(scaled),
+    overloads: perDimension(scale),
   }),
   overloaded({
     name: "enlargeRect",
     help: "Moves the bounds of a box outwards by one amount per dimension; undefined if it shrinks to nothing.",
     example: ["enlargeRect(rectangle2(1, 2, 4, 8), 1.0, -1.0)", "(0.0 3.0 5.0 7.0)"],
-    overloads: perDimension(enlarged),
+    overloads: perDimension(enlarge),
   }),
 ];
