@@ -1,5 +1,5 @@
 import { type Column, type Expression, split } from "../logical/expressions.ts";
-import { asKeyPair, type KeyPair } from "../logical/predicates.ts";
+import { asKeyPair, equatedColumns, type KeyPair } from "../logical/predicates.ts";
 import { inputsOf, type Join, outputsOf, type Relation } from "../logical/relations.ts";
 import { groupingCost, hashJoinCost, SCAN_ROW } from "./costs.ts";
 import { type ColumnEstimate, estimateOf, type Lookup, restrictedColumns, selectivityOfAll } from "./selectivity.ts";
@@ -119,7 +119,13 @@ export class Estimator {
         return giving(rowsIn, (column) => estimateOf(relation.definitions.get(column) ?? column, lookup));
       case "join": {
         const atLeast = relation.type === "full" ? this.rows(relation.right) : 0;
-        return giving(relation.rows ?? Math.max(atLeast, rowsIn * this.fanOut(relation)));
+        const pairs = relation.type === "semi" ? relation.predicates.map(equatedColumns) : [];
+        return giving(relation.rows ?? Math.max(atLeast, rowsIn * this.fanOut(relation)), (column) => {
+          const isKey = pairs.some((pair) => pair?.includes(column));
+          return isKey
+            ? { ...lookup(column), domain: Math.min(lookup(column).domain, this.rows(relation.right)) }
+            : undefined;
+        });
       }
       case "grouping": {
         const rows = this.groups(relation.input, relation.keys);

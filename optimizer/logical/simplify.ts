@@ -15,6 +15,8 @@ import {
   isComparison,
   isForm,
   isNull,
+  isVolatile,
+  keyOf,
   mapArguments,
   NEGATED,
   not,
@@ -83,9 +85,22 @@ function simplifyForm(expression: Form): Expression | undefined {
   }
 }
 
+/** `a = 1 or a = 2` becomes `a in (1, 2)`. */
+function asLists(alternatives: readonly Expression[]): Expression[] {
+  const bySubject = new Map<string, Expression>();
+  for (const alternative of alternatives) {
+    const [subject, ...members] = isForm(alternative, "=", "in") ? alternative.args : [];
+    const isList = subject !== undefined && !isVolatile(subject) && members.every(isConstant);
+    const key = isList ? `in ${keyOf(subject)}` : keyOf(alternative);
+    const earlier = isList ? (bySubject.get(key) as Form | undefined) : undefined;
+    bySubject.set(key, earlier ? form("in", "bool", [...earlier.args, ...members]) : alternative);
+  }
+  return [...bySubject.values()];
+}
+
 function simplifyConnective(expression: Form): Expression | undefined {
   const isAnd = expression.name === "and";
-  const operands = withoutRepeats((isAnd ? conjunctsOf : disjunctsOf)(expression));
+  const operands = withoutRepeats(isAnd ? conjunctsOf(expression) : asLists(disjunctsOf(expression)));
   if (operands.some((operand) => isConstant(operand) && operand.value === !isAnd)) return isAnd ? FALSE : TRUE;
   const needed = operands.filter((operand) => !(isConstant(operand) && operand.value === isAnd));
   const unchanged =

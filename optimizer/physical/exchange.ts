@@ -31,7 +31,7 @@ export class Exchange {
   flistOf({ list, job }: Distributed, deferred = false): NestedList {
     const { inputs } = job;
     if (isPlainMap(job) && list === inputs[0].parameter) return inputs[0].flist;
-    const keys = inputs.flatMap(({ key }) => key ?? []);
+    const keys = inputs.flatMap(({ key }) => (key ? [this.writer.names.of(key)] : []));
     const operator = `hadoop${keys.length > 0 ? "Reduce" : "Map"}${inputs.length > 1 ? 2 : ""}`;
     const options = [...keys, "DLF", ...(deferred && keys.length === 0 ? [false] : [])];
     const parameters = inputs.map(({ parameter }, i) => [parameter, i === 0 ? "TPARA" : "TPARA2"]);
@@ -39,9 +39,9 @@ export class Exchange {
   }
 
   /** The start of a new job on a DLF that holds the flow's rows. */
-  reading(flow: Flow, flist: NestedList, layout: Pick<Job, "partition" | "aligned">, key?: string): Distributed {
+  reading(flow: Flow, flist: NestedList, layout: Pick<Job, "partition" | "aligned">, key?: Column): Distributed {
     const parameter = this.writer.names.parameter("part");
-    const inputs = [key === undefined ? { flist, parameter } : { flist, parameter, key }];
+    const inputs = [{ flist, parameter, key }];
     const job = { partition: layout.partition, aligned: layout.aligned, inputs, everywhere: false, portable: false };
     return { ...flow, list: parameter, ascending: [], job };
   }
@@ -72,7 +72,7 @@ export class Exchange {
         layout,
       );
     }
-    return this.reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), layout, name);
+    return this.reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), layout, key);
   }
 
   /** All of the rows, as a stream in the function of any job. */
@@ -99,10 +99,10 @@ export class Exchange {
     if (b.job.portable && (needs !== "neither" || a.job.everywhere)) return inOneJob(a.job, a, viaPara(b));
     if (a.job.portable && (needs === "both" || b.job.everywhere)) return inOneJob(b.job, viaPara(a), b);
 
-    const isReduce = ({ job }: Distributed) => job.inputs.length === 1 && !isPlainMap(job);
+    const [keyA, keyB] = [a, b].map(({ job }) => (job.inputs.length === 1 ? job.inputs[0].key : undefined));
     const mapped = (flow: Distributed) =>
       isPlainMap(flow.job) ? flow : this.reading(flow, this.flistOf(flow), flow.job);
-    const [first, second] = isReduce(a) && isReduce(b) ? [a, b] : [mapped(a), mapped(b)];
+    const [first, second] = keyA && keyA.type === keyB?.type ? [a, b] : [mapped(a), mapped(b)];
     const inputs = [...first.job.inputs, ...second.job.inputs];
     const everywhere = first.job.everywhere || second.job.everywhere;
     return inOneJob({ inputs, partition: [], aligned: true, everywhere, portable: false }, first, second);

@@ -17,7 +17,11 @@ export interface Flow {
 /** A job whose function can still take more operators. */
 export interface Job {
   /** One or two. With keys it is a reduce, else a map. */
-  readonly inputs: readonly { readonly flist: NestedList; readonly parameter: string; readonly key?: string }[];
+  readonly inputs: readonly {
+    readonly flist: NestedList;
+    readonly parameter: string;
+    readonly key?: Column | undefined;
+  }[];
   /** The hash of each of these, modulo the number of servers, is the row's server. */
   readonly partition: readonly Column[];
   /** Its flist is known to be laid out for these servers, which hadoopMap2 insists on. */

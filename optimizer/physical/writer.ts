@@ -83,15 +83,17 @@ export class Writer {
       const suffixed = (names: readonly string[]) => names.map((name) => `${name}_${suffix}`);
       return this.reshaped(["rename", list, suffix], suffixed(present), suffixed(from), to);
     }
-    const of = (name: string) => {
-      const tuple = this.names.parameter("t");
-      return (attribute: (tuple: string) => NestedList) => [name, ["fun", [tuple, "TUPLE"], attribute(tuple)]];
-    };
     if (new Set(from).size < from.length) {
-      return ["projectextend", list, [], to.map((name, i) => of(name)((tuple) => ["attr", tuple, from[i]]))];
+      const tuple = this.names.parameter("t");
+      return [
+        "projectextend",
+        list,
+        [],
+        to.map((name, i) => [name, ["fun", [tuple, "TUPLE"], ["attr", tuple, from[i]]]]),
+      ];
     }
     const projected = from.join() === present.join() ? list : ["project", list, from];
-    const renamings = to.flatMap((name, i) => (name === from[i] ? [] : [of(name)(() => from[i])]));
+    const renamings = to.flatMap((name, i) => (name === from[i] ? [] : [[name, ["fun", from[i]]]]));
     return renamings.length === 0 ? projected : ["renameAttr", projected, renamings];
   }
 
