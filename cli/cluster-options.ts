@@ -1,3 +1,4 @@
+import { parse, resolve } from "node:path";
 import { UserError } from "../core/front.ts";
 
 const DEFAULT_PATIENCE_MS = 10_000;
@@ -13,10 +14,16 @@ export interface ServerSettings {
   readonly patienceMs: number;
 }
 
+/** The keys of cluster.ini lie beside it, in cluster.key. */
+export function keyFileOf(clusterFile: string): string {
+  const { dir, name } = parse(clusterFile);
+  return resolve(process.env.TERZO_KEY_FILE || resolve(dir, `${name}.key`));
+}
+
 /** How long a silent peer is waited for. */
-export function patienceMs(): number {
+export function patienceMs(byDefault = DEFAULT_PATIENCE_MS): number {
   const text = process.env.TERZO_PATIENCE_MS;
-  if (!text) return DEFAULT_PATIENCE_MS;
+  if (!text) return byDefault;
   if (/^\d{1,9}$/.test(text) && Number(text) >= LEAST_PATIENCE_MS) return Number(text);
   throw new UserError(`TERZO_PATIENCE_MS takes milliseconds from ${LEAST_PATIENCE_MS} up, not "${text}"`);
 }

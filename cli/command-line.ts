@@ -1,55 +1,48 @@
-import bytes from "bytes";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
+import { clusterCommands } from "./cluster/commands.ts";
 import type { ExecutorThread } from "./executor-thread.ts";
 import { FORMAT_NAMES } from "./formats/format.ts";
-import { EXIT, homeFolder, LEAST_MEMORY, MOST_SERVERS, type Options } from "./options.ts";
+import {
+  algebraOption,
+  parseCount,
+  parsed,
+  parseEncoding,
+  parseMemory,
+  parseSparkSetting,
+  repeatable,
+  single,
+} from "./option-values.ts";
+import { EXIT, homeFolder, MOST_SERVERS, type Options } from "./options.ts";
 import { runScripts } from "./run.ts";
-
-/** For an option that takes one value; of several, the last counts. */
-const single = (describe: string) =>
-  ({ describe, type: "string", requiresArg: true, coerce: (value: string | string[]) => last(value) }) as const;
-const repeatable = (describe: string) => ({ describe, type: "string", array: true, nargs: 1 }) as const;
-const last = <T>(value: T | T[]): T => (Array.isArray(value) ? value[value.length - 1] : value);
-
-function parseMemory(text: string): number {
-  const size = /^\d+(\.\d+)?\s*[kmgt]?b?$/i.test(text) ? bytes.parse(text.replace(/([kmgt])$/i, "$1b")) : null;
-  if (size === null || size < LEAST_MEMORY)
-    throw new Error(`--memory takes a size from 1M up, such as 256M, not "${text}"`);
-  return size;
-}
-
-function parseServers(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MOST_SERVERS) return Number(text);
-  throw new Error(`--servers takes a number from 1 to ${MOST_SERVERS}, not "${text}"`);
-}
-
-function parseEncoding(name: string): string {
-  try {
-    return new TextDecoder(name).encoding;
-  } catch {
-    throw new Error(`--encoding takes a name such as utf-8, latin1 or utf-16le, not "${name}"`);
-  }
-}
-
-const parsed = <T>(describe: string, parse: (text: string) => T) => ({
-  ...single(describe),
-  coerce: (value: string | string[]) => parse(last(value)),
-});
 
 /** The options of every command that opens a session. */
 export function sessionOptions(parser: Argv) {
-  return parser.options({
-    home: single("Where databases live (default: $TERZO_HOME, else ~/.terzo)"),
-    servers: { ...parsed("Start this many local data servers", parseServers), conflicts: "cluster" },
-    cluster: single("Use the data servers that this file lists"),
-    runner: { ...single("Who runs the stages of parallel jobs"), choices: ["local", "spark"], default: "local" },
-    algebra: repeatable("Load a plug-in: a .ts or .js file, a folder or a package; repeatable"),
-    memory: parsed("Budget per process, such as 256M (default: a quarter of RAM)", parseMemory),
-    format: { ...single("How results are written"), choices: FORMAT_NAMES, default: "table" },
-    encoding: { ...parsed("Of the files that are read", parseEncoding), default: "utf-8" },
-    report: single("Write one JSON line per command to this file"),
-  });
+  return parser
+    .options({
+      home: single("Where databases live (default: $TERZO_HOME, else ~/.terzo)"),
+      servers: {
+        ...parsed("Start this many local data servers", parseCount("--servers", MOST_SERVERS)),
+        conflicts: "cluster",
+      },
+      cluster: single("Use the data servers that this file lists"),
+      runner: { ...single("Who runs the stages of parallel jobs"), choices: ["local", "spark"], default: "local" },
+      "spark-master": single("Where Spark runs, such as spark://HOST:7077 (default: on this machine)"),
+      "spark-conf": {
+        ...repeatable("A Spark setting, as spark.NAME=VALUE; repeatable"),
+        coerce: (settings: string[]) => settings.map(parseSparkSetting),
+      },
+      algebra: algebraOption,
+      memory: parsed("Budget per process, such as 256M (default: a quarter of RAM)", parseMemory),
+      format: { ...single("How results are written"), choices: FORMAT_NAMES, default: "table" },
+      encoding: { ...parsed("Of the files that are read", parseEncoding), default: "utf-8" },
+      report: single("Write one JSON line per command to this file"),
+    })
+    .check((args) => {
+      if (args.runner === "spark")
+        return Boolean(args.servers || args.cluster) || "--runner spark needs --servers or --cluster";
+      return !(args["spark-master"] || args["spark-conf"]) || "--spark-master and --spark-conf need --runner spark";
+    });
 }
 
 export function optionsOf(args: Awaited<ReturnType<typeof sessionOptions>["argv"]>): Options {
@@ -57,7 +50,7 @@ export function optionsOf(args: Awaited<ReturnType<typeof sessionOptions>["argv"
     home: homeFolder(args.home),
     servers: args.servers,
     cluster: args.cluster,
-    runner: args.runner as Options["runner"],
+    spark: args.runner === "spark" ? { master: args["spark-master"], settings: args["spark-conf"] ?? [] } : undefined,
     algebras: args.algebra ?? [],
     memory: args.memory,
     format: args.format as Options["format"],
@@ -67,7 +60,7 @@ export function optionsOf(args: Awaited<ReturnType<typeof sessionOptions>["argv"
 }
 
 export async function runCommandLine(words: readonly string[], executor: ExecutorThread): Promise<void> {
-  await yargs(words)
+  const sessionCommands = yargs(words)
     .scriptName("terzo")
     .locale("en")
     .command("$0", "Explore at a prompt", sessionOptions, async (args) => {
@@ -116,7 +109,8 @@ export async function runCommandLine(words: readonly string[], executor: Executo
           process.exitCode = (await import("./new-algebra.ts")).newAlgebra(folder);
         },
       ),
-    )
+    );
+  await clusterCommands(sessionCommands, executor)
     .version(manifest.version)
     .strict()
     .wrap(Math.min(110, process.stdout.columns ?? 110))

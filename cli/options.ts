@@ -7,7 +7,8 @@ export interface Options {
   readonly home: string;
   readonly servers: number | undefined;
   readonly cluster: string | undefined;
-  readonly runner: "local" | "spark";
+  /** Set if Spark runs the stages of jobs. Each setting is NAME=VALUE. */
+  readonly spark?: { readonly master: string | undefined; readonly settings: readonly string[] } | undefined;
   /** The modules named by --algebra. */
   readonly algebras: readonly string[];
   /** In bytes; missing for the default. */

@@ -1,23 +1,53 @@
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { ClusterAccess } from "../cluster/attach.ts";
+import { readCatalog } from "../cluster/catalog.ts";
 import { Coordinator } from "../cluster/coordinator.ts";
+import type { Fleet } from "../cluster/fleet.ts";
+import { listedFleet } from "../cluster/listed-fleet.ts";
 import { LocalFleet } from "../cluster/local-fleet.ts";
-import { builtInRunner } from "../cluster/runner.ts";
+import { builtInRunner, type JobRunner } from "../cluster/runner.ts";
+import { requireSparkSubmit } from "../cluster/spark/installation.ts";
+import { SparkRunner } from "../cluster/spark/spark-runner.ts";
 import { type CancelFlag, defaultMemory, serveBridge } from "../core/front.ts";
 import { masterFolder } from "../psfs/folder.ts";
+import { readKeys } from "../psfs/keys.ts";
 import { Network } from "../psfs/sockets.ts";
-import { patienceMs, type ServerSettings } from "./cluster-options.ts";
+import { keyFileOf, patienceMs, type ServerSettings } from "./cluster-options.ts";
 import type { Options } from "./options.ts";
 
 export interface StartedCluster {
   readonly access: ClusterAccess;
-  /** The budget of each process. */
-  readonly memory: number;
+  /** The budget of the master's process. */
+  readonly memory: number | undefined;
   close(): Promise<void>;
 }
 
-/** The main thread's half of a cluster of local servers. */
+interface Servers {
+  readonly size: number;
+  readonly fleet: Fleet;
+  readonly network: Network;
+  readonly memory: number | undefined;
+  /** How other machines reach the master. */
+  readonly remote?: { readonly host: string; readonly keyFile: string };
+}
+
+const beside = (name: string): URL => new URL(name, import.meta.url);
+
+/** The main thread's half of a cluster. Nothing is started or called before a command needs it. */
 export function startCluster(options: Options, cancel: CancelFlag): StartedCluster {
+  const servers = options.cluster === undefined ? localServers(options) : listedServers(options.cluster, options);
+  const { size, fleet, network, memory } = servers;
+  const runner = runnerFor(options, servers);
+  const coordinator = new Coordinator({ fleet, network, runner, folder: masterFolder(options.home) });
+  return {
+    access: { size, coordinator: serveBridge(coordinator.handlers(), cancel) },
+    memory,
+    close: () => coordinator.close(),
+  };
+}
+
+function localServers(options: Options): Servers {
   const size = options.servers ?? 0;
   const memory = options.memory ?? Math.floor(defaultMemory() / (size + 1));
   const network = new Network(patienceMs());
@@ -29,15 +59,37 @@ export function startCluster(options: Options, cancel: CancelFlag): StartedClust
   };
   const fleet = new LocalFleet({
     size,
-    entry: new URL("data-server.js", import.meta.url),
+    entry: beside("data-server.js"),
     folder: join(options.home, "servers"),
     settings,
     patienceMs: network.patienceMs,
   });
-  const coordinator = new Coordinator({ fleet, network, runner: builtInRunner, folder: masterFolder(options.home) });
+  return { size, fleet, network, memory };
+}
+
+function listedServers(file: string, { memory }: Options): Servers {
+  const catalog = readCatalog(file);
+  const keyFile = keyFileOf(file);
   return {
-    access: { size, coordinator: serveBridge(coordinator.handlers(), cancel) },
+    size: catalog.servers.length,
+    fleet: listedFleet(catalog),
+    network: new Network(patienceMs(), readKeys(keyFile)),
     memory,
-    close: () => coordinator.close(),
+    remote: { host: catalog.master.host, keyFile },
   };
+}
+
+function runnerFor({ spark, home }: Options, { size, network, remote }: Servers): JobRunner {
+  if (!spark) return builtInRunner;
+  return new SparkRunner({
+    ...spark,
+    submit: requireSparkSubmit(),
+    driver: fileURLToPath(beside("terzo_driver.py")),
+    relay: [process.execPath, fileURLToPath(beside("spark-relay.js"))],
+    log: join(home, "spark.log"),
+    servers: size,
+    network,
+    remote,
+    note: (text) => process.stderr.write(`terzo: ${text}\n`),
+  });
 }

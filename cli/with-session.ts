@@ -9,9 +9,10 @@ export async function startSession(
   options: Options,
   interactive: boolean,
 ): Promise<() => Promise<void>> {
-  const cluster = options.servers
-    ? (await import("./start-cluster.ts")).startCluster(options, executor.cancel)
-    : undefined;
+  const cluster =
+    options.servers || options.cluster !== undefined
+      ? (await import("./start-cluster.ts")).startCluster(options, executor.cancel)
+      : undefined;
   const access = cluster?.access;
   const setup = {
     options: { ...options, memory: cluster?.memory ?? options.memory },
@@ -38,11 +39,16 @@ export async function withSession(
       await close();
     }
   } catch (error) {
-    const known = error instanceof UserError;
-    const diagnostic = { message: messageOf(error), hint: known ? error.hint : undefined };
-    process.stderr.write(`terzo: ${describeDiagnostic(known ? "error" : "internal error", diagnostic)}\n`);
-    return known ? EXIT.wrongCall : EXIT.failed;
+    return reportFailure(error);
   }
+}
+
+/** Explains why a call of `terzo` came to nothing, and gives its exit status. */
+export function reportFailure(error: unknown): number {
+  const known = error instanceof UserError;
+  const diagnostic = { message: messageOf(error), hint: known ? error.hint : undefined };
+  process.stderr.write(`terzo: ${describeDiagnostic(known ? "error" : "internal error", diagnostic)}\n`);
+  return known ? EXIT.wrongCall : EXIT.failed;
 }
 
 /** The widths of the standard streams that are terminals. */

@@ -267,7 +267,8 @@ export class Cluster {
   }
 }
 
-const noServers = () => new UserError("there are no data servers", { hint: "start Terzo with --servers N" });
+const noServers = () =>
+  new UserError("there are no data servers", { hint: "start Terzo with --servers N or --cluster FILE" });
 
 export const cluster = service<Cluster>("cluster", () => {
   throw noServers();

@@ -1,13 +1,12 @@
 // Drives the scheduler of one command with real servers.
 
-import { Cancelled, fromPlainError, toPlainError } from "../core/front.ts";
+import { Cancelled, fromPlainError } from "../core/front.ts";
 import { type CopyFault, type Owner, type Piece, type Scope, scopePrefix } from "../psfs/piece.ts";
-import { Unreachable } from "../psfs/rpc.ts";
 import { type JobRecord, TaskRecord } from "./history.ts";
 import type { Job, JobResult, TaskRequest } from "./job.ts";
 import type { Membership } from "./membership.ts";
 import type { DoneReport, Order, Report } from "./protocol.ts";
-import { type Assignment, type JobRunner, runToCompletion } from "./runner.ts";
+import { type Assignment, type JobRunner, reportOfFailure, runToCompletion } from "./runner.ts";
 import { type Attempt, type Obstacle, Scheduler, type Task } from "./scheduler.ts";
 
 interface Details {
@@ -49,7 +48,7 @@ export class CommandRun {
     try {
       for (const [i, tasks] of stages.entries()) {
         const label = `job ${record.number}, ${job.label}: ${job.stages[i].label}`;
-        const assign = (task: number) => this.#assign(tasks[task], signal);
+        const assign = (task: number, busy?: number) => this.#assign(tasks[task], signal, busy);
         if (tasks.length > 0) await runner.run({ label, taskCount: tasks.length, signal, assign });
       }
       // A task that the runner saw finish is undone if its input had to be computed again and came out differently.
@@ -150,10 +149,10 @@ export class CommandRun {
     return work;
   }
 
-  async #assign(task: Task, signal: AbortSignal): Promise<Assignment | undefined> {
+  async #assign(task: Task, signal: AbortSignal, busy?: number): Promise<Assignment | undefined> {
     for (;;) {
       signal.throwIfAborted();
-      const step = this.#scheduler.next(task);
+      const step = this.#scheduler.next(task, busy);
       if (step.kind === "done") return undefined;
       if (step.kind !== "run") await this.#overcome(step, signal);
       else if (!this.#skip(step.attempt)) return this.#assignment(step.attempt, signal);
@@ -218,10 +217,4 @@ export class CommandRun {
       ms: report.ms,
     });
   }
-}
-
-export function reportOfFailure(error: unknown): Report {
-  return error instanceof Unreachable
-    ? { kind: "lost", reason: error.message }
-    : { kind: "error", error: toPlainError(error) };
 }

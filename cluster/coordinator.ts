@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Router } from "zeromq";
 import type { Folder } from "../psfs/folder.ts";
 import { LinkPool, peerHandlers } from "../psfs/peers.ts";
-import type { CopyFault, Owner, Piece, Scope } from "../psfs/piece.ts";
+import { type CopyFault, MASTER, type Owner, type Piece, type Scope } from "../psfs/piece.ts";
 import { psfsHandlers, psfsProtocol } from "../psfs/protocol.ts";
 import { serve } from "../psfs/rpc.ts";
 import type { Network } from "../psfs/sockets.ts";
@@ -101,7 +101,7 @@ export class Coordinator {
     this.#membership ??= new Membership({ fleet, network, session: scope.session, algebras, onChange });
     this.#begin(owner, scope, this.#membership);
     const [address] = this.#membership.addresses;
-    if (address) this.#socket ??= this.#listen(address);
+    if (address) this.#socket ??= this.#listen(address, this.#membership);
     await Promise.all([this.#membership.introduced(), this.#socket]);
     return this.#membership.members.map(statusOf);
   }
@@ -127,8 +127,16 @@ export class Coordinator {
     });
   }
 
-  async #listen(address: string): Promise<Router> {
-    const socket = await this.options.network.bind(address);
+  async #listen(address: string, { addresses }: Membership): Promise<Router> {
+    const { network, fleet } = this.options;
+    const socket = await network
+      .bind(address)
+      .catch((error) =>
+        fleet.spareAddress && error.cause?.code === "EADDRINUSE"
+          ? network.bind(fleet.spareAddress)
+          : Promise.reject(error),
+      );
+    addresses[MASTER] = socket.lastEndpoint ?? address;
     void serve(socket, psfsProtocol, psfsHandlers(this.options.folder));
     return socket;
   }

@@ -1,16 +1,17 @@
 // A data server: it serves its PSFS folder, and runs tasks in threads so that it can always answer.
 
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
+import { diskUse } from "../psfs/disk-use.ts";
 import { Folder } from "../psfs/folder.ts";
 import { LinkPool } from "../psfs/peers.ts";
 import { isAfter } from "../psfs/piece.ts";
 import { psfsHandlers } from "../psfs/protocol.ts";
 import { type Handlers, serve } from "../psfs/rpc.ts";
 import type { Network } from "../psfs/sockets.ts";
-import { type Order, type Report, type ServerProtocol, serverProtocol } from "./protocol.ts";
+import { type Order, RELEASE, type Report, type ServerProtocol, serverProtocol } from "./protocol.ts";
 import { Slot } from "./slot.ts";
 
-const CANCEL_GRACE_MS = 800;
+const CALLER_CHECK_MS = 1000;
 const CANCELLED: Report = { kind: "lost", reason: "cancelled the task" };
 
 export interface DataServerOptions {
@@ -21,8 +22,14 @@ export interface DataServerOptions {
   /** The module that a slot's thread runs, and what it is given. */
   readonly slotEntry: URL;
   readonly settings: unknown;
-  /** Called if a cancelled task does not stop, as in a plug-in's endless loop. */
+  /** Called if a cancelled task does not stop within `graceMs`, as in a plug-in's endless loop. */
   onStuck(): void;
+  readonly graceMs: number;
+}
+
+export interface DataServer {
+  /** Hangs up, so that masters count its tasks as lost, and ends those. The process can then exit. */
+  stop(): Promise<void>;
 }
 
 interface Accepted {
@@ -38,7 +45,7 @@ class TaskQueue {
 
   constructor(
     private readonly idle: Slot[],
-    private readonly onStuck: () => void,
+    private readonly options: Pick<DataServerOptions, "onStuck" | "graceMs">,
   ) {}
 
   get size(): number {
@@ -63,7 +70,7 @@ class TaskQueue {
       if (task.slot) task.slot.cancel();
       else this.#end(task, CANCELLED);
     }
-    const timer = setTimeout(this.onStuck, CANCEL_GRACE_MS);
+    const timer = setTimeout(this.options.onStuck, this.options.graceMs);
     await Promise.all(doomed.map(({ report }) => report));
     clearTimeout(timer);
   }
@@ -89,7 +96,7 @@ class TaskQueue {
 }
 
 /** Resolves once it listens. Makes the folder's `work` the working directory of the process. */
-export async function startDataServer(options: DataServerOptions): Promise<void> {
+export async function startDataServer(options: DataServerOptions): Promise<DataServer> {
   const folder = new Folder(options.folder);
   const links = new LinkPool(options.network);
   const setup = { folder: folder.root, scratch: folder.claimScratch(), settings: options.settings };
@@ -99,20 +106,25 @@ export async function startDataServer(options: DataServerOptions): Promise<void>
   mkdirSync(folder.workPath, { recursive: true });
   process.chdir(folder.workPath);
 
-  const queue = new TaskQueue([...slots], options.onStuck);
+  const queue = new TaskQueue([...slots], options);
   const files = psfsHandlers(folder);
   const handlers: Handlers<ServerProtocol> = {
     ...files,
-    async remove(request, bytes) {
-      await files.remove(request, bytes);
+    async remove(...call) {
+      await files.remove(...call);
       for (const slot of slots) slot.tidy();
     },
     hello({ session }) {
       void queue.cancel((order) => order.id.startsWith(`${session}-`));
-      return { id, algebras, slots: slots.length, pid: process.pid };
+      return { id, release: RELEASE, algebras, slots: slots.length, pid: process.pid };
     },
-    load: () => ({ tasks: queue.size, memory: process.memoryUsage.rss() }),
-    run: (order) => queue.run(order),
+    load: async () => ({ tasks: queue.size, memory: process.memoryUsage.rss(), ...(await diskUse(folder.root)) }),
+    run(order, _, caller) {
+      // A server outlives its callers, and their tasks must not keep its slots.
+      const check = async () => (await caller.isThere()) || queue.cancel((each) => each === order);
+      const timer = setInterval(check, CALLER_CHECK_MS);
+      return queue.run(order).finally(() => clearInterval(timer));
+    },
     cancel: (attempt) => queue.cancel((order) => order.id === attempt.id),
     async finish({ owner, scope }) {
       const isOwned = (order: Order) => order.owner.home === owner.home && order.owner.database === owner.database;
@@ -120,5 +132,14 @@ export async function startDataServer(options: DataServerOptions): Promise<void>
       await folder.release(owner, scope);
     },
   };
-  void serve(await options.network.bind(options.address), serverProtocol, handlers);
+  const socket = await options.network.bind(options.address);
+  void serve(socket, serverProtocol, handlers);
+  return {
+    async stop() {
+      socket.close();
+      await queue.cancel(() => true);
+      links.close();
+      rmSync(setup.scratch, { recursive: true, force: true });
+    },
+  };
 }

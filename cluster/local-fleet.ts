@@ -1,12 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Fleet } from "./fleet.ts";
+import { makeSocketFolder } from "./socket-folder.ts";
 
-/** A socket's path has about 100 bytes at most. */
-const LONGEST_SOCKET_PARENT = 70;
 const LEAST_START_PATIENCE_MS = 10_000;
 
 /** The first and only message from a master to a server that it started. */
@@ -36,8 +34,7 @@ export class LocalFleet implements Fleet {
   constructor(private readonly options: LocalFleetOptions) {}
 
   open(): [string, ...string[]] {
-    const parent = Buffer.byteLength(tmpdir()) <= LONGEST_SOCKET_PARENT ? tmpdir() : "/tmp";
-    this.#sockets = mkdtempSync(join(parent, "terzo-"));
+    this.#sockets = makeSocketFolder();
     return [this.#address(0), ...Array.from({ length: this.options.size }, (_, i) => this.#address(i + 1))];
   }
 

@@ -3,7 +3,7 @@ import { messageOf } from "../core/front.ts";
 import { Link, Unreachable } from "../psfs/rpc.ts";
 import type { Network } from "../psfs/sockets.ts";
 import type { Fleet } from "./fleet.ts";
-import { type Identity, type ServerProtocol, serverProtocol } from "./protocol.ts";
+import { type Identity, RELEASE, type ServerProtocol, serverProtocol } from "./protocol.ts";
 import type { ServerState } from "./scheduler.ts";
 
 const STARTS_UNTIL_GONE = 3;
@@ -64,7 +64,8 @@ export class Member {
   async #shakeHands(): Promise<void> {
     try {
       const identity = await this.link.request("hello", { session: this.options.session });
-      checkAlgebras(this.options.algebras, identity.algebras);
+      const mismatch = mismatchOf(identity, this.options.algebras);
+      if (mismatch) throw new Error(mismatch);
       // Whatever was placed there is on the old server, so the new one cannot stand in for it.
       if (this.identity && this.identity.id !== identity.id) throw new Error("has been replaced by another server");
       this.identity = identity;
@@ -93,9 +94,11 @@ export class Member {
   }
 }
 
-function checkAlgebras(ours: readonly string[], theirs: readonly string[]): void {
-  const lacking = ours.filter((name) => !theirs.includes(name));
-  const extra = theirs.filter((name) => !ours.includes(name));
-  if (lacking.length > 0) throw new Error(`lacks ${lacking.join(", ")}`);
-  if (extra.length > 0) throw new Error(`has ${extra.join(", ")}, which the master lacks`);
+/** Why a server is of no use to a master that has these algebras. */
+export function mismatchOf({ release, algebras: theirs }: Identity, ours: readonly string[]): string | undefined {
+  if (release !== RELEASE) return `runs Terzo ${release}, not ${RELEASE}`;
+  const lacking = ours.filter((name) => !theirs.includes(name)).join(", ");
+  const extra = theirs.filter((name) => !ours.includes(name)).join(", ");
+  const differences = [lacking && `lacks ${lacking}`, extra && `has ${extra}, which the master lacks`];
+  return differences.filter(Boolean).join(", and ") || undefined;
 }

@@ -8,7 +8,7 @@ import type { ServerProtocol } from "./protocol.ts";
 export class Membership {
   readonly members: readonly Member[];
   /** Of every node, by number. */
-  readonly addresses: readonly (string | undefined)[];
+  readonly addresses: (string | undefined)[];
   #waiters: (() => void)[] = [];
 
   constructor(options: MemberOptions) {
@@ -35,6 +35,11 @@ export class Membership {
     while (this.members.some(({ state, identity }) => state === "down" && !identity)) await this.changed();
     const misfit = this.members.find(({ mismatched }) => mismatched);
     if (misfit) throw new UserError(describeProblem(misfit));
+    for (const { number, identity } of this.members) {
+      const twin =
+        identity && this.members.find((other) => other.number < number && other.identity?.id === identity.id);
+      if (twin) throw new UserError(`data servers ${twin.number} and ${number} use one directory, or copies of one`);
+    }
   }
 
   async addressOnceUp(server: number): Promise<string> {

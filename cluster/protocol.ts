@@ -1,8 +1,12 @@
 // What a master may ask of a data server, besides what PSFS offers.
 
 import * as v from "valibot";
+import manifest from "../package.json" with { type: "json" };
 import { owner, psfsProtocol, scope, token } from "../psfs/protocol.ts";
 import { bytes, count, nothing, plainError } from "../psfs/rpc.ts";
+
+/** Releases may differ in how they hash and compute, so a cluster runs only one. */
+export const RELEASE = manifest.version;
 
 const piece = v.object({
   id: token,
@@ -12,7 +16,7 @@ const piece = v.object({
   content: v.optional(bytes),
 });
 
-const order = v.object({
+export const order = v.object({
   /** Of this attempt. The ids of the pieces that it writes begin with it. */
   id: token,
   owner,
@@ -24,7 +28,7 @@ const order = v.object({
   inputs: v.array(v.array(piece)),
 });
 
-const outcome = v.variant("kind", [
+export const outcome = v.variant("kind", [
   v.object({
     kind: v.literal("done"),
     digest: v.string(),
@@ -42,8 +46,8 @@ const outcome = v.variant("kind", [
   }),
 ]);
 
-const identity = v.object({ id: token, algebras: v.array(v.string()), slots: count, pid: count });
-const load = v.object({ tasks: count, memory: count });
+const identity = v.object({ id: token, release: v.string(), algebras: v.array(v.string()), slots: count, pid: count });
+const load = v.object({ tasks: count, memory: count, stored: count, free: count });
 
 /** One attempt at a task, complete: whoever holds it can have the server run it. */
 export type Order = v.InferOutput<typeof order>;

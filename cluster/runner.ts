@@ -1,3 +1,5 @@
+import { toPlainError } from "../core/front.ts";
+import { Unreachable } from "../psfs/rpc.ts";
 import type { Order, Report } from "./protocol.ts";
 
 /** One attempt, placed on a server. Settle it once. */
@@ -18,15 +20,22 @@ export interface Stage {
   readonly signal: AbortSignal;
   /**
    * Waits until the task can run. Gives undefined if it is done already, and throws if the job has failed.
-   * Several attempts at one task may be under way; only one will count.
+   * Several attempts at one task may be under way; only one will count. `busy` is a server to avoid if another will do.
    */
-  assign(task: number): Promise<Assignment | undefined>;
+  assign(task: number, busy?: number): Promise<Assignment | undefined>;
 }
 
 /** Decides when the tasks of a stage are tried, and tried again. */
 export interface JobRunner {
   run(stage: Stage): Promise<void>;
   close(): Promise<void>;
+}
+
+/** The report on an order that got no answer. */
+export function reportOfFailure(error: unknown): Report {
+  return error instanceof Unreachable
+    ? { kind: "lost", reason: error.message }
+    : { kind: "error", error: toPlainError(error) };
 }
 
 /** Tries one task until it is done. */

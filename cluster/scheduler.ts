@@ -84,8 +84,8 @@ export class Scheduler {
     return task;
   }
 
-  /** What to do about a task. Several attempts at it may be under way at once. */
-  next(task: Task): Step {
+  /** What to do about a task. Several attempts at it may be under way at once; `busy` is a server that has one. */
+  next(task: Task, busy?: number): Step {
     if (task.failure) return { kind: "failed", error: task.failure };
     if (task.result && !task.redo) return { kind: "done" };
     const found = task.spec.inputs.map((input) => this.#find(input));
@@ -95,7 +95,7 @@ export class Scheduler {
     if (needed.length > 0) return { kind: "needs", tasks: [...new Set(needed)] };
     if (found.some(({ kind }) => kind === "wait")) return { kind: "wait" };
     const pieces = found.map((step) => (step.kind === "found" ? step.piece : undefined));
-    const server = this.#place(task.spec, pieces);
+    const server = this.#place(task.spec, pieces, busy);
     return typeof server === "number" ? { kind: "run", attempt: { task, server, pieces, epoch: task.epoch } } : server;
   }
 
@@ -189,12 +189,12 @@ export class Scheduler {
     return failed(describeFaults(`piece ${piece.id}`, faults));
   }
 
-  #place({ home, pinned }: TaskSpec, pieces: readonly (Piece | undefined)[]): number | Obstacle {
-    if (this.#stateOf(home) === "up") return home;
+  #place({ home, pinned }: TaskSpec, pieces: readonly (Piece | undefined)[], busy?: number): number | Obstacle {
+    if (this.#stateOf(home) === "up" && home !== busy) return home;
     // Counting on from the home spreads the work of several failed servers.
     const servers = pinned ? [home] : this.servers.map((_, i) => ((home + i) % this.servers.length) + 1);
     const held = (server: number) =>
-      pieces.reduce((sum, piece) => sum + (piece?.nodes.includes(server) ? piece.bytes : 0), 0);
+      server === busy ? -1 : pieces.reduce((sum, piece) => sum + (piece?.nodes.includes(server) ? piece.bytes : 0), 0);
     const [best] = servers.filter((server) => this.#stateOf(server) === "up").sort((a, b) => held(b) - held(a));
     if (best !== undefined) return best;
     if (servers.some((server) => this.#stateOf(server) === "down")) return { kind: "wait" };

@@ -13,8 +13,17 @@ export type Protocol = Record<string, { readonly request: v.GenericSchema; reado
 export type RequestOf<P extends Protocol, N extends keyof P> = v.InferOutput<P[N]["request"]>;
 export type ReplyOf<P extends Protocol, N extends keyof P> = v.InferOutput<P[N]["reply"]>;
 export type Handlers<P extends Protocol> = {
-  [N in keyof P]: (request: RequestOf<P, N>, bytes: Uint8Array) => ReplyOf<P, N> | Promise<ReplyOf<P, N>>;
+  [N in keyof P]: (
+    request: RequestOf<P, N>,
+    bytes: Uint8Array,
+    caller: Caller,
+  ) => ReplyOf<P, N> | Promise<ReplyOf<P, N>>;
 };
+
+export interface Caller {
+  /** False once its connection has ended, so that no answer could reach it. */
+  isThere(): Promise<boolean>;
+}
 
 export const nothing = v.void();
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -61,23 +70,31 @@ function checked<S extends v.GenericSchema>(schema: S, value: unknown): v.InferO
 
 /** Answers requests, several at a time, until the socket is closed. */
 export async function serve<P extends Protocol>(socket: Router, protocol: P, handlers: Handlers<P>): Promise<void> {
-  const handle = (header: unknown[], payload = NO_BYTES as Uint8Array): unknown => {
+  // The send fails if the peer has left, and then nobody wants the answer.
+  const deliver = async (frames: Uint8Array[]): Promise<boolean> =>
+    !socket.closed &&
+    socket.send(frames).then(
+      () => true,
+      () => false,
+    );
+  const handle = (peer: Buffer, header: unknown[], payload = NO_BYTES as Uint8Array): unknown => {
     if (header[0] !== PROTOCOL_VERSION) throw new UserError(`protocol version ${header[0]} is not ${PROTOCOL_VERSION}`);
     const [, , name, body] = checked(requestHeader, header);
     if (name === PING) return undefined;
     if (!Object.hasOwn(protocol, name)) throw new UserError("malformed message: no such request");
-    return handlers[name](checked(protocol[name].request, body), payload);
+    return handlers[name](checked(protocol[name].request, body), payload, {
+      isThere: () => deliver([peer, encode(0)]),
+    });
   };
   const answer = async (peer: Buffer, header: [number, number, ...unknown[]], payload?: Buffer) => {
     let frames: Uint8Array[];
     try {
-      const reply = await handle(header, payload);
+      const reply = await handle(peer, header, payload);
       frames = reply instanceof Uint8Array ? [encode(header[1]), reply] : [encode(header[1], undefined, reply)];
     } catch (error) {
       frames = [encode(header[1], toPlainError(error))];
     }
-    // The send fails if the peer has left, and then nobody wants the answer.
-    if (!socket.closed) await socket.send([peer, ...frames]).catch(() => {});
+    await deliver([peer, ...frames]);
   };
   for await (const [peer, frame, payload] of socket) {
     const header = decode(frame);
@@ -141,7 +158,7 @@ export class Link<P extends Protocol> {
   }
 
   #open(): Dealer {
-    const socket: Dealer = this.network.connect(this.address, () => this.#lose(socket, "closed the connection"));
+    const socket: Dealer = this.network.connect(this.address, (reason) => this.#lose(socket, reason));
     this.#silentTicks = 0;
     this.#timer = setInterval(() => this.#tick(), this.network.patienceMs / PINGS_UNTIL_UNREACHABLE).unref();
     void this.#receive(socket);
@@ -171,7 +188,7 @@ export class Link<P extends Protocol> {
 
   #bodyOf(header: unknown[], payload: Uint8Array | undefined): unknown {
     if (header[0] !== PROTOCOL_VERSION) {
-      throw new UserError(`${this.address} speaks protocol version ${header[0]}, not ${PROTOCOL_VERSION}`);
+      throw new UserError(`speaks protocol version ${header[0]}, not ${PROTOCOL_VERSION}`);
     }
     const [, , error, body] = checked(replyHeader, header);
     if (error) throw fromPlainError(error);

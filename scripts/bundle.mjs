@@ -1,6 +1,6 @@
 // Bundles the sources into dist/: loading a few files instead of hundreds keeps start-up short.
 // index.ts, engine.ts and each cli/entries/NAME.ts become dist/index.js, dist/engine.js and dist/NAME.js.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
@@ -27,6 +27,8 @@ const { metafile } = await build({
   metafile: true,
   logLevel: "warning",
 });
+
+for (const file of ["terzo_driver.py", "terzo_task.py"]) copyFileSync(join("cluster/spark", file), join("dist", file));
 
 // Copies of other people's code carry their licences.
 const folders = Object.keys(metafile.inputs).flatMap(

@@ -7,6 +7,8 @@ import { messageOf } from "../../core/front.ts";
 import { Network } from "../../psfs/sockets.ts";
 import type { ServerSettings } from "../cluster-options.ts";
 
+const CANCEL_GRACE_MS = 800;
+
 // Exiting would wait for the thread of a task that is busy.
 const die = () => process.kill(process.pid, "SIGKILL");
 
@@ -14,7 +16,16 @@ process.once("message", ({ folder, address, sockets, settings }: LocalServerSetu
   process.prependOnceListener("disconnect", () => rmSync(sockets, { recursive: true, force: true }));
   const slotEntry = new URL("task-slot.js", import.meta.url);
   const network = new Network(settings.patienceMs);
-  startDataServer({ folder, address, network, slots: 1, slotEntry, settings, onStuck: die }).then(
+  startDataServer({
+    folder,
+    address,
+    network,
+    slots: 1,
+    slotEntry,
+    settings,
+    onStuck: die,
+    graceMs: CANCEL_GRACE_MS,
+  }).then(
     () => process.send?.(""),
     (error) => process.send?.(messageOf(error)),
   );

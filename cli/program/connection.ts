@@ -25,7 +25,6 @@ function sessionOptions({ home, servers, cluster, algebras = [], memory, encodin
     home: homeFolder(home),
     servers,
     cluster: cluster && resolve(cluster),
-    runner: "local",
     algebras,
     memory,
     format: "nested",
