@@ -1,6 +1,7 @@
 // "terzo": what programs and most algebras need. Every name here is a promise.
 
 export { duration, instant } from "./algebras/datetime/index.ts";
+export { point, rect } from "./algebras/spatial/index.ts";
 export { bool, int, longint, real, string, text } from "./algebras/standard/index.ts";
 export { open } from "./cli/program/open.ts";
 export type { CommandOptions, Connection, OpenOptions } from "./cli/program/types.ts";

@@ -1,13 +1,13 @@
 import { boxesIntersect, boxInside } from "./box.ts";
-import { Point, Points, pointSet } from "./points.ts";
+import { type Point, Points, pointSet } from "./points.ts";
 import { type Place, Region } from "./region.ts";
 import { piecesOf, type Segments, type Stop } from "./segments.ts";
-import type { Shape } from "./shape.ts";
+import { Shape } from "./shape.ts";
 import { EPSILON } from "./tolerance.ts";
 
 export type Geometry = Point | Shape;
 
-export const shapeOf = (geometry: Geometry): Shape => (geometry instanceof Point ? pointSet([geometry]) : geometry);
+export const shapeOf = (geometry: Geometry): Shape => (geometry instanceof Shape ? geometry : pointSet([geometry]));
 
 /** Only a region has an inside; all of a line or a set of points is border. */
 export function locate(x: number, y: number, shape: Shape): Place {

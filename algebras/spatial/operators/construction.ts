@@ -11,9 +11,10 @@ import { bool, int, real } from "../../standard/index.ts";
 import { type Box, validBox } from "../geometry/box.ts";
 import { addPath, Line, lineOfDisjoint, lineOfSegments } from "../geometry/line.ts";
 import { simplified } from "../geometry/network.ts";
-import { comparePoints, hullCorners, Point, pointOf, pointSet, pointsIn } from "../geometry/points.ts";
+import { comparePoints, hullCorners, type Point, pointOf, pointSet, pointsIn } from "../geometry/points.ts";
 import { areaOfBox, Region, regionOfValid } from "../geometry/region.ts";
 import type { Geometry } from "../geometry/relations.ts";
+import { Shape } from "../geometry/shape.ts";
 import { line, point, points, rect, rect3, region } from "../types.ts";
 import { geometries } from "./families.ts";
 
@@ -21,7 +22,7 @@ const coordinatesOf = (corners: readonly Point[]): number[] => corners.flatMap((
 
 /** Scales about the origin, then shifts. Undefined if a coordinate leaves the finite numbers. */
 function transformed(geometry: Geometry, factor: number, dx: number, dy: number): Geometry | undefined {
-  if (geometry instanceof Point) return pointOf(geometry.x * factor + dx, geometry.y * factor + dy);
+  if (!(geometry instanceof Shape)) return pointOf(geometry.x * factor + dx, geometry.y * factor + dy);
   const move = (value: number, at: number) => value * factor + (at & 1 ? dy : dx);
   const [minX, maxX, minY, maxY] = geometry.box;
   if (!geometry.isEmpty && ![minX, minY, maxX, maxY].map(move).every(Number.isFinite)) return undefined;

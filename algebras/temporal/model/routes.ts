@@ -97,7 +97,9 @@ export function speedOf({ numbers, start, end }: Timeline): Timeline {
   return speed.finish();
 }
 
-export function trajectoryOf({ numbers, start, end }: Timeline): Line {
+export const trajectoryOf = (trip: Timeline): Line => lineOfSegments(straightStretches(trip));
+
+function straightStretches({ numbers, start, end }: Timeline): number[] {
   const ends: number[] = [];
   for (let at = start; at < end; at += stride) {
     if (standsStill(numbers, at)) continue;
@@ -112,7 +114,7 @@ export function trajectoryOf({ numbers, start, end }: Timeline): Line {
     else ends.push(numbers[at + 2], numbers[at + 3]);
     ends.push(x, y);
   }
-  return lineOfSegments(ends);
+  return ends;
 }
 
 export function verticesOf({ numbers, start, end }: Timeline): Points {

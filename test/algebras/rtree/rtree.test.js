@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { hilbertOrder } from "../../../algebras/rtree/hilbert.ts";
-import { algebra, dataType } from "../../../core/index.ts";
+import { algebra, dataType, point, scalar } from "../../../index.ts";
 import { openSession } from "../../support/session.js";
 import { check } from "../spatial/figures.js";
 
@@ -20,8 +20,17 @@ const disc = dataType({
   boundingBox: ([x, y, r]) => [x - r, x + r, y - r, y + r],
 });
 
+const centre = scalar({
+  name: "centre",
+  help: "The centre of a disc.",
+  example: ["centre([const disc value (1 2 3)])", "(1.0 2.0)"],
+  args: [disc],
+  result: point,
+  run: ([x, y]) => ({ x, y }),
+});
+
 const home = mkdtempSync(join(tmpdir(), "terzo-rtree-"));
-const options = { home, algebras: [algebra({ name: "DiscAlgebra", types: [disc] })] };
+const options = { home, algebras: [algebra({ name: "DiscAlgebra", types: [disc], operators: [centre] })] };
 let session = await openSession(options);
 afterAll(async () => {
   await session.close();
@@ -120,6 +129,9 @@ test("a plug-in's type is indexed and joined by its boundingBox", async () => {
     let byDisc = discs creatertree[D];`);
   expect(await session.plain("byDisc discs windowintersects[makepoint(9, 8)] count")).toBe(1);
   expect(await session.plain("discs feed {a} discs feed {b} itSpatialJoin[D_a, D_b] count")).toBe(5);
+  expect(
+    await session.plain("size(bbox(centre([const disc value (0 0 2)]) translate[1.0, 1.0] union1 makepoint(3, 3)))"),
+  ).toBeCloseTo(4);
   expect(await session.plain("bbox([const disc value (0 0 2)])")).toEqual([-2, 2, -2, 2]);
 });
 
