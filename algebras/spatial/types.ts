@@ -13,7 +13,7 @@ import { type Box, compareBoxes, padded, validBox } from "./geometry/box.ts";
 import { closedRing, positionsOf, regionOfFaces } from "./geometry/clipping.ts";
 import { compareLines, Line, lineOfSegments } from "./geometry/line.ts";
 import { chainsOf } from "./geometry/network.ts";
-import { comparePoints, Point, Points, pointOf, pointSet, pointsIn } from "./geometry/points.ts";
+import { comparePoints, type Point, Points, pointAt, pointOf, pointSet, pointsIn } from "./geometry/points.ts";
 import { areaOfBox, compareRegions, Region, withoutRepeats } from "./geometry/region.ts";
 import { BOX_NUMBERS, type Shape } from "./geometry/shape.ts";
 import { compareRuns, hashNear } from "./geometry/tolerance.ts";
@@ -45,12 +45,13 @@ export const point = dataType<Point>({
   kinds: ["SPATIAL2D", "CSVIMPORTABLE", "CSVEXPORTABLE"],
   fromList(list) {
     const numbers = numbersIn(list, 2);
-    return numbers && new Point(numbers[0], numbers[1]);
+    return numbers && pointAt(numbers[0], numbers[1]);
   },
   toList: ({ x, y }) => realsList([x, y]),
+  isValue: (value) => Number.isFinite((value as Point | null)?.x) && Number.isFinite((value as Point).y),
   compare: comparePoints,
   hash: ({ x, y }) => hashNear(y, hashNear(x)),
-  packing: { width: 2, pack: ({ x, y }) => [x, y], unpack: (numbers, at) => new Point(numbers[at], numbers[at + 1]) },
+  packing: { width: 2, pack: ({ x, y }) => [x, y], unpack: (numbers, at) => pointAt(numbers[at], numbers[at + 1]) },
   boundingBox: ({ x, y }) => padded(x, x, y, y),
   fromText(text) {
     const [, x, y] = /^\s*\(\s*([-+.\de]+)\s+([-+.\de]+)\s*\)\s*$/i.exec(text) ?? [];
@@ -140,6 +141,7 @@ function boxOfWidth(width: number) {
         hint: "the bounds go by dimension: (xmin xmax ymin ymax)",
       });
     },
+    isValue: (value: unknown) => Array.isArray(value) && value.length === width && validBox(value) !== undefined,
     toList: realsList,
     compare: compareBoxes,
     hash: hashExactly,

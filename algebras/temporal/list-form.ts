@@ -1,4 +1,4 @@
-import { isList, type NestedList, RealAtom, UserError, writeList } from "../../core/index.ts";
+import { isList, type NestedList, RealAtom, StringAtom, UserError, writeList } from "../../core/index.ts";
 import { instant } from "../datetime/index.ts";
 import { ofDisjointUnits } from "./model/assembly.ts";
 import { BOOL, INT, PERIOD, POINT, REAL } from "./model/kinds.ts";
@@ -13,10 +13,22 @@ export interface UnitForm {
   write(numbers: Float64Array, at: number): NestedList;
 }
 
+const lastRead = { text: "", instant: undefined as number | undefined };
+
+/** A unit mostly starts at the instant that was read last, which halves the parsing in a restore. */
+function instantIn(list: NestedList): number | undefined {
+  if (!(list instanceof StringAtom)) return instant.fromList(list);
+  if (list.value !== lastRead.text) {
+    lastRead.text = list.value;
+    lastRead.instant = instant.fromList(list);
+  }
+  return lastRead.instant;
+}
+
 function readInterval(list: NestedList, into: TimelineBuilder, a = 0, b = 0, c = 0, d = 0): boolean {
   if (!isList(list) || list.length !== 4 || typeof list[2] !== "boolean" || typeof list[3] !== "boolean") return false;
-  const start = instant.fromList(list[0]);
-  const end = instant.fromList(list[1]);
+  const start = instantIn(list[0]);
+  const end = instantIn(list[1]);
   if (start === undefined || end === undefined) return false;
   const from = fromOf(start, list[2]);
   const to = toOf(end, list[3]);

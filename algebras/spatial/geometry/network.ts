@@ -1,5 +1,5 @@
 import { addPath, type Line, lineOfDisjoint, lineOfSegments } from "./line.ts";
-import { Point, type Points, pointSet } from "./points.ts";
+import { type Points, pointAt, pointSet } from "./points.ts";
 import { distanceToSegment } from "./segments.ts";
 import { compareRuns } from "./tolerance.ts";
 
@@ -39,7 +39,7 @@ class Network {
 export function looseEnds(line: Line): Points {
   const { vertices, coordinates } = new Network(line);
   const loose = vertices.filter((ends) => ends.length === 1);
-  return pointSet(loose.map(([end]) => new Point(coordinates[end], coordinates[end + 1])));
+  return pointSet(loose.map(([end]) => pointAt(coordinates[end], coordinates[end + 1])));
 }
 
 export function connectedParts(line: Line): Line[] {

@@ -1,6 +1,6 @@
 import { clipRegions } from "./clipping.ts";
 import { Line, lineOfSegments } from "./line.ts";
-import { Point, Points, pointSet } from "./points.ts";
+import { type Point, Points, pointAt, pointSet } from "./points.ts";
 import { Region } from "./region.ts";
 import { holds, locatePiece } from "./relations.ts";
 import { piecesOf } from "./segments.ts";
@@ -46,7 +46,7 @@ export function crossings(a: Line, b: Line): Points {
   const shared = intersection(a, b);
   const found: Point[] = [];
   for (let at = 0; at < a.segments.ends.length; at += 4) {
-    for (const { x, y } of b.segments.meetingsOf(a.segments, at)) if (!holds(shared, x, y)) found.push(new Point(x, y));
+    for (const { x, y } of b.segments.meetingsOf(a.segments, at)) if (!holds(shared, x, y)) found.push(pointAt(x, y));
   }
   return pointSet(found);
 }

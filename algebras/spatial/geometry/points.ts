@@ -2,16 +2,16 @@ import { Segments, turn } from "./segments.ts";
 import { BOX_NUMBERS, packShape, Shape } from "./shape.ts";
 import { comparePlaces } from "./tolerance.ts";
 
-export class Point {
-  constructor(
-    readonly x: number,
-    readonly y: number,
-  ) {}
+export interface Point {
+  readonly x: number;
+  readonly y: number;
 }
+
+export const pointAt = (x: number, y: number): Point => ({ x, y });
 
 /** Undefined unless both coordinates are finite. */
 export const pointOf = (x: number, y: number): Point | undefined =>
-  Number.isFinite(x) && Number.isFinite(y) ? new Point(x, y) : undefined;
+  Number.isFinite(x) && Number.isFinite(y) ? pointAt(x, y) : undefined;
 
 export const comparePoints = (a: Point, b: Point): number => comparePlaces(a.x, a.y, b.x, b.y);
 
@@ -22,7 +22,7 @@ export class Points extends Shape {
   }
 
   at(position: number): Point {
-    return new Point(this.numbers[BOX_NUMBERS + 2 * position], this.numbers[BOX_NUMBERS + 2 * position + 1]);
+    return pointAt(this.numbers[BOX_NUMBERS + 2 * position], this.numbers[BOX_NUMBERS + 2 * position + 1]);
   }
 
   get elements(): Point[] {
@@ -36,7 +36,7 @@ export class Points extends Shape {
 
 export function pointsIn(coordinates: ArrayLike<number>): Point[] {
   const points: Point[] = [];
-  for (let at = 0; at < coordinates.length; at += 2) points.push(new Point(coordinates[at], coordinates[at + 1]));
+  for (let at = 0; at < coordinates.length; at += 2) points.push(pointAt(coordinates[at], coordinates[at + 1]));
   return points;
 }
 

@@ -1,5 +1,5 @@
 import { DAY } from "../../datetime/index.ts";
-import { near, Point, samePlace } from "../../spatial/index.ts";
+import { near, type Point, pointAt, samePlace } from "../../spatial/index.ts";
 import { endOf, startOf } from "./time.ts";
 import type { Kind } from "./timeline.ts";
 
@@ -35,7 +35,7 @@ export const standsStill = (numbers: Float64Array, at: number): boolean =>
 export const POINT: Kind<Point> = {
   stride: 6,
   valueAt: (numbers, at, instant) =>
-    new Point(coordinateAt(numbers, at, 0, instant), coordinateAt(numbers, at, 1, instant)),
+    pointAt(coordinateAt(numbers, at, 0, instant), coordinateAt(numbers, at, 1, instant)),
   constant: ({ x, y }) => [x, y, x, y],
   narrow(numbers, at, start, end) {
     for (let axis = 0; axis < 2; axis++) {

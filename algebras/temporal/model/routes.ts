@@ -7,8 +7,9 @@ import {
   lineOfSegments,
   norm,
   onSegment,
-  Point,
+  type Point,
   type Points,
+  pointAt,
   pointSet,
   samePlace,
 } from "../../spatial/index.ts";
@@ -120,7 +121,7 @@ function straightStretches({ numbers, start, end }: Timeline): number[] {
 export function verticesOf({ numbers, start, end }: Timeline): Points {
   const ends: Point[] = [];
   for (let at = start; at < end; at += stride) {
-    ends.push(new Point(numbers[at + 2], numbers[at + 3]), new Point(numbers[at + 4], numbers[at + 5]));
+    ends.push(pointAt(numbers[at + 2], numbers[at + 3]), pointAt(numbers[at + 4], numbers[at + 5]));
   }
   return pointSet(ends);
 }

@@ -1,6 +1,6 @@
 import { overloaded, scalar, signature } from "../../../core/index.ts";
 import { DAY, instant } from "../../datetime/index.ts";
-import { Point, point, rect, rect3 } from "../../spatial/index.ts";
+import { point, pointAt, rect, rect3 } from "../../spatial/index.ts";
 import { box2d, box3d, boxDuring } from "../model/routes.ts";
 import { endOf, startOf } from "../model/time.ts";
 import { mpoint, periods, upoint } from "../types.ts";
@@ -50,7 +50,7 @@ export const boxOperators = [
     args: [periods],
     result: point,
     run: ({ isEmpty, numbers, start, last }) =>
-      isEmpty ? undefined : new Point(startOf(numbers[last]) / DAY, endOf(numbers[start + 1]) / DAY),
+      isEmpty ? undefined : pointAt(startOf(numbers[last]) / DAY, endOf(numbers[start + 1]) / DAY),
   }),
   scalar({
     name: "queryrect2d",
