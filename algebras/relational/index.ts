@@ -15,6 +15,7 @@ import { extendStreamOperators } from "./reshaping/extend-stream.ts";
 import { fieldOperators } from "./reshaping/fields.ts";
 import { runningOperators } from "./reshaping/running.ts";
 import { skipBlocks } from "./rules/block-skipping.ts";
+import { extendInGrouping } from "./rules/extend-in-grouping.ts";
 import { fusionRules } from "./rules/fusion.ts";
 import { hashAggregation } from "./rules/hash-aggregation.ts";
 import { filterOperators } from "./selecting/filters.ts";
@@ -75,5 +76,5 @@ export const relationalAlgebra = algebra({
     ...setOperators,
     ...bloomOperators,
   ],
-  rules: [...fusionRules, skipBlocks, hashAggregation, ...sortingRules, ...joinRules],
+  rules: [...fusionRules, skipBlocks, hashAggregation, extendInGrouping, ...sortingRules, ...joinRules],
 });

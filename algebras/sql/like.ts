@@ -63,6 +63,14 @@ function matcherFor(pattern: string, escapeSign: string): Matcher {
   return hasWildcard ? wildcardMatcher(pieces) : literalMatcher(pieces.map((piece) => piece.join("")));
 }
 
+/** The longest run of plain characters in the pattern, if that and its escape are known. */
+function longestLiteral(operands: readonly unknown[]): string | undefined {
+  const [pattern, escapeSign = ""] = operands as string[];
+  if (operands.some((operand) => typeof operand !== "string") || (escapeSign && pattern.includes(escapeSign)))
+    return undefined;
+  return pattern.split(/[%_]/).reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
 export const likeOperators = [
   operator({
     name: "sqllike",
@@ -74,6 +82,7 @@ export const likeOperators = [
       let [lastPattern, lastEscape, matches] = ["", "", matcherFor("", "")];
       return {
         type: bool.name,
+        requiredSubstring: longestLiteral(call.args.slice(1).map(({ plan }) => plan.kind === "constant" && plan.value)),
         scalar(value: string, pattern: string, escapeSign = "") {
           if (pattern !== lastPattern || escapeSign !== lastEscape) {
             [matches, lastPattern, lastEscape] = [matcherFor(pattern, escapeSign), pattern, escapeSign];

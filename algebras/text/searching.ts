@@ -45,6 +45,23 @@ function* occurrences(text: string, pattern: string): Generator<number> {
   }
 }
 
+/** A test that fails unless the second operand occurs in the first. */
+function substringTest(
+  definition: Pick<Operator, "name" | "aliases" | "help" | "example"> & { run(text: string, part: string): boolean },
+): Operator {
+  const test = scalar({ ...definition, syntax: "_ op _", args: [chars, chars], result: bool });
+  return {
+    ...test,
+    bind(call) {
+      const binding = test.bind(call);
+      const part = call.args[1]?.plan;
+      return binding && part.kind === "constant"
+        ? { ...binding, requiredSubstring: part.value as string | undefined }
+        : binding;
+    },
+  };
+}
+
 export const searchingOperators = [
   scalar({
     name: "length",
@@ -54,32 +71,23 @@ export const searchingOperators = [
     result: int,
     run: countCharacters,
   }),
-  scalar({
+  substringTest({
     name: "contains",
-    syntax: "_ op _",
     help: "Whether the second occurs in the first.",
     example: ['"cocoa" contains "oc"', "TRUE"],
-    args: [chars, chars],
-    result: bool,
     run: (text, part) => text.includes(part),
   }),
-  scalar({
+  substringTest({
     name: "startsWith",
     aliases: ["starts"],
-    syntax: "_ op _",
     help: "Whether the first begins with the second.",
     example: ['"cocoa" startsWith "co"', "TRUE"],
-    args: [chars, chars],
-    result: bool,
     run: (text, part) => text.startsWith(part),
   }),
-  scalar({
+  substringTest({
     name: "endsWith",
-    syntax: "_ op _",
     help: "Whether the first ends with the second.",
     example: ['"cocoa" endsWith "co"', "FALSE"],
-    args: [chars, chars],
-    result: bool,
     run: (text, part) => text.endsWith(part),
   }),
   scalar({

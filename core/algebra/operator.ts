@@ -72,6 +72,11 @@ export interface ScalarBinding {
   scalar(...values: never[]): unknown;
   /** Called instead if one is undefined. Default: the result is undefined. */
   whenUndefined?(...values: never[]): unknown;
+  /**
+   * For a test of a string that is FALSE unless the string contains this one. A whole column is then searched for it
+   * at once, and the function is called only where it occurs.
+   */
+  readonly requiredSubstring?: string | undefined;
 }
 
 /** For operators that evaluate only some arguments. Becomes JavaScript in the generated loop. */

@@ -62,6 +62,21 @@ export class Dictionary {
     return hashes;
   }
 
+  /** 1 for each entry that contains the text, which must not be empty. */
+  entriesContaining(text: string): Uint8Array {
+    const { bytes, offsets, size } = this;
+    const needle = Buffer.from(text);
+    const marks = new Uint8Array(size);
+    const searched = bytes.subarray(0, offsets[size]);
+    let code = 0;
+    for (let at = searched.indexOf(needle, offsets[0]); at >= 0; at = searched.indexOf(needle, offsets[++code])) {
+      while (offsets[code + 1] <= at) code++;
+      // A match that runs on into the next entry is none, and no later one can fit either.
+      if (at + needle.length <= offsets[code + 1]) marks[code] = 1;
+    }
+    return marks;
+  }
+
   get byteLength(): number {
     const { offsets } = this;
     return offsets[this.size] - offsets[0] + offsets.byteLength;

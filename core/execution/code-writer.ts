@@ -87,7 +87,7 @@ export class CodeWriter {
     }
     const binding = expression.bindingOf(plan);
     if ("field" in binding) return `${this.write(plan.args[0]).text}.get(${binding.field | 0})`;
-    if ("scalar" in binding) return this.#scalar(plan, binding);
+    if ("scalar" in binding) return this.#afterSearch(plan, binding, this.#scalar(plan, binding));
     const operands = plan.args.map((argument) => this.write(argument).text);
     return `(${(binding as InlineBinding).inline(operands, this)})`;
   }
@@ -117,6 +117,16 @@ export class CodeWriter {
     }
     if (!sites.includes(plan)) sites.push(plan);
     return `(${operands.map(({ name, text }) => `${name} = ${text}, `).join("")}site = ${sites.indexOf(plan)}, ${call})`;
+  }
+
+  /** Spares the call, and making a string for it, in the rows that lack a substring which it requires. */
+  #afterSearch(plan: CallPlan, { requiredSubstring }: ScalarBinding, call: string): string {
+    const input = requiredSubstring && !this.#inMemo ? this.expression.inputOf(plan.args[0]) : undefined;
+    const strings = input === undefined ? undefined : this.reader?.searchable(input);
+    if (!strings) return call;
+    const marks = `h${this.setUp.length}`;
+    this.setUp.push(`const ${marks} = ${strings.dictionary}.entriesContaining(${this.bind(requiredSubstring)});`);
+    return `(${marks}[${strings.code}] === 1 && ${call})`;
   }
 
   /** Computed once per batch. What might fail waits for the first row that needs it. */

@@ -14,6 +14,8 @@ export interface InputReader {
   read(input: number): Code;
   /** For a string with a small dictionary: an index for the row's value, and a bound on all such indexes. */
   dictionaryIndex(input: number): { index: string; bound: string } | undefined;
+  /** For strings that are all defined, and fill a good part of their dictionary: that and the row's code. */
+  searchable(input: number): { dictionary: string; code: string } | undefined;
 }
 
 /** A missing vector stands for a variable of the loop. */
@@ -22,6 +24,9 @@ type Inputs = readonly (Vector | undefined)[];
 /** Remembering an outcome per dictionary entry pays once entries repeat. */
 const repeatsOften = (column: Column, count: number): boolean =>
   column.kind === "string" && column.dictionary.size * 2 <= count;
+
+const isSearchable = (column: Column | undefined, count: number): boolean =>
+  column?.kind === "string" && !column.valid && count >= 64 && column.dictionary.size <= count * 8;
 
 /** The first input with the same row numbers, which then are read once for both; -1 for an input without. */
 function rowsOwner(vectors: Inputs, input: number): number {
@@ -37,7 +42,7 @@ export function shapeOf(vectors: Inputs, count: number): string {
   let shapes = "";
   for (let input = 0; input < vectors.length; input++) {
     const column = vectors[input]?.source;
-    let shape = 8 * (rowsOwner(vectors, input) + 1);
+    let shape = 16 * (rowsOwner(vectors, input) + 1) + (isSearchable(column, count) ? 8 : 0);
     if (column?.kind === "number" || column?.kind === "string") {
       if (column.valid) shape += 1;
       if (column.kind === "number" ? column.data instanceof Int32Array : repeatsOften(column, count)) shape += 2;
@@ -71,6 +76,9 @@ export function columnReader(vectors: Inputs, count: number, variableFor: (input
         ? { text: `(${isMissing(n)} ? nothing() : ${text})`, mayBeUndefined: true }
         : { text, mayBeUndefined: false };
     },
+
+    searchable: (n) =>
+      isSearchable(vectors[n]?.source, count) ? { dictionary: `s${n}`, code: `d${n}[${row(n)}]` } : undefined,
 
     dictionaryIndex(n) {
       const column = vectors[n]?.source;

@@ -9,7 +9,6 @@ import {
   isCall,
   isPure,
   type Plan,
-  type PlanBuilder,
   Schema,
   substitute,
   type Type,
@@ -25,7 +24,7 @@ export interface GroupAggregate {
   readonly value: FunctionPlan | undefined;
 }
 
-function asAggregate(plan: Plan, group: FunctionPlan, tuple: Type, plans: PlanBuilder): GroupAggregate | undefined {
+function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggregate | undefined {
   const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
   if (
     plan.kind !== "call" ||
@@ -38,7 +37,7 @@ function asAggregate(plan: Plan, group: FunctionPlan, tuple: Type, plans: PlanBu
   const [parameter] = group.parameters;
   const isGroup = (part: Plan): boolean => part.kind === "parameter" && part.parameter === parameter;
   const viewOf = (part: Plan): RowView | undefined => {
-    if (isGroup(part)) return RowView.of(tuple, plans);
+    if (isGroup(part)) return start;
     if (part.kind !== "call" || part.args.length === 0) return undefined;
     if (part.args.slice(1).some((argument) => freeParameters(argument).has(parameter))) return undefined;
     const view = viewOf(part.args[0]);
@@ -50,17 +49,13 @@ function asAggregate(plan: Plan, group: FunctionPlan, tuple: Type, plans: PlanBu
   return { call: plan, aggregation, condition: view.condition(), value: input && view.attribute(input.name) };
 }
 
-/** The aggregates in the functions, if these use their group in no other way. */
-export function aggregatesIn(
-  functions: readonly FunctionPlan[],
-  tuple: Type,
-  plans: PlanBuilder,
-): GroupAggregate[] | undefined {
+/** The aggregates in the functions, if these use their group in no other way. `start` shows the group's tuples. */
+export function aggregatesIn(functions: readonly FunctionPlan[], start: RowView): GroupAggregate[] | undefined {
   const aggregates: GroupAggregate[] = [];
   let usesGroupOtherwise = false;
   for (const fn of functions) {
     substitute(fn.body, (part) => {
-      const aggregate = asAggregate(part, fn, tuple, plans);
+      const aggregate = asAggregate(part, fn, start);
       // One that depends on a parameter declared inside the function has no single value per group.
       const closed = [...freeParameters(part)].every(
         (free) => free === fn.parameters[0] || freeParameters(fn).has(free),
@@ -83,7 +78,7 @@ export function foldOfGroupFunctions(
   tuple: Type,
 ): GroupFold | undefined {
   const { plans } = call;
-  const aggregates = aggregatesIn(functions, tuple, plans);
+  const aggregates = aggregatesIn(functions, RowView.of(tuple, plans));
   if (!aggregates) return undefined;
   const states = new Schema(
     aggregates.map(({ call: { type } }, i) => ({

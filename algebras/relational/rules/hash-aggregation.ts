@@ -1,7 +1,7 @@
 import { isCall, type RewriteRule, type Type, tupleWithin } from "../../../core/index.ts";
 import { ORDER_BLIND_AGGREGATES } from "../aggregates/statistics.ts";
 import { aggregatesIn } from "../grouping/group-functions.ts";
-import { functionsIn, itemsOf, nameIn } from "./row-view.ts";
+import { functionsIn, itemsOf, nameIn, RowView } from "./row-view.ts";
 
 /** `sortby groupby` becomes `hashgroupby sortby`, which sorts the groups instead of the tuples. */
 export const hashAggregation: RewriteRule = {
@@ -18,7 +18,7 @@ export const hashAggregation: RewriteRule = {
     // Objects may be equal within a tolerance, which no hash can follow.
     if (!sortedByKeys || keys.some((key) => schema.find(key)?.dataType.layout === "object")) return undefined;
 
-    const aggregates = aggregatesIn(functionsIn(functions), tuple, plans);
+    const aggregates = aggregatesIn(functionsIn(functions), RowView.of(tuple, plans));
     const tiesAreOrdered = order.length > keys.length;
     if (!aggregates || (tiesAreOrdered && aggregates.some(({ call }) => !ORDER_BLIND_AGGREGATES.includes(call.name)))) {
       return undefined;

@@ -36,6 +36,11 @@ test.each([
     "r feed extend[C: .A * 2] project[B, C] sum[C]",
     "r feed extend[C: seqnext()] project[B, C] count",
   ],
+  [
+    "extend-in-grouping",
+    "r feed extend[C: .A * 2] hashgroupby[S; T: (group feed filter[.C > 3] sum[C]) / group count, L: group feed min[B]] sort consume",
+    "r feed extend[C: .A * 2] hashgroupby[C; N: group count] consume",
+  ],
   ["skip-blocks", "r feed {x} filter[17000 < .Id_x] sum[A_x]", "r feed filter[.Id > .A] count"],
   [
     "hash-aggregation",

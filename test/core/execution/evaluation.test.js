@@ -136,3 +136,13 @@ describe("a plug-in's operator", () => {
     expect((await session.query(groups)).value).toBe("((0 8.0) (1 15.0))");
   });
 });
+
+test("a search over a whole column finds what one per string finds", async () => {
+  const words = 'intstream(1, 20000) use["é" + num2string(. * 7) + "x"]';
+  const strings = Array.from({ length: 20000 }, (_, i) => `é${(i + 1) * 7}x`);
+  for (const needle of ["77", "xé", "é1", "9x", ""]) {
+    const expected = strings.filter((word) => word.includes(needle)).length;
+    expect(await session.plain(`${words} filter[. contains "${needle}"] count`)).toBe(expected);
+    expect(await session.plain(`${words} filter[not(sqllike(., "%${needle}%"))] count`)).toBe(20000 - expected);
+  }
+});

@@ -1,0 +1,69 @@
+import {
+  isCall,
+  isPure,
+  type Plan,
+  type PlanBuilder,
+  type RewriteRule,
+  substitute,
+  type Type,
+  tupleWithin,
+} from "../../../core/index.ts";
+import { aggregatesIn, type GroupAggregate } from "../grouping/group-functions.ts";
+import { functionsIn, itemsOf, nameIn, RowView } from "./row-view.ts";
+
+/** An attribute that is only aggregated is computed in the grouping's loop, and never stored in a column. */
+export const extendInGrouping: RewriteRule = {
+  name: "extend-in-grouping",
+  on: ["groupby", "hashgroupby", "summarize"],
+  apply({ name, args: [input, ...lists] }, plans) {
+    if (!isCall(input, "extend", "projectextend") || !isPure(input)) return undefined;
+    const [keyLists, list] = [lists.slice(0, -1), lists[lists.length - 1]];
+    const added = itemsOf(input.args[input.args.length - 1]).map(nameIn);
+    if (keyLists.flatMap(itemsOf).some((key) => added.includes(nameIn(key)))) return undefined;
+
+    const [source] = input.args;
+    const tuple = tupleWithin(source.type) as Type;
+    const view = RowView.of(tuple, plans).after(input);
+    const functions = functionsIn(list);
+    const aggregates = view && aggregatesIn(functions, view);
+    // Every aggregate evaluates its own copy of an expression, which pays only for cheap ones.
+    const isCheap = ({ type }: Plan): boolean =>
+      ["int", "real", "bool"].includes(plans.context.registry.dataType(type)?.layout ?? "");
+    if (!aggregates || !functionsIn(input.args[input.args.length - 1]).every(({ body }) => everyPart(body, isCheap)))
+      return undefined;
+
+    const rewritten = functions.map((fn, i) => {
+      const onSource = plans.function([["rel", tuple]], (group) =>
+        substitute(fn.body, (part) => {
+          const aggregate = aggregates.find(({ call }) => call === part);
+          return aggregate && aggregateOf(group, aggregate, plans);
+        }),
+      );
+      return plans.labelled(nameIn(itemsOf(list)[i]), onSource);
+    });
+    return plans.call(name, source, ...keyLists, plans.list(rewritten));
+  },
+};
+
+function everyPart(plan: Plan, test: (part: Plan) => boolean): boolean {
+  return (
+    test(plan) &&
+    (plan.kind !== "call" || isCall(plan as Plan, "attr") || plan.args.every((argument) => everyPart(argument, test)))
+  );
+}
+
+function aggregateOf(group: Plan, { call, condition, value }: GroupAggregate, plans: PlanBuilder): Plan {
+  const all = plans.call("feed", group);
+  const rows = condition ? plans.call("filter", all, condition) : all;
+  if (!value) return plans.call(call.name, rows);
+  const { body } = value;
+  if (isCall(body, "attr") && body.args[0].kind === "parameter" && body.args[0].parameter === value.parameters[0]) {
+    return plans.call(call.name, rows, body.args[1]);
+  }
+  const [name] = call.args.slice(1);
+  return plans.call(
+    call.name,
+    plans.call("projectextend", rows, plans.list([]), plans.list([plans.list([name, value])])),
+    name,
+  );
+}
