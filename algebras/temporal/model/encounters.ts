@@ -2,7 +2,7 @@
 
 import { DAY } from "../../datetime/index.ts";
 import { boxesIntersect, norm, type Point, samePlace } from "../../spatial/index.ts";
-import { BOOL, coordinateAt, POINT, REAL, standsStill } from "./kinds.ts";
+import { BOOL, POINT, REAL, standsStill } from "./kinds.ts";
 import { Overlaps } from "./overlaps.ts";
 import { isLong, outlineOf, stretchOf } from "./routes.ts";
 import { endOf, HALF, instantAt, startOf } from "./time.ts";
@@ -17,14 +17,28 @@ class Encounter extends Overlaps {
   dy = 0;
 
   measure(): this {
-    const { left, leftAt, right, rightAt } = this;
-    const start = startOf(this.from);
-    const end = endOf(this.to);
-    this.x = coordinateAt(left, leftAt, 0, start) - coordinateAt(right, rightAt, 0, start);
-    this.y = coordinateAt(left, leftAt, 1, start) - coordinateAt(right, rightAt, 1, start);
-    this.dx = coordinateAt(left, leftAt, 0, end) - coordinateAt(right, rightAt, 0, end) - this.x;
-    this.dy = coordinateAt(left, leftAt, 1, end) - coordinateAt(right, rightAt, 1, end) - this.y;
+    this.x = 0;
+    this.y = 0;
+    this.dx = 0;
+    this.dy = 0;
+    this.#include(this.left, this.leftAt, 1);
+    this.#include(this.right, this.rightAt, -1);
     return this;
+  }
+
+  /** Adds or subtracts one unit's position at the start of the overlap, and its way during it. */
+  #include(numbers: Float64Array, at: number, sign: number): void {
+    const start = startOf(numbers[at]);
+    const length = endOf(numbers[at + 1]) - start || 1;
+    const first = startOf(this.from);
+    const before = (first - start) / length;
+    const during = (endOf(this.to) - first) / length;
+    const dx = numbers[at + 4] - numbers[at + 2];
+    const dy = numbers[at + 5] - numbers[at + 3];
+    this.x += sign * (before === 1 ? numbers[at + 4] : numbers[at + 2] + dx * before);
+    this.y += sign * (before === 1 ? numbers[at + 5] : numbers[at + 3] + dy * before);
+    this.dx += sign * dx * during;
+    this.dy += sign * dy * during;
   }
 
   /** Whether the two whole units stay this far apart along one axis. Cheaper than measuring. */
@@ -60,12 +74,16 @@ export function distanceBetween(a: Timeline, b: Timeline, toFixedPoint = false):
   const distance = new TimelineBuilder(REAL);
   for (const pair = new Encounter(a, b); pair.advance(); ) {
     const { x, y, dx, dy, from, to } = pair.measure();
-    const days = (endOf(to) - startOf(from)) / DAY;
-    const squared = x * x + y * y;
-    if (pair.togetherAt(0) && pair.togetherAt(1)) distance.merge(from, to);
-    else if (toFixedPoint && standsStill(pair.left, pair.leftAt)) distance.merge(from, to, 0, 0, Math.sqrt(squared));
-    else if (days === 0) distance.merge(from, to, 0, 0, squared, 1);
-    else distance.merge(from, to, (dx * dx + dy * dy) / (days * days), (2 * (x * dx + y * dy)) / days + 0, squared, 1);
+    const days = (endOf(to) - startOf(from)) / DAY || 1;
+    let a = (dx * dx + dy * dy) / (days * days);
+    let b = (2 * (x * dx + y * dy)) / days + 0;
+    let c = x * x + y * y;
+    let root = 1;
+    const together = pair.togetherAt(0) && pair.togetherAt(1);
+    if (together || (toFixedPoint && standsStill(pair.left, pair.leftAt))) {
+      [a, b, c, root] = [0, 0, together ? 0 : Math.sqrt(c), 0];
+    }
+    distance.add(from, to, a, b, c, root).mergeLast();
   }
   return distance.finish();
 }

@@ -19,7 +19,7 @@ export const BOOL = unchanging(3, Boolean);
 export const INT = unchanging(3, Number);
 
 /** The x (axis 0) or y (axis 1) of a moving point's unit at an instant; exact at its ends. */
-export function coordinateAt(numbers: Float64Array, at: number, axis: number, instant: number): number {
+function coordinateAt(numbers: Float64Array, at: number, axis: number, instant: number): number {
   const start = startOf(numbers[at]);
   const first = numbers[at + 2 + axis];
   if (instant === start) return first;
@@ -60,12 +60,15 @@ export class Curve {
   /** Becomes the function of a unit of a moving real, int or bool, with t counted from the instant. */
   load(kind: Kind, numbers: Float64Array, at: number, instant: number): this {
     const varies = kind === REAL;
-    const days = (instant - startOf(numbers[at])) / DAY;
-    const b = varies ? numbers[at + 3] : 0;
     this.a = varies ? numbers[at + 2] : 0;
-    this.b = days === 0 ? b : 2 * this.a * days + b;
-    this.c = varies ? (this.a * days + b) * days + numbers[at + 4] : numbers[at + 2];
+    this.b = varies ? numbers[at + 3] : 0;
+    this.c = numbers[varies ? at + 4 : at + 2];
     this.root = varies && numbers[at + 5] !== 0;
+    const start = startOf(numbers[at]);
+    if (instant === start || this.isConstant) return this;
+    const days = (instant - start) / DAY;
+    this.c += (this.a * days + this.b) * days;
+    this.b += 2 * this.a * days;
     return this;
   }
 

@@ -40,15 +40,19 @@ function polynomialZeros(coefficients: readonly number[], low: number, high: num
 
 /** When the two curves are equal, ascending; complete between the bounds. None if they are equal throughout. */
 export function equalTimes(p: Curve, q: Curve, low: number, high: number): readonly number[] {
-  const scale = Math.abs(p.c) + Math.abs(q.c);
-  if (p.root === q.root) return quadraticZeros(p.a - q.a, p.b - q.b, p.c - q.c, scale);
+  if (p.root === q.root) return quadraticZeros(p.a - q.a, p.b - q.b, p.c - q.c, Math.abs(p.c) + Math.abs(q.c));
   if (q.root) return equalTimes(q, p, low, high);
+  if (q.isConstant) return q.c < 0 ? NONE : quadraticZeros(p.a, p.b, p.c - q.c * q.c, Math.abs(p.c) + q.c * q.c);
+  return whereRootEquals(p, q, low, high);
+}
+
+function whereRootEquals(p: Curve, q: Curve, low: number, high: number): readonly number[] {
   const { a, b, c } = q;
   const ofSquares =
     a === 0
       ? quadraticZeros(p.a - b * b, p.b - 2 * b * c, p.c - c * c, Math.abs(p.c) + c * c)
       : polynomialZeros([a * a, 2 * a * b, b * b + 2 * a * c - p.a, 2 * b * c - p.b, c * c - p.c], low, high);
-  return ofSquares.length === 0 ? NONE : ofSquares.filter((t) => q.at(t) >= 0);
+  return ofSquares.filter((t) => q.at(t) >= 0);
 }
 
 /** The integral from 0 to `days`. */

@@ -23,26 +23,30 @@ function loadPair(pair: Overlaps, a: Timeline, b: Timeline): number {
   return start;
 }
 
+/** Negative, zero or positive: how the loaded curves, which count from `start`, compare in the middle of an interval. */
+function orderDuring(from: number, to: number, start: number): number {
+  const middle = (startOf(from) - start + (endOf(to) - start)) / (2 * DAY);
+  const difference = left.at(middle) - right.at(middle);
+  return difference < 0 ? -1 : difference > 0 ? 1 : 0;
+}
+
 /** The two count as equal at each millisecond nearest to a solution; what lies between goes by its middle. */
 export function compared(a: Timeline, b: Timeline, holds: (order: number) => boolean): Timeline {
   const result = new TimelineBuilder(BOOL);
-  const [less, equal, greater] = [-1, 0, 1].map((order) => Number(holds(order)));
-  const addPiece = (from: number, to: number, start: number) => {
-    const middle = (startOf(from) - start + (endOf(to) - start)) / 2 / DAY;
-    const difference = left.at(middle) - right.at(middle);
-    result.merge(from, to, difference < 0 ? less : difference > 0 ? greater : equal);
-  };
+  const outcomes = [Number(holds(-1)), Number(holds(0)), Number(holds(1))];
   for (const pair = new Overlaps(a, b); pair.advance(); ) {
     const start = loadPair(pair, a, b);
+    const { to } = pair;
     let { from } = pair;
-    for (const days of equalTimes(left, right, -MARGIN, daysOf(from, pair.to) + MARGIN)) {
-      const instant = start + Math.round(days * DAY);
-      if (!(instant >= from && instant <= pair.to)) continue;
-      addPiece(from, instant - HALF, start);
-      result.merge(instant, instant, equal);
+    const solutions = equalTimes(left, right, -MARGIN, daysOf(from, to) + MARGIN);
+    for (let i = 0; i < solutions.length; i++) {
+      const instant = start + Math.round(solutions[i] * DAY);
+      if (!(instant >= from && instant <= to)) continue;
+      result.merge(from, instant - HALF, outcomes[1 + orderDuring(from, instant - HALF, start)]);
+      result.merge(instant, instant, outcomes[1]);
       from = instant + HALF;
     }
-    addPiece(from, pair.to, start);
+    result.merge(from, to, outcomes[1 + orderDuring(from, to, start)]);
   }
   return result.finish();
 }

@@ -148,7 +148,16 @@ export class TimelineBuilder {
 
   /** Like `add`, but joins the unit to the one before if it continues that. */
   merge(from: number, to: number, a = 0, b = 0, c = 0, d = 0): this {
-    return from > to ? this : this.add(from, to, a, b, c, d).mergeLast();
+    if (from > to) return this;
+    const numbers = this.#numbers;
+    const { stride } = this.kind;
+    const last = this.#size - stride;
+    // Long runs of one constant are the rule, and need not go through the kind.
+    if (stride <= 3 && last >= 0 && numbers[last + 1] + HALF === from && (stride === 2 || numbers[last + 2] === a)) {
+      numbers[last + 1] = to;
+      return this;
+    }
+    return this.add(from, to, a, b, c, d).mergeLast();
   }
 
   mergeLast(): this {
