@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Batch, bool, compact, compareStrings, concatBatches, int, real, Schema, string } from "../../../index.ts";
+import { Batch, compact, compareStrings, concatBatches, Schema } from "../../../engine.ts";
+import { bool, int, real, string } from "../../../index.ts";
 
 const schema = new Schema([int, real, bool, string].map((dataType, i) => ({ name: `A${i}`, dataType })));
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined });
