@@ -7,6 +7,12 @@ import { makeSocketFolder } from "./socket-folder.ts";
 
 const LEAST_START_PATIENCE_MS = 10_000;
 
+/**
+ * A task's heap is small and its buffers many, which makes V8 mark the heap in the background almost without pause.
+ * That took a third of the processor time of a shuffle.
+ */
+const SERVER_FLAGS = ["--no-incremental-marking"];
+
 /** The first and only message from a master to a server that it started. */
 export interface LocalServerSetup<Settings> {
   readonly folder: string;
@@ -46,7 +52,7 @@ export class LocalFleet implements Fleet {
     const folder = join(this.options.folder, String(server));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Detached, so that Ctrl-C reaches only the master. What a server prints must not mix with results.
-    const child = fork(entry, [], { detached: true, execArgv: [], stdio: ["ignore", 2, 2, "ipc"] });
+    const child = fork(entry, [], { detached: true, execArgv: SERVER_FLAGS, stdio: ["ignore", 2, 2, "ipc"] });
     this.#children.set(server, child);
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve, reject) => {

@@ -75,5 +75,5 @@ function readRemoteFile(self: PsfsNode, { node, file }: FileOnNode): string | un
   if (length === undefined) return undefined;
   const content = self.peers.start("download", node, self.owner, id, [{ offset: 0, length }]).wait();
   if (typeof content === "string") throw new UserError(`${describeNode(node)} did not deliver the file ${file.name}`);
-  return Buffer.from(content[0]).toString();
+  return Buffer.from(content).toString();
 }

@@ -1,4 +1,4 @@
-import { type Batch, type DataType, type Schema, type Stream, UserError, type Vector } from "../core/index.ts";
+import { BATCH_ROWS, type Batch, type DataType, type Schema, type Stream, UserError, type Vector } from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import { PieceWriter, type WriteOptions, type Written } from "./piece-writer.ts";
 
@@ -17,13 +17,15 @@ export function bucketsOf(vector: Vector, type: DataType, length: number, modulu
     else reduceEntries(dictionary.hashes, codes, buckets, modulus);
   } else if (column.kind === "number" && column.data instanceof Int32Array && modulus < 2 ** 31) {
     reduceSmallInts(column.data, buckets, modulus);
+  } else if (column.kind === "number" && column.layout !== "real") {
+    reduceInts(column.data, buckets, modulus);
   } else {
     for (let i = 0; i < length; i++) {
       const value = column.get(i);
       if (value !== undefined) buckets[i] = type.hash(value) % modulus;
     }
   }
-  if (column.kind === "string" && column.valid) for (let i = 0; i < length; i++) buckets[i] *= column.valid[i];
+  if ("valid" in column && column.valid) for (let i = 0; i < length; i++) buckets[i] *= column.valid[i];
   return buckets;
 }
 
@@ -35,6 +37,10 @@ function reduceEntries(hashes: Int32Array, codes: Int32Array, buckets: Float64Ar
 function reduceSmallInts(values: Int32Array, buckets: Float64Array, modulus: number): void {
   const divisor = modulus >>> 0;
   for (let i = 0; i < buckets.length; i++) buckets[i] = (Math.abs(values[i]) >>> 0) % divisor;
+}
+
+function reduceInts(values: ArrayLike<number>, buckets: Float64Array, modulus: number): void {
+  for (let i = 0; i < buckets.length; i++) buckets[i] = Math.abs(values[i]) % modulus;
 }
 
 /** Numbers the distinct values from 0, in the order in which they first occur. */
@@ -77,6 +83,8 @@ export function writeParts(
         writers.set(part, writer);
         buffered -= writer.bufferedBytes;
         writer.write(rows.length === batch.length ? batch : batch.select(rows));
+        // A fair part of a block is written as it is, since filling it up would copy it again.
+        if (rows.length >= BATCH_ROWS / 4) writer.flush();
         buffered += writer.bufferedBytes;
       }
       if (buffered <= limit) continue;
@@ -92,21 +100,30 @@ export function writeParts(
 
 /** A counting sort. */
 function* rowsByPart(parts: Float64Array): Generator<[part: number, rows: Int32Array]> {
-  const { rows, ends } = sortedByPart(parts);
-  for (let part = 0, start = 0; part < ends.length; start = ends[part++]) {
+  const count = greatest(parts) + 1;
+  const ends = new Int32Array(count + 1);
+  const rows = new Int32Array(parts.length);
+  countAfter(parts, ends);
+  for (let part = 1; part < count; part++) ends[part] += ends[part - 1];
+  placeRows(parts, ends, rows);
+  for (let part = 0, start = 0; part < count; start = ends[part++]) {
     if (ends[part] > start) yield [part, rows.subarray(start, ends[part])];
   }
 }
 
-function sortedByPart(parts: Float64Array): { rows: Int32Array; ends: Int32Array } {
-  let last = 0;
-  for (let i = 0; i < parts.length; i++) if (parts[i] > last) last = parts[i] | 0;
-  const ends = new Int32Array(last + 2);
-  for (let i = 0; i < parts.length; i++) ends[(parts[i] | 0) + 1]++;
-  for (let part = 1; part < ends.length; part++) ends[part] += ends[part - 1];
-  const rows = new Int32Array(parts.length);
-  for (let i = 0; i < parts.length; i++) rows[ends[parts[i] | 0]++] = i;
-  return { rows, ends: ends.subarray(0, last + 1) };
+// Each loop has a function of its own, so that V8 does not compile the later ones before they have run.
+function greatest(parts: Float64Array): number {
+  let most = 0;
+  for (let i = 0; i < parts.length; i++) if (parts[i] > most) most = parts[i] | 0;
+  return most;
+}
+
+function countAfter(parts: Float64Array, counts: Int32Array): void {
+  for (let i = 0; i < parts.length; i++) counts[(parts[i] | 0) + 1]++;
+}
+
+function placeRows(parts: Float64Array, next: Int32Array, rows: Int32Array): void {
+  for (let i = 0; i < parts.length; i++) rows[next[parts[i] | 0]++] = i;
 }
 
 /** Routes by the hash of one attribute. */

@@ -1,9 +1,9 @@
 import { Moved } from "../core/front.ts";
 import { describeNode, type Owner } from "./piece.ts";
-import { type PsfsProtocol, psfsProtocol } from "./protocol.ts";
+import { type ByteRange, type PsfsProtocol, psfsProtocol } from "./protocol.ts";
 import { Link, type ReplyOf, type RequestOf, Unreachable } from "./rpc.ts";
 import type { Network } from "./sockets.ts";
-import { type ByteRange, download, upload } from "./transfer.ts";
+import { download, upload } from "./transfer.ts";
 
 /** One link to each address. Pieces have these to themselves, so that no heartbeat queues behind a chunk. */
 export class LinkPool {
@@ -55,7 +55,7 @@ export function peerHandlers(links: LinkPool, routes: Routes) {
     async download(node: number, owner: Owner, id: string, ranges: readonly ByteRange[]) {
       const reached = await reach(node, (link) => download(link, owner, id, ranges));
       const result = "value" in reached ? reached.value : ("unreachable" as const);
-      return new Moved(result, typeof result === "string" ? [] : result.map(({ buffer }) => buffer));
+      return new Moved(result, typeof result === "string" ? [] : [result.buffer]);
     },
   };
 }

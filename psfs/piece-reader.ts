@@ -11,7 +11,7 @@ import { ABSENT, Batch, type Schema, type StoredBlob, type Stream, Table, type T
 import type { PsfsNode } from "./node.ts";
 import type { CopyFault, Piece } from "./piece.ts";
 import { copyName, RemoteSource, Unreadable } from "./remote-source.ts";
-import type { ByteRange } from "./transfer.ts";
+import type { ByteRange } from "./protocol.ts";
 
 type Block = Segment["blocks"][number];
 export type OpenSource = ByteSource & { close?(): void };

@@ -101,7 +101,7 @@ export class PieceWriter {
       this.#onWrite?.(bytes);
       this.#sink.write(bytes);
     };
-    this.#segment = new SegmentWriter(schema, { write }, { statistics: options.statistics ?? false });
+    this.#segment = new SegmentWriter(schema, { write }, { statistics: options.statistics ?? false, bounds: false });
     this.#isWritten = schema.names.map((name) => options.attributes?.includes(name) ?? true);
   }
 

@@ -1,6 +1,6 @@
 // What one node may ask of another's PSFS folder.
 
-import { closeSync, fstatSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import * as v from "valibot";
 import { UserError } from "../core/front.ts";
 import { type Folder, sync } from "./folder.ts";
@@ -9,19 +9,27 @@ import { bytes, count, type Handlers, nothing } from "./rpc.ts";
 /** The most that one message carries of a piece. */
 export const CHUNK_BYTES = 1 << 20;
 
+export interface ByteRange {
+  readonly offset: number;
+  readonly length: number;
+}
+
+export const lengthOf = (ranges: readonly ByteRange[]): number => ranges.reduce((sum, { length }) => sum + length, 0);
+
 /** Safe as one component of a path. */
 export const token = v.pipe(v.string(), v.regex(/^[\w-]{1,128}$/));
 export const owner = v.object({ home: token, database: token });
 export const scope = v.object({ session: token, command: count });
 const file = v.object({ path: v.string(), name: v.string(), writer: v.optional(count) });
+const ranges = v.pipe(
+  v.array(v.object({ offset: count, length: count })),
+  v.check((all) => lengthOf(all) <= CHUNK_BYTES),
+);
 const ids = v.array(token);
 
 export const psfsProtocol = {
-  /** Gives nothing if the piece is missing, and fewer bytes if it is shorter. */
-  read: {
-    request: v.object({ owner, id: token, offset: count, length: v.pipe(count, v.maxValue(CHUNK_BYTES)) }),
-    reply: v.optional(bytes),
-  },
+  /** Gives the ranges end to end: nothing if the piece is missing, and fewer bytes if it is shorter. */
+  read: { request: v.object({ owner, id: token, ranges }), reply: v.optional(bytes) },
   write: { request: v.object({ owner, id: token, offset: count }), reply: nothing },
   pin: { request: v.object({ owner, id: token, file }), reply: v.optional(count) },
   install: { request: v.object({ owner, id: token, file }), reply: nothing },
@@ -34,11 +42,13 @@ export const psfsProtocol = {
 
 export type PsfsProtocol = typeof psfsProtocol;
 
-export function readRange(path: string, offset: number, length: number): Uint8Array {
+export function readRanges(path: string, ranges: readonly ByteRange[]): Uint8Array {
   const descriptor = openSync(path, "r");
   try {
-    const buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, fstatSync(descriptor).size - offset)));
-    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset));
+    const buffer = Buffer.allocUnsafeSlow(lengthOf(ranges));
+    let filled = 0;
+    for (const { offset, length } of ranges) filled += readSync(descriptor, buffer, filled, length, offset);
+    return buffer.subarray(0, filled);
   } finally {
     closeSync(descriptor);
   }
@@ -46,9 +56,9 @@ export function readRange(path: string, offset: number, length: number): Uint8Ar
 
 export function psfsHandlers(folder: Folder): Handlers<PsfsProtocol> {
   return {
-    read({ owner, id, offset, length }) {
+    read({ owner, id, ranges }) {
       const path = folder.findPiece(owner, id);
-      return path === undefined ? undefined : readRange(path, offset, length);
+      return path === undefined ? undefined : readRanges(path, ranges);
     },
     write({ owner, id, offset }, chunk) {
       const path = folder.newPiece(owner, id);

@@ -2,7 +2,7 @@ import type { ByteSource, PendingCall } from "../core/host.ts";
 import { UserError } from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import { type CopyFault, describeFaults, describeNode, type Piece } from "./piece.ts";
-import type { ByteRange } from "./transfer.ts";
+import { type ByteRange, lengthOf } from "./protocol.ts";
 
 /** No copy of a piece that was tried could be read. */
 export class Unreadable extends UserError {
@@ -23,8 +23,8 @@ const TAIL_BYTES = 32 << 10;
 
 interface Fetch {
   readonly ranges: readonly ByteRange[];
-  readonly call: PendingCall<Uint8Array[] | CopyFault["cause"]>;
-  buffers?: Uint8Array[];
+  readonly call: PendingCall<Uint8Array | CopyFault["cause"]>;
+  bytes?: Uint8Array;
 }
 
 /** One copy of a piece on another node. What is asked for ahead arrives while this thread computes. */
@@ -56,12 +56,12 @@ export class RemoteSource implements ByteSource {
     for (const { call } of this.#ahead.splice(0, at)) call.abandon();
     const fetch =
       at >= 0 ? this.#ahead[0] : covers(this.#tail.ranges[0]) ? this.#tail : this.#fetch([{ offset, length }]);
-    const buffers = fetch.buffers ?? fetch.call.wait();
-    if (typeof buffers === "string") throw new Unreadable(this.piece.id, [{ node: this.node, cause: buffers }]);
-    fetch.buffers = buffers;
+    const bytes = fetch.bytes ?? fetch.call.wait();
+    if (typeof bytes === "string") throw new Unreadable(this.piece.id, [{ node: this.node, cause: bytes }]);
+    fetch.bytes = bytes;
     const range = fetch.ranges.findIndex(covers);
-    const start = offset - fetch.ranges[range].offset;
-    return buffers[range].subarray(start, start + length);
+    const start = lengthOf(fetch.ranges.slice(0, range)) + offset - fetch.ranges[range].offset;
+    return bytes.subarray(start, start + length);
   }
 
   close(): void {

@@ -2,17 +2,12 @@
 
 import { statSync } from "node:fs";
 import type { Owner } from "./piece.ts";
-import { CHUNK_BYTES, type PsfsProtocol, readRange } from "./protocol.ts";
+import { type ByteRange, CHUNK_BYTES, lengthOf, type PsfsProtocol, readRanges } from "./protocol.ts";
 import type { Link } from "./rpc.ts";
 
 const CHUNKS_UNDER_WAY = 4;
 
 type Peer = Pick<Link<PsfsProtocol>, "request">;
-
-export interface ByteRange {
-  readonly offset: number;
-  readonly length: number;
-}
 
 /** Starts the steps in order, a few at a time, and stops at the first that fails. */
 async function pipelined(steps: Iterator<() => Promise<void>> & Iterable<() => Promise<void>>): Promise<void> {
@@ -23,24 +18,38 @@ async function pipelined(steps: Iterator<() => Promise<void>> & Iterable<() => P
   for (const ended of lanes) if (ended.status === "rejected") throw ended.reason;
 }
 
-/** The ranges, each in a buffer of its own; or why the peer cannot give them. */
+/** Regroups the ranges, in order, into full chunks. */
+function* chunksOf(ranges: readonly ByteRange[]): Generator<ByteRange[]> {
+  let chunk: ByteRange[] = [];
+  let room = CHUNK_BYTES;
+  for (let { offset, length } of ranges) {
+    for (; length >= room; chunk = [], room = CHUNK_BYTES) {
+      yield [...chunk, { offset, length: room }];
+      offset += room;
+      length -= room;
+    }
+    if (length > 0) chunk.push({ offset, length });
+    room -= length;
+  }
+  if (chunk.length > 0) yield chunk;
+}
+
+/** The ranges end to end, in a buffer that can move to another thread; or why the peer cannot give them. */
 export async function download(peer: Peer, owner: Owner, id: string, ranges: readonly ByteRange[]) {
-  const buffers = ranges.map(({ length }) => Buffer.allocUnsafeSlow(length));
-  let fault: "missing" | "damaged" | undefined;
+  const buffer = Buffer.allocUnsafeSlow(lengthOf(ranges));
+  let fault = undefined as "missing" | "damaged" | undefined;
   function* steps() {
-    for (const [i, { offset, length }] of ranges.entries()) {
-      for (let at = 0; at < length && !fault; at += CHUNK_BYTES) {
-        yield async () => {
-          const wanted = Math.min(CHUNK_BYTES, length - at);
-          const chunk = await peer.request("read", { owner, id, offset: offset + at, length: wanted });
-          if (chunk?.length === wanted) buffers[i].set(chunk, at);
-          else fault = chunk ? "damaged" : "missing";
-        };
-      }
+    for (const [i, chunk] of [...chunksOf(ranges)].entries()) {
+      if (fault) return;
+      yield async () => {
+        const bytes = await peer.request("read", { owner, id, ranges: chunk });
+        if (bytes?.length === lengthOf(chunk)) buffer.set(bytes, i * CHUNK_BYTES);
+        else fault = bytes ? "damaged" : "missing";
+      };
     }
   }
   await pipelined(steps());
-  return fault ?? buffers;
+  return fault ?? buffer;
 }
 
 /** Writes a local file to the peer as a temporary piece. */
@@ -49,7 +58,7 @@ export function upload(peer: Peer, owner: Owner, id: string, path: string, signa
   function* steps() {
     for (let offset = 0; offset === 0 || offset < size; offset += CHUNK_BYTES) {
       signal?.throwIfAborted();
-      yield () => peer.request("write", { owner, id, offset }, readRange(path, offset, CHUNK_BYTES));
+      yield () => peer.request("write", { owner, id, offset }, readRanges(path, [{ offset, length: Math.min(CHUNK_BYTES, size - offset) }]));
     }
   }
   return pipelined(steps());

@@ -8,6 +8,7 @@ import { spill } from "./spill.ts";
 import { sql, sqlServers } from "./sql.ts";
 import { startup } from "./startup.ts";
 import { tenfold, tenfoldBounded } from "./tenfold.ts";
+import { transfer } from "./transfer.ts";
 
 /** In the order in which they run. */
 export const SUITES: readonly Suite[] = [
@@ -17,6 +18,7 @@ export const SUITES: readonly Suite[] = [
   sql,
   servers,
   sqlServers,
+  transfer,
   berlinmod,
   plugin,
   spill,

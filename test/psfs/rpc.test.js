@@ -36,22 +36,19 @@ test("a file of several chunks arrives whole, and any ranges of it come back", a
     { offset: 5, length: 2 * CHUNK_BYTES + 1 },
     { offset: content.length - 3, length: 3 },
   ];
-  const parts = await download(link, owner, "p", ranges);
-  expect(ranges.map(({ offset, length }, i) => content.subarray(offset, offset + length).equals(parts[i]))).toEqual([
-    true,
-    true,
-  ]);
+  const expected = Buffer.concat(ranges.map(({ offset, length }) => content.subarray(offset, offset + length)));
+  expect(expected.equals(await download(link, owner, "p", ranges))).toBe(true);
   expect(await download(link, owner, "p", [{ offset: content.length - 3, length: 4 }])).toBe("damaged");
   expect(await download(link, owner, "q", ranges)).toBe("missing");
 });
 
 test("malformed requests are refused, and the node goes on", async () => {
   const { address, link } = await node();
-  await expect(link.request("read", { owner, id: "../node.json", offset: 0, length: 1 })).rejects.toThrow(
+  await expect(link.request("read", { owner, id: "../node.json", ranges: [] })).rejects.toThrow(
     /id is not valid/,
   );
-  await expect(link.request("read", { owner, id: "p", offset: 0, length: 2 ** 30 })).rejects.toThrow(
-    /length is not valid/,
+  await expect(link.request("read", { owner, id: "p", ranges: [{ offset: 0, length: 2 ** 30 }] })).rejects.toThrow(
+    /ranges is not valid/,
   );
   await expect(link.request("write", { owner, id: "p", offset: 8 }, Buffer.of(1))).rejects.toThrow(/does not continue/);
   await expect(link.request("write", { owner, id: "p", offset: 0 }, Buffer.alloc(MAX_FRAME_BYTES + 1))).rejects.toThrow(

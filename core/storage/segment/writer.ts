@@ -48,7 +48,8 @@ export class SegmentWriter {
   constructor(
     private readonly schema: Schema,
     private readonly sink: ByteSink,
-    options: { readonly statistics?: boolean } = {},
+    /** Without `bounds`, which are the default, no scan can skip a block. */
+    private readonly options: { readonly statistics?: boolean; readonly bounds?: boolean } = {},
   ) {
     this.#statistics = options.statistics ? new StatisticsCollector(schema) : undefined;
   }
@@ -78,7 +79,8 @@ export class SegmentWriter {
       const start = out.size;
       encodeColumn(out, column, this.schema.attributes[at]?.dataType);
       const length = out.size - start;
-      entries.push(this.byteLength + start, length, length && checksumOf(out.bytesFrom(start)), ...boundsOf(column));
+      const bounds = this.options.bounds === false ? [-Infinity, Infinity] : boundsOf(column);
+      entries.push(this.byteLength + start, length, length && checksumOf(out.bytesFrom(start)), ...bounds);
     });
     this.sink.write(out.bytesFrom(0));
     this.byteLength += out.size;
