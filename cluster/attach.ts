@@ -30,6 +30,7 @@ export function attachCluster(
   const reclaimer = access && new Reclaimer(master, session, livePieces);
   session.listen({
     databaseOpened: () => reclaimer?.databaseOpened(),
+    databaseClosing: () => master.leaveDatabase(),
     databaseDeleted: () => reclaimer?.databaseDeleted(),
     commandEnded() {
       try {

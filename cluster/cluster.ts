@@ -1,7 +1,7 @@
 // The cluster as a query on the master sees it. Everything here blocks.
 
 import bytes from "bytes";
-import type { Bridge } from "../core/host.ts";
+import { type Bridge, Cancelled } from "../core/host.ts";
 import { type Context, type Schema, type Stream, service, type Type, UserError, unwrap } from "../core/index.ts";
 import { type Folder, randomId } from "../psfs/folder.ts";
 import type { FileOnNode } from "../psfs/named-files.ts";
@@ -45,6 +45,7 @@ export class Cluster {
   #roster: readonly ServerStatus[] = [];
   #isCommandAnnounced = false;
   #names = 0;
+  #hasAliased = false;
 
   constructor(
     private readonly context: Context,
@@ -176,6 +177,7 @@ export class Cluster {
   }
 
   alias(aliases: readonly (FileOnNode & { readonly id: string })[]): void {
+    this.#hasAliased = true;
     const nodes = [...new Set(aliases.map(({ node }) => node))];
     const ask = (node: number) =>
       this.node.ask(node, "alias", { aliases: aliases.filter((each) => each.node === node) });
@@ -216,11 +218,27 @@ export class Cluster {
   endCommand(): void {
     this.node.fileTypes.clear();
     if (!this.#owner) return;
-    if (this.#isCommandAnnounced) this.setup.bridge?.notify("finish");
+    // The next command must not see the names of pieces that are about to go.
+    if (this.#hasAliased) this.#tidy("finishNow");
+    else if (this.#isCommandAnnounced) this.setup.bridge?.notify("finish");
+    this.#hasAliased = false;
     this.node.discardLeftovers(this.#scope);
     this.#scope = { ...this.#scope, command: this.#scope.command + 1 };
     this.#owner = undefined;
     this.#isCommandAnnounced = false;
+  }
+
+  leaveDatabase(): void {
+    if (this.hasStarted) this.#tidy("leaveDatabase");
+  }
+
+  /** It goes on even if the user does not want to wait for it. */
+  #tidy(step: "finishNow" | "leaveDatabase"): void {
+    try {
+      this.setup.bridge?.call(step);
+    } catch (error) {
+      if (!(error instanceof Cancelled)) throw error;
+    }
   }
 
   get #coordinator(): Bridge<CoordinatorHandlers> {

@@ -20,8 +20,8 @@ import { MAX_ATTEMPTS, type ServerState } from "./scheduler.ts";
 const PROGRESS_INTERVAL_MS = 100;
 /** One message frees the pieces of all the commands that end within this time. */
 const TIDY_DELAY_MS = 50;
-/** What a server has not freed by then, it frees for the next master. */
-const LONGEST_FAREWELL_MS = 2000;
+/** What a server has not freed by then, it frees later. */
+const LONGEST_TIDY_MS = 2000;
 
 export interface CoordinatorOptions {
   readonly fleet: Fleet;
@@ -79,14 +79,14 @@ export class Coordinator {
       complain: (piece: Piece, faults: readonly CopyFault[], isUnused: boolean) =>
         command().complain(piece, faults, isUnused),
       finish: () => this.#finish(),
+      finishNow: () => this.#finishNow(),
+      leaveDatabase: () => this.#leaveDatabase(),
       jobs: () => this.#history.jobs,
     };
   }
 
   async close(): Promise<void> {
-    this.#finish();
-    if (this.#tidyTimer) this.#tidy();
-    await Promise.race([this.#tidying, sleep(LONGEST_FAREWELL_MS, undefined, { ref: false })]);
+    await this.#finishNow();
     await this.options.runner.close();
     this.#membership?.close();
     this.#links.close();
@@ -148,6 +148,18 @@ export class Coordinator {
     this.#command = undefined;
     this.#finished = { owner: command.owner, scope: command.scope };
     this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_DELAY_MS);
+  }
+
+  async #finishNow(): Promise<void> {
+    this.#finish();
+    if (this.#tidyTimer) this.#tidy();
+    await Promise.race([this.#tidying, sleep(LONGEST_TIDY_MS, undefined, { ref: false })]);
+  }
+
+  /** Another master may open the database next, and must not lose its pieces to a late word of this one. */
+  async #leaveDatabase(): Promise<void> {
+    await this.#finishNow();
+    this.#finished = undefined;
   }
 
   #tidy(): void {

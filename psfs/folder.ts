@@ -72,7 +72,8 @@ export function checkWorkFileName(name: string): void {
 }
 
 export class Folder {
-  #hasNewAliases = false;
+  /** The piece that was last given a name, until its command is over. */
+  #lastAliased: string | undefined;
 
   constructor(readonly root: string) {}
 
@@ -164,7 +165,7 @@ export class Folder {
     const newest = Math.max(0, ...entriesOf(aliases).map((marker) => Number.parseInt(marker, 10)));
     const marker = [String(newest + 1).padStart(12, "0"), owner.home, owner.database, id].join(".");
     writeFileSync(withParent(join(aliases, marker)), "");
-    this.#hasNewAliases = true;
+    this.#lastAliased = id;
   }
 
   /** Makes pieces durable and lets them outlive their command. Gives the ids of those that are missing. */
@@ -176,7 +177,7 @@ export class Folder {
       const path = this.findPiece(owner, id);
       if (path === undefined) missing.push(id);
       else await sync(path);
-      if (path !== undefined && !existsSync(join(kept, id))) linkSync(path, join(kept, id));
+      if (path !== undefined) renameSync(path, join(kept, id));
     }
     await sync(kept);
     for (let folder = kept; isNewFolder && folder !== dirname(this.root); ) {
@@ -202,8 +203,8 @@ export class Folder {
   }
 
   async release(owner: Owner, scope: Scope): Promise<void> {
-    const hadNewAliases = this.#hasNewAliases;
-    this.#hasNewAliases = false;
+    const hadNewAliases = this.#lastAliased !== undefined && !isAfter(this.#lastAliased, scope);
+    if (hadNewAliases) this.#lastAliased = undefined;
     for (const path of this.leftovers(owner, scope)) await remove(path);
     if (hadNewAliases) this.#dropDeadAliases();
   }

@@ -92,8 +92,8 @@ test.each([
   ],
   [
     "a named result is complete, whatever the query reads",
-    `(files hadoopMap["Whole", DLF; .] collect[] count) + hadoopMapAll(1) count`,
-    603,
+    `ifthenelse((files hadoopMap["Whole", DLF; .] collect[] count) > 0, nums feed createFList["Whole", [const rel(tuple([R: int, S: int, C: int, P: text])) value ((1 1 1 ''))], DLF, TRUE] collect[] max[Grp], 0)`,
+    6,
   ],
   [
     "an int and a string key may be paired",
@@ -164,4 +164,11 @@ test("the system tables show skew, and only the attributes that are read are shu
 test("an flist's list form shows the matrix", async () => {
   const list = await master.run(`query nums feed filter[.Grp < 2] spread["Shown", 2; Grp, 3; No, 2]`);
   expect(list).toContain(`((1 (1 2) '') (2 (1 2) '') ()) 3 2 2 TRUE 2 ())`);
+});
+
+test("a name that one query borrowed is the stored flist's again afterwards", async () => {
+  await master.run(`let owner = nums feed spread["Lent"; No, 1, TRUE;]`);
+  const borrowing = master.run(`query nums feed head[2] spread["Lent"; No, 1, TRUE;] collect[] count`);
+  expect(await master.number(`"Lent" ffeed['', 1, 1;; 1, 1, 1] count`)).toBe(600);
+  expect(await borrowing).toBe("(int 2)");
 });
