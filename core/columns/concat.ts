@@ -127,11 +127,9 @@ function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary 
   let at = 0;
   let total = 0;
   for (const vector of vectors) {
-    const from = dictionaryOf(vector).offsets;
-    for (const end = at + lengthOf(vector); at < end; at++) {
-      total += from[codes[at] + 1] - from[codes[at]];
-      offsets[at + 1] = total;
-    }
+    const end = at + lengthOf(vector);
+    total = addLengths(dictionaryOf(vector).offsets, codes, at, end, total, offsets);
+    at = end;
   }
   if (total > 0x7fffffff) throw new RangeError("more than 2 GiB of strings in one column");
   const bytes = Buffer.allocUnsafeSlow(total + COPY_STEP);
@@ -142,6 +140,15 @@ function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary 
     at = end;
   }
   return Dictionary.ofBytes(bytes.subarray(0, total), offsets);
+}
+
+function addLengths(from: Int32Array, codes: Int32Array, start: number, end: number, before: number, to: Int32Array) {
+  let total = before;
+  for (let row = start; row < end; row++) {
+    total += from[codes[row] + 1] - from[codes[row]];
+    to[row + 1] = total;
+  }
+  return total;
 }
 
 /** Strings are copied in whole steps of this many bytes; the next one overwrites the excess. */

@@ -43,3 +43,15 @@ export function rowsByGroup(
   for (let row = 0; row < length; row++) rows[starts[groups[row] + 1]++] = row;
   return { starts, rows };
 }
+
+export function leastIn(words: Int32Array, start: number, end: number): number {
+  let least = words[start];
+  for (let at = start + 1; at < end; at++) if (words[at] < least) least = words[at];
+  return least;
+}
+
+export function mostIn(words: Int32Array, start: number, end: number): number {
+  let most = words[start];
+  for (let at = start + 1; at < end; at++) if (words[at] > most) most = words[at];
+  return most;
+}

@@ -1,4 +1,5 @@
 import type { Column, Vector } from "../../../core/index.ts";
+import { leastIn, mostIn } from "../hashing/arrays.ts";
 
 const HASHED_BITS_PER_KEY = 16;
 /** A bitmap of a megabyte stays in the cache, and is worth clearing for a few thousand keys. */
@@ -28,24 +29,15 @@ export class KeyFilter {
   }
 
   private constructor(keys: Int32Array) {
-    let least = keys[0];
-    let most = least;
-    for (let row = 1; row < keys.length; row++) {
-      if (keys[row] < least) least = keys[row];
-      if (keys[row] > most) most = keys[row];
-    }
-    const range = most - least + 1;
+    const base = leastIn(keys, 0, keys.length);
+    const range = mostIn(keys, 0, keys.length) - base + 1;
     this.exact = range <= Math.min(Math.max(64 * keys.length, Math.min(4096 * keys.length, CACHED_BITS)), MAX_BITS);
     const hashBits = Math.min(Math.ceil(Math.log2(HASHED_BITS_PER_KEY * keys.length + 4096)), 30);
-    const base = least;
     const factor = this.exact ? 1 : 0x9e3779b1 | 0;
     const shift = this.exact ? 0 : 32 - hashBits;
     this.#size = this.exact ? range : 1 << hashBits;
     const bits = new Int32Array((this.#size >>> 5) + 1);
-    for (let row = 0; row < keys.length; row++) {
-      const bit = Math.imul(keys[row] - base, factor) >>> shift;
-      bits[bit >>> 5] |= 1 << bit;
-    }
+    setBits(bits, keys, base, factor, shift);
     [this.#bits, this.#base, this.#factor, this.#shift] = [bits, base, factor, shift];
     this.density = keys.length / this.#size;
   }
@@ -74,5 +66,12 @@ export class KeyFilter {
       count += (bits[(bit & inside) >> 5] >> bit) & inside & 1;
     }
     return count;
+  }
+}
+
+function setBits(bits: Int32Array, keys: Int32Array, base: number, factor: number, shift: number): void {
+  for (let row = 0; row < keys.length; row++) {
+    const bit = Math.imul(keys[row] - base, factor) >>> shift;
+    bits[bit >>> 5] |= 1 << bit;
   }
 }

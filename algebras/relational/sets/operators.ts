@@ -1,21 +1,22 @@
 import {
-  Tuple,
+  type Batch,
   type Call,
   concatBatches,
   describeType,
-  isStream,
   fieldsOf,
+  isStream,
   type Operator,
   operator,
   type Stream,
   type StreamInput,
+  Tuple,
   tupleWithin,
 } from "../../../core/index.ts";
 import { bool } from "../../standard/index.ts";
 import { withCursors } from "../buffering/reader.ts";
 import { firstOfRuns, nearlyEqual } from "../grouping/duplicates.ts";
 import { rowComparator, wholeTuple } from "../sorting/order.ts";
-import { type Wanted, type Zipped, zipSorted } from "./zip-sorted.ts";
+import { type Part, type Wanted, type Zipped, zipSorted } from "./zip-sorted.ts";
 
 function streamsOfOneType(call: Call): [StreamInput, StreamInput] {
   const [first, second] = call.arity(2);
@@ -32,12 +33,24 @@ function* eitherSide(steps: Iterable<Zipped>): Stream {
       if (part) yield part.batch.select(part.rows);
       continue;
     }
-    const none = left.batch.length;
-    const lefts = left.batch.select(left.rows.filter((row) => row !== none));
-    const rights = right.batch.select(right.rows.filter((_, at) => left.rows[at] === none));
-    let [nextLeft, nextRight] = [0, lefts.length];
-    yield concatBatches([lefts, rights]).select(left.rows.map((row) => (row === none ? nextRight++ : nextLeft++)));
+    yield interleaved(left, right);
   }
+}
+
+function interleaved(left: Part, right: Part): Batch {
+  const { length } = left.rows;
+  const none = left.batch.length;
+  // The rows taken from the left are listed from the front, those from the right from the back.
+  const [taken, order] = [new Int32Array(length), new Int32Array(length)];
+  let front = 0;
+  let back = length;
+  for (let at = 0; at < length; at++) {
+    const isLeft = left.rows[at] !== none;
+    order[at] = isLeft ? front++ : --back;
+    taken[order[at]] = isLeft ? left.rows[at] : right.rows[at];
+  }
+  const parts = [left.batch.select(taken.subarray(0, front)), right.batch.select(taken.subarray(front))];
+  return concatBatches(parts).select(order);
 }
 
 function setOperator(name: string, wanted: Wanted, help: string, rows: string): Operator {
@@ -50,8 +63,13 @@ function setOperator(name: string, wanted: Wanted, help: string, rows: string): 
     bind(call) {
       const inputs = streamsOfOneType(call);
       const keys = inputs[0].schema.attributes;
-      const [left, right] = inputs.map(({ ofTuples, open }) => (ofTuples ? () => firstOfRuns(open(), keys, false) : open));
-      return { type: inputs[0].type, run: () => eitherSide(zipSorted(left, right, { left: keys, right: keys }, wanted)) };
+      const [left, right] = inputs.map(({ ofTuples, open }) =>
+        ofTuples ? () => firstOfRuns(open(), keys, false) : open,
+      );
+      return {
+        type: inputs[0].type,
+        run: () => eitherSide(zipSorted(left, right, { left: keys, right: keys }, wanted)),
+      };
     },
   });
 }
@@ -66,7 +84,8 @@ function sameElements(first: StreamInput, second: StreamInput): boolean {
       const [a, b] = [left.take(left.row + length), right.take(right.row + length)];
       const compare = rowComparator(a, b, attributes);
       for (let row = 0; row < length; row++) {
-        if (compare(row, row) !== 0 && !nearlyEqual(new Tuple(a, row), new Tuple(b, row), attributes)) return yield false;
+        if (compare(row, row) !== 0 && !nearlyEqual(new Tuple(a, row), new Tuple(b, row), attributes))
+          return yield false;
       }
     }
     yield !left.hasRow() && !right.hasRow();

@@ -1,12 +1,7 @@
-import {
-  type Batch,
-  type Column,
-  type Dictionary,
-  rowRange,
-  StringColumn,
-} from "../../../core/index.ts";
+import { type Batch, type Column, type Dictionary, rowRange, StringColumn } from "../../../core/index.ts";
 import { columnComparator, type SortKey } from "./order.ts";
 import { RadixSorter } from "./radix.ts";
+import { byteWords, highWords, intWords, lengthWords, lowWords, narrowed, rankWords } from "./words.ts";
 
 /** Puts a stretch of rows in order that tie on everything before. */
 type Step = (start: number, end: number) => void;
@@ -15,9 +10,6 @@ type Step = (start: number, end: number) => void;
 const MAX_RADIX_BYTES = 64;
 /** A dictionary is sorted in place of the rows if each entry stands for this many on average. */
 const ROWS_PER_RANKED_ENTRY = 4;
-
-const double = new Float64Array(1);
-const halves = new Int32Array(double.buffer);
 
 /** The rows of a batch in the order of the keys. Ties keep their order. */
 export function sortedRows(batch: Batch, keys: readonly SortKey[]): Int32Array {
@@ -55,7 +47,9 @@ class KeySorter extends RadixSorter {
     }
     const { valid } = column;
     if (!valid) return step;
-    return this.#byInts(Int32Array.from(valid), flip, (start, end) => (valid[this.rows[start]] ? step : next)?.(start, end));
+    return this.#byInts(Int32Array.from(valid), flip, (start, end) =>
+      (valid[this.rows[start]] ? step : next)?.(start, end),
+    );
   }
 
   /** Sorts by the words that have been filled in, and hands each stretch of equal ones to `next`. */
@@ -72,31 +66,18 @@ class KeySorter extends RadixSorter {
 
   #byInts(data: Int32Array, flip: number, next: Step | undefined): Step {
     return (start, end) => {
-      const { words, rows } = this;
-      for (let at = start; at < end; at++) words[at] = data[rows[at]] ^ flip;
+      intWords(this, start, end, data, flip);
       this.#settle(start, end, next);
     };
   }
 
   #byDoubles(data: Float64Array, flip: number, next: Step | undefined): Step {
     const byLowHalf: Step = (start, end) => {
-      const { words, rows } = this;
-      for (let at = start; at < end; at++) {
-        const value = data[rows[at]];
-        double[0] = value;
-        words[at] = Number.isNaN(value) ? 0 : halves[0] ^ (value < 0 ? 0x7fffffff : -0x80000000) ^ flip;
-      }
+      lowWords(this, start, end, data, flip);
       this.#settle(start, end, next);
     };
     return (start, end) => {
-      const { words, rows } = this;
-      for (let at = start; at < end; at++) {
-        const value = data[rows[at]];
-        // Adding zero turns -0 into 0.
-        double[0] = value + 0;
-        const high = halves[1];
-        words[at] = (Number.isNaN(value) ? 0x7fffffff : high ^ ((high >> 31) >>> 1)) ^ flip;
-      }
+      highWords(this, start, end, data, flip);
       this.#settle(start, end, byLowHalf);
     };
   }
@@ -106,13 +87,12 @@ class KeySorter extends RadixSorter {
     if (dictionary.size * ROWS_PER_RANKED_ENTRY > codes.length) return this.#byBytes(column, 0, flip, next);
     const ranks = KeySorter.#ranksOf(dictionary);
     return (start, end) => {
-      const { words, rows } = this;
-      for (let at = start; at < end; at++) words[at] = ranks[codes[rows[at]]] ^ flip;
+      rankWords(this, start, end, codes, ranks, flip);
       this.#settle(start, end, next);
     };
   }
 
-  /** By the four bytes from `depth` on, padded with zeros; once all strings have ended, by their lengths. */
+  /** By the bytes from `depth` on; once all strings have ended, by their lengths. */
   #byBytes(column: StringColumn, depth: number, flip: number, next: Step | undefined): Step {
     if (depth >= MAX_RADIX_BYTES) return this.#byComparing(column, flip, next);
     const { codes, dictionary } = column;
@@ -120,24 +100,13 @@ class KeySorter extends RadixSorter {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     let deeper: Step | undefined;
     return (start, end) => {
-      const { words, rows } = this;
-      let longest = 0;
-      for (let at = start; at < end; at++) {
-        const code = codes[rows[at]];
-        const from = offsets[code] + depth;
-        const left = offsets[code + 1] - from;
-        if (left > longest) longest = left;
-        let word = 0;
-        if (left >= 4) word = view.getInt32(from);
-        else for (let byte = 0; byte < left; byte++) word |= bytes[from + byte] << (24 - 8 * byte);
-        words[at] = word ^ -0x80000000 ^ flip;
-      }
-      if (longest > 0) {
+      if (byteWords(this, start, end, codes, offsets, view, depth, flip) > 0) {
         deeper ??= this.#byBytes(column, depth + 4, flip, next);
-        return this.#settle(start, end, deeper);
+        this.#settle(start, end, deeper);
+      } else {
+        lengthWords(this, start, end, codes, offsets, flip);
+        this.#settle(start, end, next);
       }
-      for (let at = start; at < end; at++) words[at] = (offsets[codes[rows[at]] + 1] - offsets[codes[rows[at]]]) ^ flip;
-      this.#settle(start, end, next);
     };
   }
 
@@ -149,7 +118,8 @@ class KeySorter extends RadixSorter {
       rows.set(Array.from(rows.subarray(start, end)).sort(flip ? (a, b) => compare(b, a) : compare), start);
       if (!next) return;
       words[start] = 0;
-      for (let at = start + 1; at < end; at++) words[at] = words[at - 1] + Number(compare(rows[at - 1], rows[at]) !== 0);
+      for (let at = start + 1; at < end; at++)
+        words[at] = words[at - 1] + Number(compare(rows[at - 1], rows[at]) !== 0);
       this.#settle(start, end, next);
     };
   }
@@ -163,25 +133,8 @@ class KeySorter extends RadixSorter {
     const { rows } = sorter;
     const compare = columnComparator(entries, entries);
     const ranks = new Int32Array(size);
-    for (let at = 1; at < size; at++) ranks[rows[at]] = compare(rows[at - 1], rows[at]) === 0 ? ranks[rows[at - 1]] : at;
+    for (let at = 1; at < size; at++)
+      ranks[rows[at]] = compare(rows[at - 1], rows[at]) === 0 ? ranks[rows[at - 1]] : at;
     return ranks;
   }
-}
-
-/** Wide ints in the same order as 32-bit ones, if they are few enough steps of one size apart, as dates are. */
-function narrowed(data: Float64Array): Int32Array | undefined {
-  const origin = data[0];
-  let step = 0;
-  let farthest = 0;
-  for (let row = 1; row < data.length; row++) {
-    const distance = Math.abs(data[row] - origin);
-    if (distance > farthest) farthest = distance;
-    if (distance === 0 || Math.floor(distance / step) * step === distance) continue;
-    for (let rest = distance; rest !== 0; ) [step, rest] = [rest, step % rest];
-    if (farthest / step > 0x7fffffff) return undefined;
-  }
-  if (farthest > Number.MAX_SAFE_INTEGER || farthest / step > 0x7fffffff) return undefined;
-  const ints = new Int32Array(data.length);
-  if (step > 0) for (let row = 0; row < data.length; row++) ints[row] = (data[row] - origin) / step;
-  return ints;
 }
