@@ -55,7 +55,10 @@ function builder(name: string, help: string, example: string): Operator {
       const key = keyOf(input.key, attribute);
       function* parts(batches: Stream) {
         for (const batch of batches) {
-          yield (entries: Entries) => forEachEntry(batch, key, (box, id) => entries.add(box, id));
+          yield (entries: Entries) => {
+            entries.reserve(batch.length);
+            forEachEntry(batch, key, (box, id) => entries.add(box, id));
+          };
         }
       }
       return {

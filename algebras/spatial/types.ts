@@ -13,8 +13,17 @@ import { type Box, compareBoxes, padded, validBox } from "./geometry/box.ts";
 import { closedRing, positionsOf, regionOfFaces } from "./geometry/clipping.ts";
 import { compareLines, Line, lineOfSegments } from "./geometry/line.ts";
 import { chainsOf } from "./geometry/network.ts";
-import { comparePoints, type Point, Points, pointAt, pointOf, pointSet, pointsIn } from "./geometry/points.ts";
-import { areaOfBox, compareRegions, Region, withoutRepeats } from "./geometry/region.ts";
+import {
+  comparePoints,
+  hullCorners,
+  type Point,
+  Points,
+  pointAt,
+  pointOf,
+  pointSet,
+  pointsIn,
+} from "./geometry/points.ts";
+import { areaOfBox, compareRegions, enclosesArea, Region } from "./geometry/region.ts";
 import { BOX_NUMBERS, type Shape } from "./geometry/shape.ts";
 import { compareRuns, hashNear } from "./geometry/tolerance.ts";
 import { Grid } from "./grid.ts";
@@ -108,7 +117,10 @@ export const line = dataType<Line>({
 
 function cycleIn(list: NestedList): number[] | undefined {
   const cycle = rowsIn(list, 2);
-  if (cycle && withoutRepeats(cycle).length < 6) throw new UserError("a cycle of a region needs at least 3 vertices");
+  // A cycle that crosses itself may add up to no area too.
+  if (cycle && !enclosesArea(cycle) && hullCorners(pointSet(pointsIn(cycle))).length < 3) {
+    throw new UserError("a cycle of a region needs at least 3 vertices that are not on one straight line");
+  }
   return cycle;
 }
 

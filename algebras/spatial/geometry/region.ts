@@ -97,7 +97,7 @@ export function regionOfValid(faces: readonly Face[]): Region {
 export const areaOfBox = ([minX, maxX, minY, maxY]: Box): Region =>
   packFaces([[[minX, minY, maxX, minY, maxX, maxY, minX, maxY]]]);
 
-export function withoutRepeats(cycle: Cycle): number[] {
+function withoutRepeats(cycle: Cycle): number[] {
   const kept: number[] = [];
   const endsAt = (x: number, y: number) => samePlace(kept[kept.length - 2], kept[kept.length - 1], x, y);
   for (let at = 0; at < cycle.length; at += 2) {

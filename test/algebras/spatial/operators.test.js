@@ -32,6 +32,7 @@ describe("each pair of types", () => {
     [`${SQUARE} inside ${DIAGONAL}`, /inside/],
     ["rectangle2(0, 1, 0, 1) intersects rectangle3(0, 1, 0, 1, 0, 1)", /intersects/],
     ["makepoint(1, 1) translate[1.0]", /2 amounts/],
+    ["[const region value ((((0 0) (1 1) (2 2))))]", /straight line/],
     ["[const rect value (2 1 0 1)]", /lower bound/],
     ["[const cellgrid2d value (0.0 0.0 0.0 1.0 5)]", /cellgrid2d/],
     ["[const point value (1e999 0)]", /point/],
