@@ -6,6 +6,8 @@ import { PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./
 const MAX_BYTES = 0x7fffffff;
 /** With this many rows for each entry, a dictionary is looked up as a whole. */
 const ROWS_PER_ENTRY = 8;
+/** Marks a code that is about to be added. */
+const LISTED = -0x80000000;
 
 const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
@@ -40,13 +42,11 @@ export class StringCoder implements Coder {
       else this.#known.fill(0, 0, dictionary.size);
     }
     const [words, pending] = [this.#words.take(length), this.#pending.take(length)];
-    if (dictionary.size * ROWS_PER_ENTRY <= length) {
-      // Entries that no row uses get a word too, which does no harm.
-      for (let code = 0; code < dictionary.size; code++) words[code] = pending[code] = code;
-      this.#resolve(dictionary, words, pending, dictionary.size, adding);
-    }
-    const count = this.#translate(codes, vector.rows, length, adding, words, pending);
-    if (count > 0) this.#resolve(dictionary, words, pending, count, adding);
+    const whole = dictionary.size * ROWS_PER_ENTRY <= length;
+    // Of a small dictionary, entries that no row uses get a word too, which does no harm.
+    const count = this.#listUnknown(whole ? undefined : vector, whole ? dictionary.size : length, adding, pending);
+    if (count > 0) this.#resolve(dictionary, pending, count, adding);
+    translate(this.#known, codes, vector.rows, length, words);
     if (markUndefined(vector, length, words, UNDEFINED_WORD) && adding) this.least = UNDEFINED_WORD;
     return words;
   }
@@ -60,59 +60,45 @@ export class StringCoder implements Coder {
     return new StringColumn(valid ? words.map((word) => Math.max(word, 0)) : words, dictionary, valid);
   }
 
-  /** Rows whose code has not been looked up get the code for a word, and are listed in `pending`. */
-  #translate(
-    codes: Int32Array,
-    rows: Int32Array | undefined,
-    length: number,
-    adding: boolean,
-    words: Int32Array,
-    pending: Int32Array,
-  ): number {
+  /** Lists, each once, the codes of the rows (or without a vector all codes) that have to be looked up. */
+  #listUnknown(vector: Vector | undefined, length: number, adding: boolean, pending: Int32Array): number {
     const known = this.#known;
-    const missing = adding ? 1 : ~this.#size;
+    const codes = (vector?.source as StringColumn | undefined)?.codes;
+    const rows = vector?.rows;
+    const missing = adding ? LISTED : ~this.#size;
     let count = 0;
     for (let row = 0; row < length; row++) {
-      const code = codes[rows === undefined ? row : rows[row]];
+      const code = codes === undefined ? row : codes[rows === undefined ? row : rows[row]];
       const entry = known[code];
-      if (entry > 0) words[row] = entry - 1;
-      else if (entry === missing) words[row] = UNKNOWN_WORD;
-      else {
-        words[row] = code;
-        pending[count++] = row;
-      }
+      if (entry > 0 || entry === missing) continue;
+      known[code] = missing;
+      pending[count++] = code;
     }
     return count;
   }
 
-  #resolve(dictionary: Dictionary, words: Int32Array, pending: Int32Array, count: number, adding: boolean): void {
-    const { bytes, offsets, size } = dictionary;
+  #resolve(dictionary: Dictionary, codes: Int32Array, count: number, adding: boolean): void {
+    const { bytes, offsets } = dictionary;
     const view = viewOf(bytes);
-    const hashes = this.#hashesOf(dictionary, words, pending, count);
+    const hashes = this.#hashesOf(dictionary, codes, count);
     const known = this.#known;
     if (adding) {
-      const most = this.#size + Math.min(count, size);
-      this.#slots = slotsWithRoom(this.#slots, most);
-      this.#offsets = withRoom(this.#offsets, most + 1);
+      this.#slots = slotsWithRoom(this.#slots, this.#size + count);
+      this.#offsets = withRoom(this.#offsets, this.#size + count + 1);
     }
     for (let i = 0; i < count; i++) {
       if (i % PREFETCH_ROWS === 0) prefetch(this.#slots, hashes, i, Math.min(i + PREFETCH_ROWS, count), this.#offsets);
-      const code = words[pending[i]];
-      let entry = known[code];
-      if (entry <= 0 && (adding || entry !== ~this.#size)) {
-        entry = this.#lookUp(view, offsets[code], offsets[code + 1], hashes[i], adding);
-        known[code] = entry;
-      }
-      words[pending[i]] = entry > 0 ? entry - 1 : UNKNOWN_WORD;
+      const code = codes[i];
+      known[code] = this.#lookUp(view, offsets[code], offsets[code + 1], hashes[i], adding);
     }
   }
 
-  #hashesOf(dictionary: Dictionary, codes: Int32Array, pending: Int32Array, count: number): Int32Array {
+  #hashesOf(dictionary: Dictionary, codes: Int32Array, count: number): Int32Array {
     const { bytes, offsets } = dictionary;
     const all = dictionary.size <= 4 * count ? dictionary.hashes : undefined;
     const hashes = this.#hashes.take(count);
     for (let i = 0; i < count; i++) {
-      const code = codes[pending[i]];
+      const code = codes[i];
       hashes[i] = mix(all ? all[code] : hashBytes(bytes, offsets[code], offsets[code + 1]));
     }
     return hashes;
@@ -161,5 +147,18 @@ export class StringCoder implements Coder {
     bytes.set(this.#bytes);
     this.#bytes = bytes;
     this.#view = viewOf(bytes);
+  }
+}
+
+function translate(
+  known: Int32Array,
+  codes: Int32Array,
+  rows: Int32Array | undefined,
+  length: number,
+  words: Int32Array,
+) {
+  for (let row = 0; row < length; row++) {
+    const entry = known[codes[rows === undefined ? row : rows[row]]];
+    words[row] = entry > 0 ? entry - 1 : UNKNOWN_WORD;
   }
 }
