@@ -47,6 +47,7 @@ export { Segment } from "./storage/segment/segment.ts";
 export { distinctCount, mergeStatistics, type Statistics } from "./storage/segment/statistics.ts";
 export { SegmentWriter } from "./storage/segment/writer.ts";
 export { Store } from "./storage/store.ts";
+export { suggestion } from "./suggest.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";

@@ -11,7 +11,6 @@ const span = dataType<Span>({
   help: "The real numbers from a lower bound to an upper one.",
   example: "(1.0 2.5)",
   samples: ["(1.0 1.0)", "(-3.0 0.5)"],
-  kinds: ["INDEXABLE"],
   fromList(list) {
     const bounds = numbersIn(list, 2);
     return bounds && bounds[0] <= bounds[1] ? { low: bounds[0], high: bounds[1] } : undefined;

@@ -1,5 +1,6 @@
 import type { A_Expr, BooleanTest, CaseExpr, ColumnRef, FuncCall, Node, SelectStmt, SubLink } from "libpg-query";
-import { suggestion, UserError } from "../../core/index.ts";
+import { suggestion } from "../../core/host.ts";
+import { UserError } from "../../core/index.ts";
 import {
   allOf,
   anyOf,

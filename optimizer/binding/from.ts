@@ -1,5 +1,5 @@
 import type { Alias, JoinExpr, Node, RangeVar, SelectStmt } from "libpg-query";
-import { suggestion } from "../../core/index.ts";
+import { suggestion } from "../../core/host.ts";
 import { type Column, coalesce, columnsOf, type Expression, newColumn, test } from "../logical/expressions.ts";
 import {
   correlationOf,

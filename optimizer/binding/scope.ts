@@ -1,4 +1,5 @@
-import { type Context, suggestion } from "../../core/index.ts";
+import { suggestion } from "../../core/host.ts";
+import type { Context } from "../../core/index.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Column } from "../logical/expressions.ts";
 import type { Relation } from "../logical/relations.ts";

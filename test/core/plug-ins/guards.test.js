@@ -113,11 +113,11 @@ test("isValue decides what an operator may give", async () => {
 });
 
 test("a database that needs an algebra that is not loaded names it, and loses nothing", async () => {
-  const parts = { ...typed({ kinds: ["INDEXABLE"] }), ...one(twice()) };
+  const parts = { ...typed(), ...one(twice()) };
   const first = await sessionWith(parts);
   const { home } = first;
   await first.run(
-    `let r = ${PAIRS};\nlet i = r createbtree[P];\nlet f = fun(n: int) twice(n);\nlet n = 1;\nclose database`,
+    `let r = ${PAIRS};\nlet i = r createbtree[P];\nlet f = fun(k: int) twice(k);\nlet n = 1;\nclose database`,
   );
 
   const without = await openSession({ home });
@@ -135,5 +135,5 @@ test("a database that needs an algebra that is not loaded names it, and loses no
   const again = await sessionWith(parts, { home });
   expect((await again.query("r")).value).toBe("(((1 2)) ((0 1)))");
   expect(await again.plain("i r exactmatch[[const pair value (0 1)]] count")).toBe(1);
-  expect(await again.plain("f(n)")).toBe(4);
+  expect(await again.plain("f(n + 1)")).toBe(6);
 });
