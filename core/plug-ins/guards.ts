@@ -3,7 +3,7 @@
 import { Mismatch } from "../algebra/call.ts";
 import type { Context } from "../algebra/context.ts";
 import type { DataType } from "../algebra/data-type.ts";
-import type { Aggregation, Binding, Operator } from "../algebra/operator.ts";
+import type { Aggregation, Binding, Operator, RunBinding } from "../algebra/operator.ts";
 import { Batch, Tuple } from "../columns/batch.ts";
 import type { Column } from "../columns/column.ts";
 import { Vector } from "../columns/vector.ts";
@@ -15,6 +15,11 @@ import type { Schema } from "../types/schema.ts";
 import { describeType, fieldsOf, type Type, unwrap } from "../types/type.ts";
 import { checkResult } from "./results.ts";
 import { brief, isObject } from "./shapes.ts";
+
+function faultOf(who: string, error: unknown): unknown {
+  if (error instanceof UserError || error instanceof Mismatch) return error;
+  return new UserError(`${who} failed: ${messageOf(error)}`, { cause: error });
+}
 
 /** `check` throws for a result that is wrong. */
 export function guarded<A extends unknown[], R>(
@@ -28,8 +33,7 @@ export function guarded<A extends unknown[], R>(
       check?.(result);
       return result;
     } catch (error) {
-      if (error instanceof UserError || error instanceof Mismatch) throw error;
-      throw new UserError(`${who} failed: ${messageOf(error)}`, { cause: error });
+      throw faultOf(who, error);
     }
   };
 }
@@ -67,7 +71,7 @@ export function resultChecksOf(type: DataType): Record<string, (result: unknown)
   };
 }
 
-/** Whoever calls `bind` and `run` names the operator in their errors, so only a grouping's calls need `who`. */
+/** Whoever calls `bind` and `run` names the operator in their errors, so only what other operators call needs `who`. */
 export function guardOperator(operator: Operator, who: string): void {
   const { bind, reads } = operator;
   const guardedBind: Operator["bind"] = (call) => {
@@ -96,7 +100,16 @@ function guardBinding(binding: Binding, who: string, context: Context): Binding 
     expect(fits, result, `a value of type ${describeType(type)}`);
     return result;
   };
-  return { type, run, ...(aggregation && { aggregation }) };
+  const elementType = element && registry.dataType(element);
+  function* elements(values: unknown[]) {
+    try {
+      for (const value of (binding as RunBinding).elements?.(values) ?? [])
+        yield checkResult(elementType as DataType, value);
+    } catch (error) {
+      throw faultOf(who, error);
+    }
+  }
+  return { type, run, ...(aggregation && { aggregation }), ...(binding.elements && elementType && { elements }) };
 }
 
 function isResultType(type: Type, context: Context): boolean {

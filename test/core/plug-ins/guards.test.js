@@ -50,6 +50,11 @@ test.each([
   ],
   [one(twice({ run: () => [1], result: streamOf(point) })), "twice(1) count", "twice of Mine failed: 1 is not a value"],
   [fold({ step: boom }), `${NUMBERS} fold[Elem]`, "operator fold of Mine failed: boom"],
+  [
+    one(twice({ run: () => ["a"], result: streamOf(int) })),
+    `${NUMBERS} extendstream[T: twice(.Elem)] consume`,
+    "twice of Mine failed: 'a' is not a value",
+  ],
   [fold({ step: boom }), GROUPED, "operator fold of Mine failed: boom"],
   [fold({ start: boom }), GROUPED, "operator fold of Mine failed: boom"],
   [fold({ finish: String }), GROUPED, "fold of Mine failed: '3' is not a value of type int"],
