@@ -63,6 +63,7 @@ export class StringColumn {
 }
 
 const DEFAULT_OBJECT_BYTES = 64;
+const LARGE_OBJECT_BYTES = 1024;
 
 export class ObjectColumn {
   readonly kind = "object";
@@ -76,15 +77,18 @@ export class ObjectColumn {
     return this.values.length;
   }
 
-  /** An estimate; a value that fills a run of rows is shared, and counts once. */
+  /** An estimate; a value that fills a run of rows is shared and counts once, as does a large one wherever it recurs. */
   get byteLength(): number {
     const { values, dataType } = this;
     if (!dataType.byteLength) return values.length * (8 + DEFAULT_OBJECT_BYTES);
     let bytes = values.length * 8;
+    const large = new Set<unknown>();
     for (let row = 0; row < values.length; row++) {
-      if (values[row] !== undefined && (row === 0 || values[row] !== values[row - 1])) {
-        bytes += dataType.byteLength(values[row]);
-      }
+      const value = values[row];
+      if (value === undefined || (row > 0 && value === values[row - 1])) continue;
+      const size = dataType.byteLength(value);
+      if (size < LARGE_OBJECT_BYTES || !large.has(value)) bytes += size;
+      if (size >= LARGE_OBJECT_BYTES) large.add(value);
     }
     return bytes;
   }

@@ -3,7 +3,6 @@ import { join, resolve } from "node:path";
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import { attempt, syncPath } from "./bytes/files.ts";
-import { DamagedData } from "./bytes/source.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { CATALOG_FILE, DATA_FOLDER } from "./catalog/committed.ts";
 import { lockDatabase } from "./catalog/lock.ts";
@@ -45,8 +44,7 @@ export class Home {
     this.#changing(name, "create", (folder, aside) => {
       refuseTwin();
       mkdirSync(join(aside, DATA_FOLDER), { recursive: true });
-      new Catalog(join(aside, CATALOG_FILE)).close();
-      syncPath(join(aside, CATALOG_FILE));
+      Catalog.create(join(aside, CATALOG_FILE));
       syncPath(aside);
       renameSync(aside, folder);
     });
@@ -65,9 +63,6 @@ export class Home {
     const unlock = this.#lock(name);
     try {
       const folder = join(this.#databases, name);
-      // LMDB would make a new catalog, to which every file is garbage.
-      const catalog = join(folder, CATALOG_FILE);
-      if (!existsSync(catalog)) throw new DamagedData(`the catalog ${catalog}`, "", true);
       return attempt(`open database ${name}`, () => new Database(name, folder, context, unlock));
     } catch (error) {
       unlock();

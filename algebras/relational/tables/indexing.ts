@@ -79,7 +79,7 @@ export function indexInput(call: Call, source: Argument, name: Argument): IndexI
   const input = source.tuples();
   const id = soleTidAttribute(source, input.schema);
   const key = name.attributeOf(input.schema);
-  const relation = id.name === TID.name ? wholeRelationIn(source.plan) : undefined;
+  const relation = id.name === TID.name && key !== id ? wholeRelationIn(source.plan) : undefined;
   const whole = relation && call.argumentFor(relation).table();
   return {
     tupleType: call.schema(input.schema.attributes.filter((attribute) => attribute !== id)).type,

@@ -15,7 +15,7 @@ export const TID = { name: "TID", dataType: tid };
 
 export const noTupleIds = (): UserError =>
   new UserError("these tuples have no tuple ids", {
-    hint: "only tuples read from a relation have them, and project, extend and joins make new tuples",
+    hint: "only tuples read from a relation have them, and extend and joins make new tuples",
   });
 
 /** The hidden ids of tuples that were read from a relation. */

@@ -1,8 +1,9 @@
 import { UserError } from "../../errors.ts";
-import { attempt } from "../bytes/files.ts";
+import { attempt, syncPath } from "../bytes/files.ts";
 import { type ByteSource, DamagedData, MemorySink, memorySource } from "../bytes/source.ts";
 import { type Format, readHeader, writeHeader } from "../bytes/trailer.ts";
 import { type Environment, openEnvironment } from "./environment.ts";
+import { checkCatalogSize, noteCatalogSize } from "./file-size.ts";
 
 /** Its version covers the catalog's keys and what the built-in types save. */
 const RECORD: Format = { name: "catalog record", magic: "TZCA", version: 1 };
@@ -19,8 +20,15 @@ export function checkNameLength(name: string): void {
 /** The records of one database. LMDB makes commits atomic but has no checksums, so each record has its own. */
 export class Catalog {
   readonly #environment: Environment;
+  #notedSize: number;
+
+  static create(path: string): void {
+    void openEnvironment(path).close();
+    syncPath(path);
+  }
 
   constructor(private readonly path: string) {
+    this.#notedSize = checkCatalogSize(path);
     this.#environment = openEnvironment(path);
   }
 
@@ -53,6 +61,7 @@ export class Catalog {
         }
       }),
     );
+    this.#notedSize = noteCatalogSize(this.path, this.#notedSize);
   }
 
   close(): void {
