@@ -1,4 +1,4 @@
-import { type Cluster, cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/cluster.ts";
 import type { Expression } from "../../cluster/program.ts";
 import { type Argument, type Context, isStream, type Type, UserError, unwrap } from "../../core/index.ts";
 import type { Piece } from "../../psfs/piece.ts";
@@ -110,10 +110,12 @@ export function flistArgument(argument: Argument, context: Context): FlistInput 
   const { plan } = argument;
   const label = plan.kind === "object" ? plan.name : plan.kind === "parameter" ? plan.parameter.name : "the flist";
   const value = argument.any() as () => Flist;
+  // Otherwise the job would only say that there are no servers, and not which are needed.
+  if (plan.kind === "object" && context.use(cluster).size === 0) checkServers(value(), label, []);
   const getEvenPending = () => {
     const flist = value();
     if (!flist.present && !flist.pending) throw new UserError(`${label} was created without data`);
-    checkServers(flist, label, context.use(cluster));
+    checkServers(flist, label, context.use(cluster).roster);
     return flist;
   };
   const get = () => {
@@ -127,7 +129,7 @@ export function flistArgument(argument: Argument, context: Context): FlistInput 
 }
 
 /** A server must have the number that it had, since that decides where a row belongs. More servers do no harm. */
-function checkServers(flist: Flist, label: string, { roster }: Cluster): void {
+function checkServers(flist: Flist, label: string, roster: Flist["servers"]): void {
   const homes = [...flist.rows, ...(flist.pending?.tasks ?? [])].map(({ home }) => home);
   const wrong = [...new Set(homes)].filter((server) => {
     const [then, now] = [flist.servers[server - 1], roster[server - 1]];

@@ -72,7 +72,7 @@ export function jobOptions(call: Call, options: ReturnType<typeof optionsByKind>
   if (kind === "DLO" && isStream(result))
     body.fail("a stream cannot be kept as an object", "add the option DLF, or end with consume");
   if (kind === "DLO" && !isStorable(result, call.context))
-    body.fail(`a data server cannot keep a ${describeType(result)}`);
+    body.fail(`a data server cannot keep a value of type ${describeType(result)}`);
 
   const tasks = options.int ? (options.int.constant(int) ?? 0) : servers;
   if (tasks < 1 || tasks > MAX_PARTS) options.int?.fail(`the number of tasks must be from 1 to ${MAX_PARTS}`);

@@ -21,6 +21,8 @@ function systemTable<R>(
 const sum = (tasks: readonly TaskRecord[], of: "attempts" | "rowsOut" | "bytesOut" | "ms") =>
   tasks.reduce((total, task) => total + task[of], 0);
 
+const toHundredths = (ms: number): number => Math.round(ms * 100) / 100;
+
 function serversWithTasks(context: Context) {
   const master = context.use(cluster);
   const tasks = master.jobs().flatMap((job) => job.tasks);
@@ -39,7 +41,7 @@ export const systemTables = [
     Slots: [int, (server) => server.slots],
     Outages: [int, (server) => server.outages],
     Tasks: [int, (server) => server.tasks.length],
-    TaskMs: [real, (server) => sum(server.tasks, "ms")],
+    TaskMs: [real, (server) => toHundredths(sum(server.tasks, "ms"))],
     Problem: [text, (server) => server.problem],
   }),
   systemTable("SEC2JOBS", (context) => context.use(cluster).jobs(), {
@@ -50,7 +52,7 @@ export const systemTables = [
     Attempts: [int, (job) => sum(job.tasks, "attempts")],
     RowsOut: [int, (job) => sum(job.tasks, "rowsOut")],
     BytesOut: [int, (job) => sum(job.tasks, "bytesOut")],
-    Ms: [real, (job) => job.ms],
+    Ms: [real, (job) => toHundredths(job.ms)],
   }),
   systemTable(
     "SEC2TASKS",
@@ -70,7 +72,7 @@ export const systemTables = [
       BytesIn: [int, (task) => task.bytesIn],
       RowsOut: [int, (task) => task.rowsOut],
       BytesOut: [int, (task) => task.bytesOut],
-      Ms: [real, (task) => task.ms],
+      Ms: [real, (task) => toHundredths(task.ms)],
     },
   ),
 ];

@@ -97,7 +97,7 @@ export const collect = operator({
     list.items()[2]?.fail("expected at most a row and a column");
     const bounds = list.items().map((item) => {
       const isNegative = item.is(int) && item.plan.kind === "constant" && (item.constant(int) ?? -1) < 0;
-      return isNegative ? item.reject("a row or column number, or 0 for all") : item.value(int);
+      return isNegative ? item.fail("a row or column number must not be negative", "0 means all") : item.value(int);
     });
     const schema = call.context.registry.schemaOf(unwrap(content, "stream") as Type);
     return {

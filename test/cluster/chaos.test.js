@@ -34,7 +34,7 @@ function inflict(fault) {
 test(`${FAULTS} faults at random moments give no wrong answer`, { timeout: 120_000 + FAULTS * 10_000 }, async () => {
   const random = new Random(SEED);
   const below = (count) => random.int(0, count - 1);
-  const pick = (items) => items[below(items.length)];
+  const pick = (items) => random.pick(items);
   const master = await Master.start({ servers: 3, env: { TERZO_PATIENCE_MS: "1000" } });
   onTestFinished(() => master.remove());
   await master.run(defineNums(ROWS), ...SET_UP);
@@ -59,15 +59,18 @@ test(`${FAULTS} faults at random moments give no wrong answer`, { timeout: 120_0
     });
     if (kind === "pause") await sleep(below(1500)).then(() => inflict(() => process.kill(pid, "SIGCONT")));
 
-    const { ok, result, error, internal } = await running;
-    const story = `${kind} ${spoils ? piece : pid} during ${query}: ${error}`;
-    if (ok) expect(result, story).toBe(`(int ${TOTAL})`);
-    else expect([spoils, internal, error], story).toEqual([true, undefined, expect.stringMatching(/data server \d/)]);
+    // What was spoilt after this query had read it is met by the next.
+    const records = [await running, ...(spoils ? [await master.attempt(`query ${pick(QUERIES)}`)] : [])];
+    for (const { ok, result, error, internal } of records) {
+      const story = `${kind} ${spoils ? piece : pid} during ${query}: ${error}`;
+      if (ok) expect(result, story).toBe(`(int ${TOTAL})`);
+      else expect([spoils, internal, error], story).toEqual([true, undefined, expect.stringMatching(/data server \d/)]);
+    }
     if (spoils) await master.run("delete files", "delete rels", ...SET_UP);
     if (kind === "freeze") inflict(() => process.kill(pid, "SIGKILL"));
     if (!struck) continue;
     faults++;
-    const outcome = `${kind}: ${ok ? "right answer" : "clear error"}`;
+    const outcome = `${kind}: ${records.every(({ ok }) => ok) ? "right answer" : "clear error"}`;
     tally[outcome] = (tally[outcome] ?? 0) + 1;
   }
   if (process.env.CHAOS_FAULTS) console.table(tally);

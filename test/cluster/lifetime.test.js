@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { defineNums, eventually, filesIn, isRunning, Master } from "../support/cluster.js";
+import { workFolder } from "../support/terzo.js";
 
 const hasProc = existsSync("/proc/self/status");
 const megabytes = (pid, field) =>
@@ -45,6 +46,9 @@ test("stored flists outlive their master, but only on the servers that they were
     /files was made on 2 data servers and needs data server 2 /,
   );
   await fewer.stop();
+
+  const alone = ["run", "-e", "open database d;\nquery rels hadoopMap[; . count];", "--home", first.home];
+  expect((await workFolder().terzo(...alone)).stderr).toMatch(/needs data server 1 .*, data server 2 .*--servers 2/s);
 
   renameSync(join(first.home, "servers", "1"), join(first.folder, "elsewhere"));
   const other = await start({ servers: 2, folder: first.folder });
