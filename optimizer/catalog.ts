@@ -1,5 +1,6 @@
 // What the optimizer knows of the database.
 
+import { isKnownToBe, type Property } from "../algebras/sql/index.ts";
 import { dataServers, distributionOf } from "../algebras/hadoop/index.ts";
 import type { HasOrigin } from "../algebras/relational/index.ts";
 import { distinctCount, type Statistics } from "../core/host.ts";
@@ -27,6 +28,13 @@ export interface Spread {
   readonly key: string | undefined;
 }
 
+/** What a plan takes for granted of an attribute: a property, or that the named index is current. */
+export interface Assumption {
+  readonly object: string;
+  readonly attribute: string;
+  readonly property: Property | { readonly index: string };
+}
+
 export interface Index {
   readonly name: string;
   readonly attribute: string;
@@ -43,6 +51,7 @@ export class Source {
     readonly rows: number,
     private readonly statistics: Statistics | undefined,
     readonly spread: Spread | undefined,
+ readonly is: (property: Property, attribute: string) => boolean,
     private readonly findIndexes: () => Index[] = () => [],
   ) {}
 
@@ -50,10 +59,6 @@ export class Source {
   get indexes(): readonly Index[] {
     this.#indexes ??= this.findIndexes();
     return this.#indexes;
-  }
-
-  isAscending(attribute: string): boolean {
-    return !this.spread && this.statistics?.attributes[this.schema.find(attribute)?.index ?? -1]?.ascending === true;
   }
 
   estimateOf(attribute: string): ColumnEstimate {
@@ -115,9 +120,10 @@ export class Catalog {
     const type = context.objects.typeOf(name) as Type;
     const schema = context.registry.schemaOf(tupleWithin(type) as Type);
     const value = context.objects.valueOf(name);
+ const is = (property: Property, attribute: string) => isKnownToBe(property, type, value, attribute, context);
     if (!unwrap(type, "flist")) {
       const table = value as Table;
-      return new Source(name, schema, table.rowCount, table.statistics(), undefined, () =>
+      return new Source(name, schema, table.rowCount, table.statistics(), undefined, is, () =>
         this.#indexesOf(table, schema),
       );
     }
@@ -128,8 +134,7 @@ export class Catalog {
       servers,
       ofObjects: kind === "DLO",
       onEveryServer: tuplesByServer.length === servers && tuplesByServer.every((count) => count > 0),
-      key: partitioning?.modulus === servers ? partitioning.attribute : undefined,
-    });
+      key: partitioning?.modulus === servers ? partitioning.attribute : undefined }, is);
   }
 
   #indexesOf(table: Table, schema: Schema): Index[] {

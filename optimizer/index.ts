@@ -14,9 +14,9 @@ import { parserLoaded, QueryText } from "./syntax.ts";
 function planQuery(text: QueryText, context: Context): PhysicalPlan & { rules: ReadonlySet<string> } {
   const scope = { text, context, catalog: new Catalog(context), levels: [], withTables: new Map() };
   const { relation, fields } = bindQuery(text.parse(), scope);
-  const planning = { context, estimator: new Estimator(), applied: new Set<string>() };
+  const planning = { context, estimator: new Estimator(), applied: new Set<string>(), assumptions: [] };
   const optimized = optimize({ relation, columns: fields.map(({ column }) => column) }, planning);
-  return { ...new Planner(context, planning.estimator).plan(optimized, fields), rules: planning.applied };
+  return { ...new Planner(planning).plan(optimized, fields), rules: planning.applied };
 }
 
 const stepLines = ({ label, rows, inputs }: Step, depth = 0): string[] => [

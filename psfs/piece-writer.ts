@@ -185,9 +185,12 @@ export function writeValuePiece(self: PsfsNode, type: Type, value: unknown, opti
   }
 }
 
-/** Of all the pieces together, which have no order; undefined unless each has its own. */
+/** Of all the pieces together, with the orders that hold within each; undefined unless each has its own. */
 export function mergeStatistics(parts: readonly (Statistics | undefined)[]): Statistics | undefined {
   if (parts.length === 0 || parts.includes(undefined)) return undefined;
   const { rows, attributes } = (parts as Statistics[]).reduce((all, part) => mergeTwo(all, part));
-  return { rows, attributes: attributes.map((attribute) => ({ ...attribute, ascending: false })) };
+  return { rows, attributes: attributes.map((attribute, at) => {
+      const inEach = (order: "ascending" | "strictly") => parts.every((part) => part?.attributes[at][order]);
+      return { ...attribute, ascending: inEach("ascending"), strictly: inEach("strictly") };
+    }) };
 }

@@ -13,7 +13,8 @@ export interface Distribution {
   readonly bytes: number;
   /** By server, from server 1. */
   readonly tuplesByServer: readonly number[];
-  /** Missing for indexes and plain values, and where there is no piece. */
+  readonly hasOnePiecePerServer: boolean;
+  /** Missing for indexes and plain values, and where there is no piece. An order is that within each piece. */
   readonly statistics: Statistics | undefined;
   /**
    * Set if equal values of the attribute lie on one server. Two flists with the same modulus and keys of one type have
@@ -41,7 +42,7 @@ export function distributionOf(value: unknown, context: Context): Distribution {
         rows.filter(({ home }) => home === i + 1),
       ),
     ),
-    statistics,
-    partitioning: attribute === undefined ? undefined : { attribute, modulus },
+    hasOnePiecePerServer: new Set(rows.map(({ home }) => home)).size === piecesOfRows(rows).length,
+ statistics, partitioning: attribute === undefined ? undefined : { attribute, modulus },
   };
 }

@@ -5,11 +5,12 @@ import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
-import { orderCheck } from "./order-check.ts";
+import { assuming } from "./assumptions.ts";
 import { settingOperators } from "./settings.ts";
 import { stringOperators } from "./strings.ts";
 import { sqlSum } from "./sum.ts";
 
+export { isKnownToBe, type Property } from "./assumptions.ts";
 export { conversion } from "./casts.ts";
 export { DATE_FIELDS, DATE_UNITS } from "./dates.ts";
 export { plannerSettings } from "./settings.ts";
@@ -17,7 +18,7 @@ export { plannerSettings } from "./settings.ts";
 /** What the plans of SQL queries need beyond the other algebras. The prefix keeps common names free for objects. */
 export const sqlAlgebra = algebra({
   name: "SqlAlgebra",
-  requires: ["StandardAlgebra", "FTextAlgebra", "DateTimeAlgebra", "RelationAlgebra"],
+  requires: ["StandardAlgebra", "FTextAlgebra", "DateTimeAlgebra", "RelationAlgebra", "HadoopAlgebra"],
   rules: [
     blockSkipping("skip-blocks-in-sql", {
       sqleq: { lower: 1, upper: 1 },
@@ -35,7 +36,7 @@ export const sqlAlgebra = algebra({
     ...castOperators,
     ...numberOperators,
     sqlSum,
-    orderCheck,
+    assuming,
     ...settingOperators,
   ],
 });

@@ -1,5 +1,9 @@
 // What the operators cost, in rough nanoseconds. Only the proportions matter.
 
+export const NUMBER_TYPES = ["int", "real", "bool", "instant", "duration"];
+/** Strings with no more values than this are tested and hashed once per value and block. */
+export const DICTIONARY_VALUES = 1000;
+
 export const SCAN_ROW = 2;
 /** Writing, sending and reading one byte between servers. */
 export const TRANSFER_BYTE = 1.5;
@@ -7,14 +11,18 @@ export const TRANSFER_BYTE = 1.5;
 export const JOB = 1_000_000;
 
 const BUILD_ROW = 25;
-const PROBE_ROW = 3;
+const PROBE_ROW = 5;
 const MATCH_ROW = 6;
 /** A table of more rows than this does not stay in the processor's cache. */
 const CACHED_ROWS = 50_000;
 const CACHE_MISS = 12;
+const GROUP_ROW = 15;
 const LOOP_PAIR = 5;
-const MERGE_ROW = 5;
-const SORT_ROW = 60;
+const MERGE_STEP = 40;
+const SKIPPED_ROW = 1.5;
+/** Hashing and keeping a string that is seldom the same as another. */
+const LONG_KEY = 200;
+const SORT_ROW = 50;
 const INDEX_SEARCH = 10_000;
 const BATCHED_SEARCH = 400;
 const ORDERED_SEARCH = 150;
@@ -32,7 +40,7 @@ export function hashJoinCost(a: number, b: number, matches: number): number {
 export const nestedLoopCost = (a: number, b: number): number => a * b * LOOP_PAIR + Math.min(a, b) * BUILD_ROW;
 
 export const mergeJoinCost = (a: number, b: number, matches: number): number =>
-  (a + b) * MERGE_ROW + matches * MATCH_ROW;
+  Math.min(a, b) * MERGE_STEP + Math.max(a, b) * SKIPPED_ROW + matches * MATCH_ROW;
 
 export const sortCost = (rows: number): number => rows * SORT_ROW;
 
@@ -41,8 +49,7 @@ export const searchCost = (searches: number, ids: number): number => searches * 
 
 export const fetchCost = (rows: number): number => rows * FETCH_ROW;
 
-export const groupingCost = (rows: number, groups: number): number =>
-  rows * (MATCH_ROW + missesFor(groups)) + groups * BUILD_ROW;
+export const groupingCost = (rows: number, groups: number, longKeys = 0): number => rows * (GROUP_ROW + missesFor(groups) + longKeys * LONG_KEY) + groups * BUILD_ROW;
 
 /** Searches a batch at a time, in any order, and fetches what they find. */
 export const batchedSearchCost = (searches: number, found: number): number =>

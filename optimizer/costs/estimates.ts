@@ -1,7 +1,7 @@
 import { type Column, type Expression, split } from "../logical/expressions.ts";
 import { asKeyPair, equatedColumns, type KeyPair } from "../logical/predicates.ts";
 import { inputsOf, type Join, outputsOf, type Relation } from "../logical/relations.ts";
-import { groupingCost, hashJoinCost, SCAN_ROW } from "./costs.ts";
+import { DICTIONARY_VALUES, groupingCost, hashJoinCost, NUMBER_TYPES, SCAN_ROW } from "./costs.ts";
 import { type ColumnEstimate, estimateOf, type Lookup, restrictedColumns, selectivityOfAll } from "./selectivity.ts";
 
 interface Estimate {
@@ -54,9 +54,10 @@ export class Estimator {
     const [rows, first, second] = [relation, ...inputs].map((part) => this.rows(part));
     const below = inputs.reduce((sum, input) => sum + this.work(input), 0);
     if (relation.kind === "join") return below + hashJoinCost(first, second, rows);
-    return (
-      below + (relation.kind === "grouping" ? groupingCost(first, rows) : inputs.length === 0 ? rows * SCAN_ROW : 0)
-    );
+    if (relation.kind !== "grouping") return below + (inputs.length === 0 ? rows * SCAN_ROW : 0);
+    const lookup = this.lookup(relation.input);
+    const longKeys = relation.keys.filter((key) => !NUMBER_TYPES.includes(key.type) && lookup(key).domain > DICTIONARY_VALUES);
+    return below + groupingCost(first, rows, longKeys.length);
   }
 
   /** For each left row: the number of its partners, and the chance that it has any. */

@@ -7,7 +7,7 @@ export interface Flow {
   readonly list: NestedList;
   /** Its attributes, in order. There is at least one. */
   readonly columns: readonly Column[];
-  /** It ascends in each of these, as long as the stored relations do. */
+  /** It ascends in each of these, on each server. Whatever counts on that must say so to the writer. */
   readonly ascending: readonly Column[];
   /** Missing on the master. */
   readonly job?: Job | undefined;
@@ -45,6 +45,18 @@ export const piped = (flow: Flow, operator: string, ...args: NestedList[]): Flow
   ...flow,
   list: [operator, flow.list, ...args],
 });
+
+/** The pairs that an operator on two streams gives. */
+export const paired = (operator: string, first: Flow, second: Flow, ...args: NestedList[]): Flow => ({
+  ...piped(first, operator, second.list, ...args),
+  columns: [...first.columns, ...second.columns],
+  ascending: [],
+});
+
+export interface Joined {
+  readonly flow: Flow;
+  readonly algorithm: string;
+}
 
 export const described = (
   flow: Flow,

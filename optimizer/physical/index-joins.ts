@@ -7,7 +7,7 @@ import { described, type Flow, piped } from "./flow.ts";
 import { conditionOf } from "./joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
-import { columnsToRead, idsOf, picked } from "./scans.ts";
+import { columnsToRead, idsOf, picked, relyOnIndex } from "./scans.ts";
 
 /** An inner join that never reads `inner` in full; undefined if it has no index that pays. */
 export function planIndexJoin(
@@ -33,6 +33,7 @@ export function planIndexJoin(
   return {
     cost: best.cost,
     write() {
+ relyOnIndex(filtered.scan, best.search, writer);
       const candidates = (best.method === "loop" ? searchPerRow : searchByOperator)(
         outer,
         filtered.scan,

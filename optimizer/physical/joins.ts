@@ -1,7 +1,8 @@
 // The join algorithms, for two inputs that are in the same place.
 
-import type { NestedList } from "../../core/index.ts";
-import { boxJoinCost, hashJoinCost, mergeJoinCost, nestedLoopCost } from "../costs/costs.ts";
+
+import { mergeJoin } from "./merge-joins.ts";
+import { boxJoinCost,  nestedLoopCost } from "../costs/costs.ts";
 import { isServed, typeChecks } from "../costs/index-choice.ts";
 import {
   coalesce,
@@ -16,7 +17,7 @@ import {
 } from "../logical/expressions.ts";
 import { asKeyPair, type KeyPair } from "../logical/predicates.ts";
 import { type Join, type JoinType, outputsOf, showsRight } from "../logical/relations.ts";
-import { bytesOf, described, type Flow, piped } from "./flow.ts";
+import { bytesOf, described, type Flow, type Joined, paired } from "./flow.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
 
@@ -97,17 +98,6 @@ export function joinInPlace(relation: Join, inputs: JoinInputs, planner: Planner
   return described({ ...flow, job }, label, planner.estimator.rows(relation), [inputs.left, inputs.right]);
 }
 
-interface Joined {
-  readonly flow: Flow;
-  readonly algorithm: string;
-}
-
-const paired = (operator: string, first: Flow, second: Flow, ...args: NestedList[]): Flow => ({
-  ...piped(first, operator, second.list, ...args),
-  columns: [...first.columns, ...second.columns],
-  ascending: [],
-});
-
 function hashJoin(relation: Join, inputs: JoinInputs, { writer, estimator }: Planner): Joined {
   const { type, mark, comparison } = relation;
   const { keys: equalities, residual } = withoutNullSafeKeys(inputs.condition);
@@ -137,25 +127,6 @@ function hashJoin(relation: Join, inputs: JoinInputs, { writer, estimator }: Pla
     flow: showsRight(type) ? flow : { ...flow, columns: mark ? [...left.columns, mark] : left.columns },
     algorithm: keys.length > 0 ? "hash" : "nested-loop",
   };
-}
-
-/** For inputs that are stored in the order of a key. */
-function mergeJoin(
-  relation: Join,
-  { left, right, condition }: JoinInputs,
-  { writer, estimator }: Planner,
-): Joined | undefined {
-  const key = condition.keys.find(
-    (pair) =>
-      left.ascending.some((column) => column === pair.left) && right.ascending.some((column) => column === pair.right),
-  );
-  const sizes = [left.step.rows, right.step.rows, estimator.rows(relation)] as const;
-  if (relation.type !== "inner" || !key || key.nullSafe || condition.keys.length > 1) return undefined;
-  if (mergeJoinCost(...sizes) >= hashJoinCost(...sizes)) return undefined;
-  const ascending = [key.left, key.right].filter((side) => side.kind === "column");
-  const [a, b] = ascending.map(writer.names.of);
-  const merged = paired("mergejoin", piped(left, "sqlascending", a), piped(right, "sqlascending", b), a, b);
-  return { flow: writer.filter({ ...merged, ascending }, condition.residual), algorithm: "merge" };
 }
 
 /** For a predicate that some kind of index serves, by an operator that builds one for the occasion. */

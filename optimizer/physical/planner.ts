@@ -1,10 +1,11 @@
+import type { Planning } from "../rules/rule.ts";
 import { dataServers } from "../../algebras/hadoop/index.ts";
 import { plannerSettings } from "../../algebras/sql/index.ts";
 import type { Context, NestedList } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
-import { type Column, copyColumn, integer, newColumn } from "../logical/expressions.ts";
+import { type Column, columnsOf, copyColumn, integer, newColumn } from "../logical/expressions.ts";
 import {
-  type Filter,
+  type Filter, type Grouping,
   type Join,
   outputsOf,
   type Reference,
@@ -18,7 +19,7 @@ import { neededBelow } from "../rules/push-projections.ts";
 import { type Distributed, Exchange, isDistributed } from "./exchange.ts";
 import { balanced } from "./expressions.ts";
 import { described, type Flow, partitionedBy, piped, type Step } from "./flow.ts";
-import { planGrouping } from "./groupings.ts";
+import { planGrouping, withoutArguments } from "./groupings.ts";
 import { planIndexJoin } from "./index-joins.ts";
 import { conditionOf, joinInPlace } from "./joins.ts";
 import { planLimit } from "./limits.ts";
@@ -37,16 +38,17 @@ export interface PhysicalPlan {
 
 /** Chooses the operators for a logical plan, and for each whether it runs on the master or in a job. */
 export class Planner {
+  readonly context: Context;
+  readonly estimator: Estimator;
   readonly writer: Writer;
   readonly exchange: Exchange;
   readonly broadcastBytes: number;
   readonly #tables = new Map<SharedTable, () => Flow>();
 
-  constructor(
-    readonly context: Context,
-    readonly estimator: Estimator,
-  ) {
-    this.writer = new Writer(context);
+  constructor({ context, estimator, assumptions }: Planning) {
+ this.context = context;
+ this.estimator = estimator;
+ this.writer = new Writer(context, assumptions);
     this.exchange = new Exchange(this.writer, dataServers(context));
     this.broadcastBytes = context.use(plannerSettings).broadcastBytes;
   }
@@ -69,7 +71,7 @@ export class Planner {
       from,
       fields.map(({ name }) => headings.attribute(name)),
     );
-    return { list: ["consume", writer.withBindings(stream)], steps: [...steps, result.step] };
+    return { list: writer.finish(stream), steps: [...steps, result.step] };
   }
 
   #only(relation: Relation, needed: ReadonlySet<Column>): Flow {
@@ -93,7 +95,7 @@ export class Planner {
       case "join":
         return this.#join(relation, below);
       case "grouping":
-        return planGrouping(relation, this.#flow(relation.input, below), this);
+        return this.#grouping(relation, below);
       case "union":
         return this.#union(relation);
       case "limit":
@@ -108,6 +110,11 @@ export class Planner {
     return to.length > 0
       ? this.writer.renamed(flow, from, to)
       : this.writer.renamed(flow, [flow.columns[0]], [copyColumn(flow.columns[0])]);
+  }
+
+  #grouping(relation: Grouping, needed: ReadonlySet<Column>): Flow {
+    const { input, formulas } = withoutArguments(relation);
+    return planGrouping(relation, this.#flow(input, new Set([...needed, ...[...formulas.values()].flatMap(columnsOf)])), formulas, this);
   }
 
   #reference({ table, columns }: Reference): Flow {

@@ -1,15 +1,12 @@
+import { DICTIONARY_VALUES, NUMBER_TYPES } from "../costs/costs.ts";
 import { type Lookup, selectivityOfAll } from "../costs/selectivity.ts";
 import { argumentsOf, columnsOf, type Expression } from "../logical/expressions.ts";
 import { asBound } from "../logical/predicates.ts";
 
-const NUMBERS = ["int", "real", "bool", "instant", "duration"];
-/** A test of one string with no more values than this is made once per value and block. */
-const DICTIONARY_VALUES = 1000;
-
 function costOf(expression: Expression): number {
   const args = argumentsOf(expression);
   const weights = args.map(({ type }) =>
-    NUMBERS.includes(type) ? 1 : type === "string" || type === "text" ? 10 : 100,
+    NUMBER_TYPES.includes(type) ? 1 : type === "string" || type === "text" ? 10 : 100,
   );
   return args.reduce((sum, argument) => sum + costOf(argument), Math.max(0, ...weights));
 }

@@ -27,8 +27,10 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
   const input = spread ? writer.names.parameter("part") : name;
   const list = picked(writer, spread?.ofObjects === false ? input : ["feed", input], scan, columns);
   const step = { label: `scan ${name}`, rows, inputs: [] };
-  if (!spread)
-    return { list, columns, ascending: columns.filter((column) => scan.source.isAscending(column.name)), step };
+  const ascending = columns.filter((column) => scan.source.is("ascending", column.name));
+  for (const column of ascending) writer.storedOrders.set(column, { object: name, attribute: column.name, property: "ascending" });
+  if (!spread) return { list, columns, ascending, step };
+  if (spread.key && spread.servers > 1) writer.assumptions.push({ object: name, attribute: spread.key, property: "partitioned" });
   const job = {
     inputs: [{ flist: name, parameter: input }],
     partition: columns.filter((column) => column.name === spread.key),
@@ -36,7 +38,11 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
     everywhere: spread.onEveryServer,
     portable: spread.ofObjects && spread.onEveryServer,
   };
-  return { list, columns, ascending: [], job, step };
+  return { list, columns, ascending, job, step };
+}
+
+export function relyOnIndex({ source }: Scan, { index }: Search, { assumptions }: Writer): void {
+  assumptions.push({ object: source.name, attribute: index.attribute, property: { index: index.name } });
 }
 
 export const idsOf = ({ index, how, keys }: Search, write: ExpressionWriter): NestedList =>
@@ -65,7 +71,8 @@ export function planIndexScan(scan: Scan, predicates: readonly Expression[], pla
   )
     return undefined;
 
-  const write = new ExpressionWriter(context, () => []);
+  for (const search of searches) relyOnIndex(scan, search, writer);
+ const write = new ExpressionWriter(context, () => []);
   const [first, more] = searches.map((search) => idsOf(search, write));
   const id = writer.names.attribute("TupleId");
   const asTuples = (ids: NestedList) => ["namedtransformstream", ids, id];

@@ -1,4 +1,5 @@
-import type { Context, NestedList } from "../../core/index.ts";
+import { type Context, type NestedList, StringAtom } from "../../core/index.ts";
+import type { Assumption } from "../catalog.ts";
 import { type Column, type Expression, newColumn } from "../logical/expressions.ts";
 import { balanced, ExpressionWriter } from "./expressions.ts";
 import { type Flow, partitionedBy, piped } from "./flow.ts";
@@ -9,7 +10,10 @@ export class Writer {
   readonly names: Names;
   readonly #bindings: (readonly [parameter: string, value: NestedList])[] = [];
 
-  constructor(readonly context: Context) {
+  /** For a column that ascends because a stored one does. */
+  readonly storedOrders = new Map<Column, Assumption>();
+
+  constructor(readonly context: Context, readonly assumptions: Assumption[]) {
     this.names = new Names(context);
   }
 
@@ -52,7 +56,8 @@ export class Writer {
       ...columns,
       ...[...definitions].flatMap(([alias, value]) => (columns.includes(value as Column) ? [alias] : [])),
     ];
-    const extended = { ...piped(flow, "extend", functions), columns: [...flow.columns, ...definitions.keys()] };
+    for (const [alias, value] of definitions) this.#inherit(alias, value);
+ const extended = { ...piped(flow, "extend", functions), columns: [...flow.columns, ...definitions.keys()] };
     return partitionedBy(
       { ...extended, ascending: withAliases(flow.ascending) },
       withAliases(flow.job?.partition ?? []),
@@ -101,8 +106,20 @@ export class Writer {
   renamed(flow: Flow, from: readonly Column[], to: readonly Column[]): Flow {
     const [present, sources, targets] = [flow.columns, from, to].map((columns) => columns.map(this.names.of));
     const carried = (columns: readonly Column[]) => to.filter((_, i) => columns.includes(from[i]));
-    const result = { ...flow, list: this.reshaped(flow.list, present, sources, targets), columns: to };
+    for (const [i, column] of to.entries()) this.#inherit(column, from[i]);
+ const result = { ...flow, list: this.reshaped(flow.list, present, sources, targets), columns: to };
     return partitionedBy({ ...result, ascending: carried(flow.ascending) }, carried(flow.job?.partition ?? []));
+  }
+
+  relyingOnOrder(flow: Flow, column: Column): Flow {
+    const assumption = this.storedOrders.get(column);
+    if (assumption) this.assumptions.push(assumption);
+    return flow;
+  }
+
+  #inherit(alias: Column, value: Expression): void {
+    const assumption = value.kind === "column" && this.storedOrders.get(value);
+    if (assumption) this.storedOrders.set(alias, assumption);
   }
 
   /** A name for a value that is computed once, before all that is written after it. */
@@ -112,10 +129,14 @@ export class Writer {
     return parameter;
   }
 
-  withBindings(result: NestedList): NestedList {
-    return this.#bindings.reduceRight<NestedList>(
-      (body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]],
-      result,
-    );
+  /** The whole plan: its assumptions are checked first, then the bound values computed, and then the stream. */
+  finish(stream: NestedList): NestedList {
+    const bound = this.#bindings.reduceRight<NestedList>((body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]], stream);
+    const distinct = new Map(this.assumptions.map((assumption) => [JSON.stringify(assumption), assumption]));
+    const checked = [...distinct.values()].reduce<NestedList>((list, { object, attribute, property }) => {
+      const claim = typeof property === "string" ? new StringAtom(property) : property.index;
+      return ["sqlassuming", list, object, new StringAtom(attribute), claim];
+    }, bound);
+    return ["consume", checked];
   }
 }

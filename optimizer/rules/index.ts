@@ -1,3 +1,6 @@
+import { filterAfterMergeJoin } from "./filter-after-merge-join.ts";
+import { groupBeforeJoin } from "./group-before-join.ts";
+import { removeGroupingByKey } from "./remove-grouping-by-key.ts";
 import { type Relation, referencesIn, type Selection, type SharedTable, sharedTablesOf } from "../logical/relations.ts";
 import { decorrelate, decorrelateThroughDomain } from "./decorrelate.ts";
 import { disjunctiveJoinToUnion } from "./disjunctive-join-to-union.ts";
@@ -34,6 +37,8 @@ const DECORRELATING = [...PUSHING, decorrelate, decorrelateThroughDomain];
 /** These need inputs that do not depend on each other. */
 const RESHAPING = [...PUSHING, pullUpExtensions, expandQuantifiers, groupDistinctValues];
 
+const AFTER_ORDERING = [removeGroupingByKey, reduceGroupsBySemijoin, disjunctiveJoinToUnion, filterAfterMergeJoin];
+
 /** Applies the rules, first those that always pay, and then those that go by estimates. */
 export function optimize(query: Selection, planning: Planning): Relation {
   let root = query.relation;
@@ -69,11 +74,8 @@ export function optimize(query: Selection, planning: Planning): Relation {
   project();
 
   function byCost(relation: Relation): Relation {
-    const ordered = orderJoins(relation, planning);
-    return [reduceGroupsBySemijoin, disjunctiveJoinToUnion].reduce(
-      (plan, rule) => applyOnce(plan, rule, planning),
-      ordered,
-    );
+    const ordered = orderJoins(applyOnce(relation, groupBeforeJoin, planning), planning);
+    return AFTER_ORDERING.reduce((plan, rule) => applyOnce(plan, rule, planning), ordered);
   }
   for (const table of sharedTablesOf(root)) table.relation = byCost(table.relation);
   root = byCost(root);

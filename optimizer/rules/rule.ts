@@ -1,3 +1,4 @@
+import type { Assumption } from "../catalog.ts";
 import type { Context } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { mapInputs, type Relation } from "../logical/relations.ts";
@@ -8,6 +9,7 @@ export interface Planning {
   readonly estimator: Estimator;
   /** The names of the rules that have changed the query. */
   readonly applied: Set<string>;
+  readonly assumptions: Assumption[];
 }
 
 /** Replaces an operator by a relation with the same rows, and at least its columns. */

@@ -15,6 +15,8 @@ export interface AttributeStatistics {
   readonly undefinedCount: number;
   /** All values are defined, and none is less than the one before. False also where that is not known. */
   readonly ascending: boolean;
+  /** Where it is `ascending`: no two values are equal. Known only for ints. */
+  readonly strictly?: boolean;
   /** For `distinctCount`. */
   readonly sketch: Uint8Array;
 }
@@ -28,7 +30,7 @@ export interface Statistics {
 type Summary = Omit<AttributeStatistics, "sketch">;
 
 const MAX_BOUND_BYTES = 64;
-const NOTHING: Summary = { least: undefined, most: undefined, undefinedCount: 0, ascending: true };
+const NOTHING: Summary = { least: undefined, most: undefined, undefinedCount: 0, ascending: true, strictly: true };
 const UNORDERED: Summary = { ...NOTHING, ascending: false };
 
 /** An estimate of the number of distinct defined values. */
@@ -50,6 +52,7 @@ function mergeSummaries(first: Summary, second: Summary): Summary {
     most: compareBounds(first.most, second.most) >= 0 ? first.most : second.most,
     undefinedCount,
     ascending: ascending && compareBounds(first.most, second.least) <= 0,
+    strictly: !!first.strictly && !!second.strictly && first.most !== second.least,
   };
 }
 
@@ -68,15 +71,17 @@ function summarizeInt32(data: Int32Array, sketch: Uint8Array): Summary {
   let least = data[0];
   let most = data[0];
   let descents = 0;
+  let ties = 0;
   addToSketch(sketch, data[0]);
   for (let row = 1; row < data.length; row++) {
     const value = data[row];
     if (value < least) least = value;
     if (value > most) most = value;
     descents += +(value < data[row - 1]);
+    ties += +(value === data[row - 1]);
     addToSketch(sketch, value);
   }
-  return { least, most, undefinedCount: 0, ascending: descents === 0 };
+  return { least, most, undefinedCount: 0, ascending: descents === 0, strictly: ties === 0 };
 }
 
 function summarizeFloat64(data: Float64Array, isInt: boolean, sketch: Uint8Array): Summary {

@@ -1,0 +1,38 @@
+import { hashJoinCost, mergeJoinCost, sortCost } from "../costs/costs.ts";
+import { type Column, newColumn, test } from "../logical/expressions.ts";
+import { type Join, join } from "../logical/relations.ts";
+import { type Flow, type Joined, paired, piped } from "./flow.ts";
+import type { JoinInputs } from "./joins.ts";
+import type { Planner } from "./planner.ts";
+import { inBestOrder } from "./predicate-order.ts";
+
+/** Where an input is in the order of a key already. The other is sorted if need be. Undefined if hashing is cheaper. */
+export function mergeJoin(relation: Join, { left, right, condition }: JoinInputs, planner: Planner): Joined | undefined {
+  const { writer, estimator } = planner;
+  if (relation.type !== "inner" && relation.type !== "semi") return undefined;
+  const [a, b] = [left.step.rows, right.step.rows];
+  const options = condition.keys.flatMap((pair) => {
+    const keys = [pair.left, pair.right].filter((side) => side.kind === "column");
+    const unsorted = [left, right].filter(({ ascending }, i) => !ascending.includes(keys[i]));
+    if (pair.nullSafe || keys.length < 2 || unsorted.length > 1) return [];
+    const matches = estimator.rows(join("inner", relation.left, relation.right, [test("=", ...keys)]));
+    return [{ pair, keys, cost: mergeJoinCost(a, b, matches) + sortCost(unsorted[0]?.step.rows ?? 0) }];
+  });
+  const [best] = options.sort((x, y) => x.cost - y.cost);
+  if (!best || best.cost >= hashJoinCost(a, b, estimator.rows(relation))) return undefined;
+
+  const { keys } = best;
+  const inOrder = (flow: Flow, key: Column): Flow =>
+    flow.ascending.includes(key) ? writer.relyingOnOrder(flow, key) : piped(flow, "sortby", [writer.names.of(key)]);
+  const [first, second] = [inOrder(left, keys[0]), inOrder(right, keys[1])];
+  const otherKeys = condition.keys.filter((pair) => pair !== best.pair).map((pair) => test(pair.nullSafe ? "same" : "=", pair.left, pair.right));
+  const residual = inBestOrder([...otherKeys, ...condition.residual], estimator.lookup(relation.left, relation.right));
+  const merged = (outer: Flow) => writer.filter(paired("mergejoin", outer, second, ...keys.map(writer.names.of)), residual);
+  if (relation.type === "inner") return { flow: { ...merged(first), ascending: keys }, algorithm: "merge" };
+
+  // The partners of a left row follow each other, so all but the first go as duplicates of its number.
+  const number = newColumn("RowNumber", "int");
+  const numbered = { ...piped(first, "addcounter", writer.names.of(number), 1), columns: [...first.columns, number] };
+  const once = piped(merged(numbered), "krdup", [writer.names.of(number)]);
+  return { flow: { ...writer.project(once, new Set(left.columns)), ascending: [keys[0]] }, algorithm: "merge" };
+}
