@@ -19,7 +19,7 @@ export function bindQuery(select: SelectStmt, enclosing: Scope): Bound {
   if (select.intoClause) text.refuse(locationOf(select.intoClause), "select into", "write let NAME = select ...");
   if (select.lockingClause) text.refuse(locationOf(select), "locking with for update or for share");
   if (select.windowClause) text.refuse(locationOf(select.windowClause), "a window");
-  if (select.withClause?.recursive) text.refuse(select.withClause.location, "with recursive");
+  if (select.withClause?.recursive) text.refuse(select.withClause.location ?? 0, "with recursive");
   const scope = (select.withClause?.ctes ?? []).reduce(
     (outer, node) => withTable("CommonTableExpr" in node ? node.CommonTableExpr : {}, outer),
     enclosing,

@@ -49,3 +49,38 @@ export function expectSameRows(actual, expected, { ordered, message }) {
   const snapped = ours.map((row, i) => row.map((value, j) => (isClose(value, theirs[i]?.[j]) ? theirs[i][j] : value)));
   expect(snapped, message).toEqual(theirs);
 }
+
+/** The parts of what `explain` prints. */
+export function explanation(text) {
+  const [, plan, table, rules] = /^(query [^]*);\n# estimated rows {2}step\n([^]*)\n# rules: (.*)$/.exec(text);
+  const lines = table.split("\n").map((line) => /^# +([\d,]+) +(.*)$/.exec(line));
+  return {
+    plan,
+    steps: lines.map(([, , label]) => label),
+    rows: Number(lines[0][1].replaceAll(",", "")),
+    rules: rules.split(", "),
+  };
+}
+
+/**
+ * `tables` are `{ name: [rows, { Attribute: expression in n }] }`, with n counting from 1. The expressions are SQL
+ * that both systems read alike.
+ */
+export async function createTables(tables, run, duckdb) {
+  for (const [name, [rows, attributes]] of Object.entries(tables)) {
+    const list = Object.entries(attributes).map(([attribute, value]) => `${value} as ${attribute}`);
+    await run(`let_ numbers = intstream(1, ${rows}) namedtransformstream[N] consume`);
+    await run(`let ${name} = select ${list} from numbers`);
+    await duckdb.rows(`create table ${name} as select ${list} from range(1, ${rows + 1}) numbers(n)`);
+  }
+}
+
+/** Explains the query and runs both it and its printed plan, which must give DuckDB's rows. */
+export async function explainAndCompare(sql, run, duckdb) {
+  const printed = readList(await run(`explain ${sql}`))[1];
+  const explained = explanation(printed.value);
+  const expected = await duckdb.rows(sql);
+  const ordered = /order by [^()]*$/.test(sql);
+  for (const command of [sql, explained.plan]) expectSameRows(rowsIn(await run(command)), expected, { ordered });
+  return explained;
+}
