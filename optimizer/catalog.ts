@@ -1,8 +1,8 @@
 // What the optimizer knows of the database.
 
-import { isKnownToBe, type Property } from "../algebras/sql/index.ts";
 import { dataServers, distributionOf } from "../algebras/hadoop/index.ts";
 import type { HasOrigin } from "../algebras/relational/index.ts";
+import { isKnownToBe, type Property } from "../algebras/sql/index.ts";
 import { distinctCount, type Statistics } from "../core/host.ts";
 import {
   type Context,
@@ -51,7 +51,7 @@ export class Source {
     readonly rows: number,
     private readonly statistics: Statistics | undefined,
     readonly spread: Spread | undefined,
- readonly is: (property: Property, attribute: string) => boolean,
+    readonly is: (property: Property, attribute: string) => boolean,
     private readonly findIndexes: () => Index[] = () => [],
   ) {}
 
@@ -120,7 +120,7 @@ export class Catalog {
     const type = context.objects.typeOf(name) as Type;
     const schema = context.registry.schemaOf(tupleWithin(type) as Type);
     const value = context.objects.valueOf(name);
- const is = (property: Property, attribute: string) => isKnownToBe(property, type, value, attribute, context);
+    const is = (property: Property, attribute: string) => isKnownToBe(property, type, value, attribute, context);
     if (!unwrap(type, "flist")) {
       const table = value as Table;
       return new Source(name, schema, table.rowCount, table.statistics(), undefined, is, () =>
@@ -130,11 +130,19 @@ export class Catalog {
     const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);
     if (!present) refuse(`the flist ${name} has no data`, "it is an unexecuted map, or was created without pieces");
     const servers = Math.max(1, dataServers(context));
-    return new Source(name, schema, tuples, statistics, {
-      servers,
-      ofObjects: kind === "DLO",
-      onEveryServer: tuplesByServer.length === servers && tuplesByServer.every((count) => count > 0),
-      key: partitioning?.modulus === servers ? partitioning.attribute : undefined }, is);
+    return new Source(
+      name,
+      schema,
+      tuples,
+      statistics,
+      {
+        servers,
+        ofObjects: kind === "DLO",
+        onEveryServer: tuplesByServer.length === servers && tuplesByServer.every((count) => count > 0),
+        key: partitioning?.modulus === servers ? partitioning.attribute : undefined,
+      },
+      is,
+    );
   }
 
   #indexesOf(table: Table, schema: Schema): Index[] {

@@ -1,4 +1,12 @@
-import { BATCH_ROWS, type Batch, type DataType, type Schema, type Stream, UserError, type Vector } from "../core/index.ts";
+import {
+  BATCH_ROWS,
+  type Batch,
+  type DataType,
+  type Schema,
+  type Stream,
+  UserError,
+  type Vector,
+} from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import { PieceWriter, type WriteOptions, type Written } from "./piece-writer.ts";
 

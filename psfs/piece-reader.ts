@@ -10,8 +10,8 @@ import {
 import { ABSENT, Batch, type Schema, type StoredBlob, type Stream, Table, type Type, unwrap } from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import type { CopyFault, Piece } from "./piece.ts";
-import { copyName, RemoteSource, Unreadable } from "./remote-source.ts";
 import type { ByteRange } from "./protocol.ts";
+import { copyName, RemoteSource, Unreadable } from "./remote-source.ts";
 
 type Block = Segment["blocks"][number];
 export type OpenSource = ByteSource & { close?(): void };

@@ -189,8 +189,11 @@ export function writeValuePiece(self: PsfsNode, type: Type, value: unknown, opti
 export function mergeStatistics(parts: readonly (Statistics | undefined)[]): Statistics | undefined {
   if (parts.length === 0 || parts.includes(undefined)) return undefined;
   const { rows, attributes } = (parts as Statistics[]).reduce((all, part) => mergeTwo(all, part));
-  return { rows, attributes: attributes.map((attribute, at) => {
+  return {
+    rows,
+    attributes: attributes.map((attribute, at) => {
       const inEach = (order: "ascending" | "strictly") => parts.every((part) => part?.attributes[at][order]);
       return { ...attribute, ascending: inEach("ascending"), strictly: inEach("strictly") };
-    }) };
+    }),
+  };
 }

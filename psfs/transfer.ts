@@ -58,7 +58,12 @@ export function upload(peer: Peer, owner: Owner, id: string, path: string, signa
   function* steps() {
     for (let offset = 0; offset === 0 || offset < size; offset += CHUNK_BYTES) {
       signal?.throwIfAborted();
-      yield () => peer.request("write", { owner, id, offset }, readRanges(path, [{ offset, length: Math.min(CHUNK_BYTES, size - offset) }]));
+      yield () =>
+        peer.request(
+          "write",
+          { owner, id, offset },
+          readRanges(path, [{ offset, length: Math.min(CHUNK_BYTES, size - offset) }]),
+        );
     }
   }
   return pipelined(steps());

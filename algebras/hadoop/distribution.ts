@@ -43,6 +43,7 @@ export function distributionOf(value: unknown, context: Context): Distribution {
       ),
     ),
     hasOnePiecePerServer: new Set(rows.map(({ home }) => home)).size === piecesOfRows(rows).length,
- statistics, partitioning: attribute === undefined ? undefined : { attribute, modulus },
+    statistics,
+    partitioning: attribute === undefined ? undefined : { attribute, modulus },
   };
 }

@@ -1,6 +1,5 @@
 // A plan may be kept, and run after its objects have changed. So it states what it takes from their statistics.
 
-
 import { type Context, operator, type Table, type Type, tupleWithin, UserError, unwrap } from "../../core/index.ts";
 import { dataServers, distributionOf } from "../hadoop/index.ts";
 import { type HasOrigin, isCurrent } from "../relational/index.ts";
@@ -12,7 +11,13 @@ export type Property = "ascending" | "unique" | "partitioned";
 const PROPERTIES: readonly string[] = ["ascending", "unique", "partitioned"] satisfies Property[];
 
 /** Whether the statistics of a relation or flist prove this of the attribute. */
-export function isKnownToBe(property: Property, type: Type, value: unknown, attribute: string, context: Context): boolean {
+export function isKnownToBe(
+  property: Property,
+  type: Type,
+  value: unknown,
+  attribute: string,
+  context: Context,
+): boolean {
   const index = context.registry.schemaOf(tupleWithin(type) as Type).find(attribute)?.index ?? -1;
   const isOrdered = (statistics: ReturnType<Table["statistics"]> | undefined): boolean => {
     const { ascending = false, strictly = false } = statistics?.attributes[index] ?? {};
@@ -29,7 +34,10 @@ export function isKnownToBe(property: Property, type: Type, value: unknown, attr
 export const assuming = operator({
   name: "sqlassuming",
   syntax: "_ op[_, _, _]",
-  signature: ["stream(T) x (rel | flist) x string x string -> stream(T)", "stream(T) x rel x string x index -> stream(T)"],
+  signature: [
+    "stream(T) x (rel | flist) x string x string -> stream(T)",
+    "stream(T) x rel x string x index -> stream(T)",
+  ],
   help: 'Passes the stream on if the attribute is known to be "ascending", "unique" or "partitioned", or the index to be current.',
   example: ['intstream(1, 3) sqlassuming[intstream(1, 9) consume, "Elem", "unique"] count', "3"],
   pulls: "onDemand",
@@ -39,7 +47,8 @@ export const assuming = operator({
     const input = source.stream();
     const [value, attribute] = [object.any(), name.constant(string) ?? ""];
     const property = claim.is(string) ? (claim.constant(string) as Property) : undefined;
-    if (claim.is(string) && !PROPERTIES.includes(property ?? "")) claim.fail(`expected one of ${PROPERTIES.join(", ")}`);
+    if (claim.is(string) && !PROPERTIES.includes(property ?? ""))
+      claim.fail(`expected one of ${PROPERTIES.join(", ")}`);
     if (!(property && unwrap(object.type, "flist") && tupleWithin(object.type))) object.table();
     if (!property && !tupleWithin(claim.type)) claim.reject("a property or an index");
     const index = claim.any();
@@ -50,9 +59,12 @@ export const assuming = operator({
           ? isKnownToBe(property, object.type, value(), attribute, call.context)
           : isCurrent(index() as HasOrigin, value() as Table, attribute);
         if (holds) return input.open();
-        throw new UserError(`this plan needs ${attribute} to be ${property ?? "indexed as it is now"}, which is no longer known`, {
-          hint: "let explain write a new one",
-        });
+        throw new UserError(
+          `this plan needs ${attribute} to be ${property ?? "indexed as it is now"}, which is no longer known`,
+          {
+            hint: "let explain write a new one",
+          },
+        );
       },
     };
   },

@@ -1,11 +1,11 @@
 import { algebra } from "../../core/index.ts";
 import { blockSkipping } from "../relational/index.ts";
+import { assuming } from "./assumptions.ts";
 import { castOperators } from "./casts.ts";
 import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
-import { assuming } from "./assumptions.ts";
 import { settingOperators } from "./settings.ts";
 import { stringOperators } from "./strings.ts";
 import { sqlSum } from "./sum.ts";

@@ -49,7 +49,8 @@ export const searchCost = (searches: number, ids: number): number => searches * 
 
 export const fetchCost = (rows: number): number => rows * FETCH_ROW;
 
-export const groupingCost = (rows: number, groups: number, longKeys = 0): number => rows * (GROUP_ROW + missesFor(groups) + longKeys * LONG_KEY) + groups * BUILD_ROW;
+export const groupingCost = (rows: number, groups: number, longKeys = 0): number =>
+  rows * (GROUP_ROW + missesFor(groups) + longKeys * LONG_KEY) + groups * BUILD_ROW;
 
 /** Searches a batch at a time, in any order, and fetches what they find. */
 export const batchedSearchCost = (searches: number, found: number): number =>

@@ -56,7 +56,9 @@ export class Estimator {
     if (relation.kind === "join") return below + hashJoinCost(first, second, rows);
     if (relation.kind !== "grouping") return below + (inputs.length === 0 ? rows * SCAN_ROW : 0);
     const lookup = this.lookup(relation.input);
-    const longKeys = relation.keys.filter((key) => !NUMBER_TYPES.includes(key.type) && lookup(key).domain > DICTIONARY_VALUES);
+    const longKeys = relation.keys.filter(
+      (key) => !NUMBER_TYPES.includes(key.type) && lookup(key).domain > DICTIONARY_VALUES,
+    );
     return below + groupingCost(first, rows, longKeys.length);
   }
 

@@ -20,7 +20,10 @@ export function whyUnique(relation: Relation, columns: ReadonlySet<Column>): Ass
     case "join":
       if (!showsRight(relation.type)) return whyUnique(relation.left, columns);
       if (relation.type === "full") return undefined;
-      return whyJoinUnique(relation, "left", columns) ?? (relation.type === "inner" ? whyJoinUnique(relation, "right", columns) : undefined);
+      return (
+        whyJoinUnique(relation, "left", columns) ??
+        (relation.type === "inner" ? whyJoinUnique(relation, "right", columns) : undefined)
+      );
     default:
       return undefined;
   }
@@ -32,6 +35,11 @@ function whyJoinUnique(relation: Join, side: "left" | "right", columns: Readonly
   const withEquals = (known: ReadonlySet<Column>) =>
     new Set([...known, ...pairs.flatMap((pair) => (pair.some((column) => known.has(column)) ? pair : []))]);
   const first = whyUnique(relation[side], relation.type === "inner" ? withEquals(columns) : columns);
-  const second = first && whyUnique(relation[side === "left" ? "right" : "left"], withEquals(new Set([...columns, ...outputsOf(relation[side])])));
+  const second =
+    first &&
+    whyUnique(
+      relation[side === "left" ? "right" : "left"],
+      withEquals(new Set([...columns, ...outputsOf(relation[side])])),
+    );
   return first && second && [...first, ...second];
 }

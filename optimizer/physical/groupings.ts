@@ -16,11 +16,19 @@ type Formulas = ReadonlyMap<Column, Expression>;
 
 export function withoutArguments({ input, keys }: Grouping): { input: Relation; formulas: Formulas } {
   if (input.kind !== "extend") return { input, formulas: new Map() };
-  const [columns, formulas] = split([...input.definitions], ([column, value]) => keys.includes(column) || isVolatile(value));
+  const [columns, formulas] = split(
+    [...input.definitions],
+    ([column, value]) => keys.includes(column) || isVolatile(value),
+  );
   return { input: extend(input.input, columns), formulas: new Map(formulas) };
 }
 
-function functionFor({ column, operator, argument, distinct }: Aggregate, flow: Flow, formulas: Formulas, writer: Writer): NestedList {
+function functionFor(
+  { column, operator, argument, distinct }: Aggregate,
+  flow: Flow,
+  formulas: Formulas,
+  writer: Writer,
+): NestedList {
   const { names } = writer;
   const group = names.parameter("g");
   const named = (body: NestedList) => [names.of(column), ["fun", [group, "GROUP"], body]];
@@ -64,7 +72,9 @@ export function planGrouping(relation: Grouping, input: Flow, formulas: Formulas
   const lookup = estimator.lookup(relation.input);
   const [widest] = keys.toSorted((a, b) => lookup(b).domain - lookup(a).domain);
   const regrouped = (flow: Flow): Flow =>
-    !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes) ? exchange.gathered(flow) : exchange.repartitioned(flow, widest);
+    !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)
+      ? exchange.gathered(flow)
+      : exchange.repartitioned(flow, widest);
   const steps = inTwoSteps(aggregates);
   const rows = Math.min(input.step.rows, whole.rows * exchange.servers);
   if (!steps || (widest && rows > input.step.rows * WORTHWHILE_REDUCTION)) {

@@ -33,7 +33,7 @@ export function planIndexJoin(
   return {
     cost: best.cost,
     write() {
- relyOnIndex(filtered.scan, best.search, writer);
+      relyOnIndex(filtered.scan, best.search, writer);
       const candidates = (best.method === "loop" ? searchPerRow : searchByOperator)(
         outer,
         filtered.scan,

@@ -1,8 +1,6 @@
 // The join algorithms, for two inputs that are in the same place.
 
-
-import { mergeJoin } from "./merge-joins.ts";
-import { boxJoinCost,  nestedLoopCost } from "../costs/costs.ts";
+import { boxJoinCost, nestedLoopCost } from "../costs/costs.ts";
 import { isServed, typeChecks } from "../costs/index-choice.ts";
 import {
   coalesce,
@@ -18,6 +16,7 @@ import {
 import { asKeyPair, type KeyPair } from "../logical/predicates.ts";
 import { type Join, type JoinType, outputsOf, showsRight } from "../logical/relations.ts";
 import { bytesOf, described, type Flow, type Joined, paired } from "./flow.ts";
+import { mergeJoin } from "./merge-joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
 

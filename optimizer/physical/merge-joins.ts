@@ -7,7 +7,11 @@ import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
 
 /** Where an input is in the order of a key already. The other is sorted if need be. Undefined if hashing is cheaper. */
-export function mergeJoin(relation: Join, { left, right, condition }: JoinInputs, planner: Planner): Joined | undefined {
+export function mergeJoin(
+  relation: Join,
+  { left, right, condition }: JoinInputs,
+  planner: Planner,
+): Joined | undefined {
   const { writer, estimator } = planner;
   if (relation.type !== "inner" && relation.type !== "semi") return undefined;
   const [a, b] = [left.step.rows, right.step.rows];
@@ -25,9 +29,12 @@ export function mergeJoin(relation: Join, { left, right, condition }: JoinInputs
   const inOrder = (flow: Flow, key: Column): Flow =>
     flow.ascending.includes(key) ? writer.relyingOnOrder(flow, key) : piped(flow, "sortby", [writer.names.of(key)]);
   const [first, second] = [inOrder(left, keys[0]), inOrder(right, keys[1])];
-  const otherKeys = condition.keys.filter((pair) => pair !== best.pair).map((pair) => test(pair.nullSafe ? "same" : "=", pair.left, pair.right));
+  const otherKeys = condition.keys
+    .filter((pair) => pair !== best.pair)
+    .map((pair) => test(pair.nullSafe ? "same" : "=", pair.left, pair.right));
   const residual = inBestOrder([...otherKeys, ...condition.residual], estimator.lookup(relation.left, relation.right));
-  const merged = (outer: Flow) => writer.filter(paired("mergejoin", outer, second, ...keys.map(writer.names.of)), residual);
+  const merged = (outer: Flow) =>
+    writer.filter(paired("mergejoin", outer, second, ...keys.map(writer.names.of)), residual);
   if (relation.type === "inner") return { flow: { ...merged(first), ascending: keys }, algorithm: "merge" };
 
   // The partners of a left row follow each other, so all but the first go as duplicates of its number.

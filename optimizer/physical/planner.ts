@@ -1,11 +1,11 @@
-import type { Planning } from "../rules/rule.ts";
 import { dataServers } from "../../algebras/hadoop/index.ts";
 import { plannerSettings } from "../../algebras/sql/index.ts";
 import type { Context, NestedList } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { type Column, columnsOf, copyColumn, integer, newColumn } from "../logical/expressions.ts";
 import {
-  type Filter, type Grouping,
+  type Filter,
+  type Grouping,
   type Join,
   outputsOf,
   type Reference,
@@ -16,6 +16,7 @@ import {
   type Union,
 } from "../logical/relations.ts";
 import { neededBelow } from "../rules/push-projections.ts";
+import type { Planning } from "../rules/rule.ts";
 import { type Distributed, Exchange, isDistributed } from "./exchange.ts";
 import { balanced } from "./expressions.ts";
 import { described, type Flow, partitionedBy, piped, type Step } from "./flow.ts";
@@ -46,9 +47,9 @@ export class Planner {
   readonly #tables = new Map<SharedTable, () => Flow>();
 
   constructor({ context, estimator, assumptions }: Planning) {
- this.context = context;
- this.estimator = estimator;
- this.writer = new Writer(context, assumptions);
+    this.context = context;
+    this.estimator = estimator;
+    this.writer = new Writer(context, assumptions);
     this.exchange = new Exchange(this.writer, dataServers(context));
     this.broadcastBytes = context.use(plannerSettings).broadcastBytes;
   }
@@ -114,7 +115,12 @@ export class Planner {
 
   #grouping(relation: Grouping, needed: ReadonlySet<Column>): Flow {
     const { input, formulas } = withoutArguments(relation);
-    return planGrouping(relation, this.#flow(input, new Set([...needed, ...[...formulas.values()].flatMap(columnsOf)])), formulas, this);
+    return planGrouping(
+      relation,
+      this.#flow(input, new Set([...needed, ...[...formulas.values()].flatMap(columnsOf)])),
+      formulas,
+      this,
+    );
   }
 
   #reference({ table, columns }: Reference): Flow {

@@ -28,9 +28,11 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
   const list = picked(writer, spread?.ofObjects === false ? input : ["feed", input], scan, columns);
   const step = { label: `scan ${name}`, rows, inputs: [] };
   const ascending = columns.filter((column) => scan.source.is("ascending", column.name));
-  for (const column of ascending) writer.storedOrders.set(column, { object: name, attribute: column.name, property: "ascending" });
+  for (const column of ascending)
+    writer.storedOrders.set(column, { object: name, attribute: column.name, property: "ascending" });
   if (!spread) return { list, columns, ascending, step };
-  if (spread.key && spread.servers > 1) writer.assumptions.push({ object: name, attribute: spread.key, property: "partitioned" });
+  if (spread.key && spread.servers > 1)
+    writer.assumptions.push({ object: name, attribute: spread.key, property: "partitioned" });
   const job = {
     inputs: [{ flist: name, parameter: input }],
     partition: columns.filter((column) => column.name === spread.key),
@@ -72,7 +74,7 @@ export function planIndexScan(scan: Scan, predicates: readonly Expression[], pla
     return undefined;
 
   for (const search of searches) relyOnIndex(scan, search, writer);
- const write = new ExpressionWriter(context, () => []);
+  const write = new ExpressionWriter(context, () => []);
   const [first, more] = searches.map((search) => idsOf(search, write));
   const id = writer.names.attribute("TupleId");
   const asTuples = (ids: NestedList) => ["namedtransformstream", ids, id];

@@ -13,7 +13,10 @@ export class Writer {
   /** For a column that ascends because a stored one does. */
   readonly storedOrders = new Map<Column, Assumption>();
 
-  constructor(readonly context: Context, readonly assumptions: Assumption[]) {
+  constructor(
+    readonly context: Context,
+    readonly assumptions: Assumption[],
+  ) {
     this.names = new Names(context);
   }
 
@@ -57,7 +60,7 @@ export class Writer {
       ...[...definitions].flatMap(([alias, value]) => (columns.includes(value as Column) ? [alias] : [])),
     ];
     for (const [alias, value] of definitions) this.#inherit(alias, value);
- const extended = { ...piped(flow, "extend", functions), columns: [...flow.columns, ...definitions.keys()] };
+    const extended = { ...piped(flow, "extend", functions), columns: [...flow.columns, ...definitions.keys()] };
     return partitionedBy(
       { ...extended, ascending: withAliases(flow.ascending) },
       withAliases(flow.job?.partition ?? []),
@@ -107,7 +110,7 @@ export class Writer {
     const [present, sources, targets] = [flow.columns, from, to].map((columns) => columns.map(this.names.of));
     const carried = (columns: readonly Column[]) => to.filter((_, i) => columns.includes(from[i]));
     for (const [i, column] of to.entries()) this.#inherit(column, from[i]);
- const result = { ...flow, list: this.reshaped(flow.list, present, sources, targets), columns: to };
+    const result = { ...flow, list: this.reshaped(flow.list, present, sources, targets), columns: to };
     return partitionedBy({ ...result, ascending: carried(flow.ascending) }, carried(flow.job?.partition ?? []));
   }
 
@@ -131,7 +134,10 @@ export class Writer {
 
   /** The whole plan: its assumptions are checked first, then the bound values computed, and then the stream. */
   finish(stream: NestedList): NestedList {
-    const bound = this.#bindings.reduceRight<NestedList>((body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]], stream);
+    const bound = this.#bindings.reduceRight<NestedList>(
+      (body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]],
+      stream,
+    );
     const distinct = new Map(this.assumptions.map((assumption) => [JSON.stringify(assumption), assumption]));
     const checked = [...distinct.values()].reduce<NestedList>((list, { object, attribute, property }) => {
       const claim = typeof property === "string" ? new StringAtom(property) : property.index;

@@ -12,19 +12,31 @@ export const filterAfterMergeJoin: Rule = {
   name: "filter-after-merge-join",
   apply(relation, { estimator }) {
     if (relation.kind !== "join" || (relation.type !== "inner" && relation.type !== "semi")) return undefined;
-    for (const [side, other] of [["right", relation.left], ["left", relation.right]] as const) {
+    for (const [side, other] of [
+      ["right", relation.left],
+      ["left", relation.right],
+    ] as const) {
       const { scan, predicates = [] } = asFilteredScan(relation[side]) ?? {};
       if (!scan || predicates.length === 0 || predicates.some(isVolatile)) continue;
       const { source, columns } = scan;
       const indexed = new Set(columns.filter(({ name }) => source.indexes.some(({ attribute }) => attribute === name)));
-      const staysInOrder = (name: string) => source.is("ascending", name) && (!source.spread || source.spread.servers === 1 || source.spread.key === name);
+      const staysInOrder = (name: string) =>
+        source.is("ascending", name) && (!source.spread || source.spread.servers === 1 || source.spread.key === name);
       const pair = relation.predicates
         .map(equatedColumns)
         .find((each) => each?.some((column) => outputsOf(scan).has(column) && staysInOrder(column.name)));
       if (!pair || predicates.some((predicate) => usesAny(predicate, indexed))) continue;
-      const candidates = Math.max(estimator.rows(other), estimator.rows(join("inner", other, scan, [test("=", ...pair)])));
+      const candidates = Math.max(
+        estimator.rows(other),
+        estimator.rows(join("inner", other, scan, [test("=", ...pair)])),
+      );
       if (candidates * SCATTERING >= source.rows) continue;
-      return { ...relation, [side]: scan, predicates: [...relation.predicates, ...predicates], rows: estimator.rows(relation) };
+      return {
+        ...relation,
+        [side]: scan,
+        predicates: [...relation.predicates, ...predicates],
+        rows: estimator.rows(relation),
+      };
     }
     return undefined;
   },

@@ -1,6 +1,23 @@
-import { type Column, columnsOf, type Expression, isVolatile, split, usesAny, usesOnly } from "../logical/expressions.ts";
+import {
+  type Column,
+  columnsOf,
+  type Expression,
+  isVolatile,
+  split,
+  usesAny,
+  usesOnly,
+} from "../logical/expressions.ts";
 import { inTwoSteps } from "../logical/partial-aggregates.ts";
-import { expressionsOf, extend, filter, type Grouping, grouping, join, outputsOf, type Relation } from "../logical/relations.ts";
+import {
+  expressionsOf,
+  extend,
+  filter,
+  type Grouping,
+  grouping,
+  join,
+  outputsOf,
+  type Relation,
+} from "../logical/relations.ts";
 import { orderJoins } from "./order-joins.ts";
 import { withoutGrouping } from "./remove-grouping-by-key.ts";
 import type { Rule } from "./rule.ts";
@@ -18,7 +35,10 @@ interface Parts {
 function innerJoinsOf(relation: Relation): { inputs: Relation[]; predicates: Expression[] } {
   if (relation.kind !== "join" || relation.type !== "inner") return { inputs: [relation], predicates: [] };
   const [left, right] = [relation.left, relation.right].map(innerJoinsOf);
-  return { inputs: [...left.inputs, ...right.inputs], predicates: [...left.predicates, ...right.predicates, ...relation.predicates] };
+  return {
+    inputs: [...left.inputs, ...right.inputs],
+    predicates: [...left.predicates, ...right.predicates, ...relation.predicates],
+  };
 }
 
 const product = (inputs: readonly Relation[]): Relation => inputs.reduce((left, right) => join("inner", left, right));
@@ -26,7 +46,9 @@ const product = (inputs: readonly Relation[]): Relation => inputs.reduce((left, 
 function partsOfInnerJoins(relation: Relation, keys: readonly Column[], used: readonly Column[]): Parts | undefined {
   const { inputs, predicates } = innerJoinsOf(relation);
   const has = (input: Relation, columns: readonly Column[]) => columns.some((column) => outputsOf(input).has(column));
-  const largest = inputs.filter((input) => (used.length > 0 ? has(input, used) : !has(input, keys))).slice(0, used.length || 1);
+  const largest = inputs
+    .filter((input) => (used.length > 0 ? has(input, used) : !has(input, keys)))
+    .slice(0, used.length || 1);
   // Joins that add no key come first. The loop also visits the inputs that it adds.
   const early = new Set(largest);
   for (const member of early) {
@@ -37,26 +59,37 @@ function partsOfInnerJoins(relation: Relation, keys: readonly Column[], used: re
   if (early.size === 0 || late.length === 0) return undefined;
   const facts = product([...early]);
   const [inside, across] = split(predicates, (predicate) => usesOnly(predicate, outputsOf(facts)));
-  return { facts: filter(facts, inside), predicates: across, joinRest: (groups) => filter(product([groups, ...late]), across) };
+  return {
+    facts: filter(facts, inside),
+    predicates: across,
+    joinRest: (groups) => filter(product([groups, ...late]), across),
+  };
 }
 
 function groupedEarly({ input, keys, aggregates }: Grouping): Relation | undefined {
-  const [joins, definitions] = input.kind === "extend" ? [input.input, input.definitions] : [input, new Map<Column, Expression>()];
+  const [joins, definitions] =
+    input.kind === "extend" ? [input.input, input.definitions] : [input, new Map<Column, Expression>()];
   const steps = inTwoSteps(aggregates);
   if (joins.kind !== "join" || !steps || keys.length === 0 || aggregates.length === 0) return undefined;
   const args = aggregates.flatMap(({ argument }) => argument ?? []);
-  const sourcesOf = (columns: readonly Column[]) => columns.flatMap((column) => columnsOf(definitions.get(column) ?? column));
+  const sourcesOf = (columns: readonly Column[]) =>
+    columns.flatMap((column) => columnsOf(definitions.get(column) ?? column));
   const only = (columns: readonly Column[]) => [...definitions].filter(([column]) => columns.includes(column));
 
   let parts: Parts | undefined;
   if (joins.type === "inner") parts = partsOfInnerJoins(joins, sourcesOf(keys), sourcesOf(args));
   // A row without a partner must add nothing, which holds for the right input's own columns.
-  else if (joins.type === "left" && aggregates.every(({ argument }) => argument && outputsOf(joins.right).has(argument))) {
+  else if (
+    joins.type === "left" &&
+    aggregates.every(({ argument }) => argument && outputsOf(joins.right).has(argument))
+  ) {
     parts = { facts: joins.right, predicates: joins.predicates, joinRest: (right) => ({ ...joins, right }) };
   }
   if (!parts || [...expressionsOf(input), ...parts.predicates].some(isVolatile)) return undefined;
   const { facts } = parts;
-  const earlyKeys = [...parts.predicates.flatMap(columnsOf), ...sourcesOf(keys)].filter((column) => outputsOf(facts).has(column));
+  const earlyKeys = [...parts.predicates.flatMap(columnsOf), ...sourcesOf(keys)].filter((column) =>
+    outputsOf(facts).has(column),
+  );
   if (earlyKeys.length === 0) return undefined;
   const joined = parts.joinRest(grouping(extend(facts, only(args)), earlyKeys, steps.partial));
   return extend(grouping(extend(joined, only(keys)), keys, steps.final), steps.results);
@@ -76,6 +109,9 @@ export const groupBeforeJoin: Rule = {
     };
     const late = ordered(relation) as Grouping;
     const budget = costOf(late) * REQUIRED_COST;
-    return estimator.work(late.input) / 4 < estimator.work(late) - estimator.work(late.input) && costOf(ordered(early)) < budget ? early : undefined;
+    return estimator.work(late.input) / 4 < estimator.work(late) - estimator.work(late.input) &&
+      costOf(ordered(early)) < budget
+      ? early
+      : undefined;
   },
 };

@@ -12,10 +12,23 @@ function ofOneRow({ column, operator, argument }: Aggregate): Expression | undef
   return ["sqlsum", "min", "max"].includes(operator) ? argument : undefined;
 }
 
-export function withoutGrouping({ input, keys, aggregates }: Grouping): { relation: Relation; assumptions: Assumption[] } | undefined {
+export function withoutGrouping({
+  input,
+  keys,
+  aggregates,
+}: Grouping): { relation: Relation; assumptions: Assumption[] } | undefined {
   const values = aggregates.map(ofOneRow).filter((value) => value !== undefined);
-  const assumptions = keys.length > 0 && values.length === aggregates.length ? whyUnique(input, new Set(keys)) : undefined;
-  return assumptions && { relation: extend(input, aggregates.map(({ column }, i) => [column, values[i]])), assumptions };
+  const assumptions =
+    keys.length > 0 && values.length === aggregates.length ? whyUnique(input, new Set(keys)) : undefined;
+  return (
+    assumptions && {
+      relation: extend(
+        input,
+        aggregates.map(({ column }, i) => [column, values[i]]),
+      ),
+      assumptions,
+    }
+  );
 }
 
 /** Where the keys tell all rows apart, each row is its own group. */

@@ -1,5 +1,5 @@
-import type { Assumption } from "../catalog.ts";
 import type { Context } from "../../core/index.ts";
+import type { Assumption } from "../catalog.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { mapInputs, type Relation } from "../logical/relations.ts";
 

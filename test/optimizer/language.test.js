@@ -7,7 +7,14 @@ import { createTables, explainAndCompare, openDuckDb, openSqlSession } from "./o
 const plugIn = algebra({
   name: "TestAlgebra",
   operators: [
-    scalar({ name: "timesTen", help: "Ten times.", example: ["timesTen(1)", "10"], args: [int], result: int, run: (n) => 10 * n }),
+    scalar({
+      name: "timesTen",
+      help: "Ten times.",
+      example: ["timesTen(1)", "10"],
+      args: [int],
+      result: int,
+      run: (n) => 10 * n,
+    }),
     aggregate({
       name: "multiply",
       help: "The product.",
@@ -75,8 +82,19 @@ describe("names", () => {
   });
 
   test("of the result are legal attribute names", async () => {
-    const [row] = await rows(`select 1 as total, 2 as TotalSum, 3 as "größe in %", 4 as "7up", 5 as total, count(*), 6, 7 as "TUPLE"`);
-    expect(Object.keys(row)).toEqual(["Total", "TotalSum", "Gro_e_in_", "C7up", "Total_2", "Count", "Column", "TUPLE_2"]);
+    const [row] = await rows(
+      `select 1 as total, 2 as TotalSum, 3 as "größe in %", 4 as "7up", 5 as total, count(*), 6, 7 as "TUPLE"`,
+    );
+    expect(Object.keys(row)).toEqual([
+      "Total",
+      "TotalSum",
+      "Gro_e_in_",
+      "C7up",
+      "Total_2",
+      "Count",
+      "Column",
+      "TUPLE_2",
+    ]);
   });
 
   test("of attributes may be those of objects", async () => {
@@ -93,10 +111,14 @@ describe("names", () => {
 
 test("operators and aggregates of any algebra, and stored functions, are functions", async () => {
   await session.command("let twice = fun(x: real) x * 2");
-  expect(await rows("select timesten(id) a, twice(id) b, ldistance(name, 'n22') c from t where id = 2")).toEqual([{ A: 20, B: 4, C: 1 }]);
+  expect(await rows("select timesten(id) a, twice(id) b, ldistance(name, 'n22') c from t where id = 2")).toEqual([
+    { A: 20, B: 4, C: 1 },
+  ]);
   expect(await rows("select distance(makepoint(0, 0), cast('(3 4)' as point)) d")).toEqual([{ D: 5 }]);
   expect(await rows("select multiply(id) p from t group by grp order by p")).toEqual([{ P: 4 }, { P: 10 }, { P: 18 }]);
-  const perRow = await rows("select (select multiply(u.id) from u where u.id = t.id) p from t where id in (4, 5) order by id");
+  const perRow = await rows(
+    "select (select multiply(u.id) from u where u.id = t.id) p from t where id in (4, 5) order by id",
+  );
   expect(perRow).toEqual([{ P: 1 }, { P: 5 }]);
 });
 
@@ -114,7 +136,14 @@ test("long lists and long chains are planned", async () => {
   const numbers = Array.from({ length: 3000 }, (_, i) => i + 5);
   expect(await rows(`select id from t where id in (${numbers})`)).toHaveLength(2);
   expect(await rows(`select id from t where ${numbers.map((n) => `id = ${n}`).join(" or ")}`)).toHaveLength(2);
-  expect(await rows(numbers.slice(0, 300).map((n) => `select ${n}`).join(" union all "))).toHaveLength(300);
+  expect(
+    await rows(
+      numbers
+        .slice(0, 300)
+        .map((n) => `select ${n}`)
+        .join(" union all "),
+    ),
+  ).toHaveLength(300);
   await expect(rows(`select ${"1 + ".repeat(50_000)} id from t`)).rejects.toThrow(UserError);
 });
 
@@ -159,7 +188,7 @@ test("a script mixes both languages, and all that explain prints can be pasted",
   const define = "let r = select * from (values (1), (2)) v (n);\n";
   const { stdout } = await folder.run(`${define}-- a comment\nexplain select sum(n) from r;`);
   const pasted = await folder.terzo("run", "--format", "csv", "-e", `open database d;\n${stdout}\nquery r count;`);
-  expect(pasted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Sum\s+3\s[^]*2/) });
+  expect(pasted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Sum\s+3\s.*2/s) });
 });
 
 test("explain analyze counts the rows of each operator", async () => {

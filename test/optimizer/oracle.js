@@ -52,7 +52,7 @@ export function expectSameRows(actual, expected, { ordered, message }) {
 
 /** The parts of what `explain` prints. */
 export function explanation(text) {
-  const [, plan, table, rules] = /^(query [^]*);\n# estimated rows {2}step\n([^]*)\n# rules: (.*)$/.exec(text);
+  const [, plan, table, rules] = /^(query .*);\n# estimated rows {2}step\n(.*)\n# rules: (.*)$/s.exec(text);
   const lines = table.split("\n").map((line) => /^# +([\d,]+) +(.*)$/.exec(line));
   return {
     plan,

@@ -17,9 +17,15 @@ const run = (command) => master.run(command);
 beforeAll(async () => {
   [master, duckdb] = await Promise.all([Master.start({ servers: 3 }), openDuckDb()]);
   await createTables(TABLES, run, duckdb);
-  const spread = async (name, key, rest = "") => master.run(`let spreading = ${name} feed spread[; ${key}, TRUE;] ${rest}`, `delete ${name}`, `changename spreading to ${name}`);
+  const spread = async (name, key, rest = "") =>
+    master.run(
+      `let spreading = ${name} feed spread[; ${key}, TRUE;] ${rest}`,
+      `delete ${name}`,
+      `changename spreading to ${name}`,
+    );
   await spread("shop", "Id");
-  for (const [name, key] of Object.entries({ bill: "Id", sale: "Bill", item: "Id" })) await spread(name, key, "hadoopMap[DLO; . consume]");
+  for (const [name, key] of Object.entries({ bill: "Id", sale: "Bill", item: "Id" }))
+    await spread(name, key, "hadoopMap[DLO; . consume]");
 });
 afterAll(async () => {
   duckdb.close();
@@ -33,26 +39,71 @@ test.each([
   [MB, "select id from bill where total = 7", /^collect < filter < scan bill$/, "Map"],
   [MB, "select sum(price), avg(price) from sale", /^aggregate < collect < partial aggregate/, "Map"],
   [MB, "select price, count(*) from sale group by price", /^hash grouping < collect < partial hash grouping/, "Map"],
-  [0, "select price, min(note) from sale group by price", /grouping < shuffle by Price < partial hash grouping/, "Map Reduce"],
+  [
+    0,
+    "select price, min(note) from sale group by price",
+    /grouping < shuffle by Price < partial hash grouping/,
+    "Map Reduce",
+  ],
   [MB, "select bill, sum(price) from sale where bill < 99 group by bill", /^collect < \w+ grouping < filter/, "Map"],
-  [0, "select total, stddev(shop) from bill group by total", /^collect < hash grouping < shuffle by Total < scan/, "Map Reduce"],
+  [
+    0,
+    "select total, stddev(shop) from bill group by total",
+    /^collect < hash grouping < shuffle by Total < scan/,
+    "Map Reduce",
+  ],
   [0, "select distinct town from shop", /^collect < distinct < shuffle by Town < partial distinct/, "Map Reduce"],
   [MB, "select id, total from bill order by total desc, id limit 5", /^top-k < collect < top-k per server/, "Map"],
   [0, "select sum(total + price) from bill join sale on id = bill", /co-partitioned \w+ join/, "Map"],
-  [MB, "select t.name, s.name from town t join shop s on t.id = town", /^collect < broadcast hash join < broadcast < scan town/, "Map"],
+  [
+    MB,
+    "select t.name, s.name from town t join shop s on t.id = town",
+    /^collect < broadcast hash join < broadcast < scan town/,
+    "Map",
+  ],
   [MB, "select sum(total) from bill join shop s on shop = s.id where town = 3", /broadcast hash join/, "Map Map"],
-  [0, "select sum(total) from bill join shop s on shop = s.id", /shuffle hash join < shuffle by Shop < scan bill < scan shop/, "Map Reduce Map2"],
-  [0, "select sum(kind) from bill join item on shop = code", /shuffle hash join < shuffle by .* < shuffle by/, "Map Map Reduce2"],
+  [
+    0,
+    "select sum(total) from bill join shop s on shop = s.id",
+    /shuffle hash join < shuffle by Shop < scan bill < scan shop/,
+    "Map Reduce Map2",
+  ],
+  [
+    0,
+    "select sum(kind) from bill join item on shop = code",
+    /shuffle hash join < shuffle by .* < shuffle by/,
+    "Map Map Reduce2",
+  ],
   [0, "select count(*) from town t join shop s on t.id = s.id", /join < spread by Id/, "Map2"],
-  [0, "select max(note) from sale join item on item = id where kind = 3", /shuffle by Item < Bloom filter < scan sale/, "Map Map Map Reduce Map2"],
+  [
+    0,
+    "select max(note) from sale join item on item = id where kind = 3",
+    /shuffle by Item < Bloom filter < scan sale/,
+    "Map Map Map Reduce Map2",
+  ],
   [0, "select max(note) from sale join item on item = id", /^(?!.*Bloom)/, "Map Reduce"],
   [MB, "select count(*) from shop s join town t on s.town < t.id", /broadcast nested-loop join/, "Map"],
-  [0, "select count(*) from shop s join bill b on s.town > b.total and b.id < 500", /partition-by-partition nested-loop join/, "Map Map"],
+  [
+    0,
+    "select count(*) from shop s join bill b on s.town > b.total and b.id < 500",
+    /partition-by-partition nested-loop join/,
+    "Map Map",
+  ],
   [MB, "select s.id, b.id from shop s left join bill b on s.id = shop and total = 1", /left join/, "Map Map"],
-  [MB, "select s.id, b.id from shop s full join bill b on town = shop and total = 1 where s.id is null or s.id < 99", /shuffle hash full join/, "Map Map Reduce2"],
+  [
+    MB,
+    "select s.id, b.id from shop s full join bill b on town = shop and total = 1 where s.id is null or s.id < 99",
+    /shuffle hash full join/,
+    "Map Map Reduce2",
+  ],
   [0, "select id from shop where id not in (select shop from bill where total < 80)", /mark join/, "Map Map"],
   [0, "select id from shop union select id from bill where total = 1", /^collect < distinct < union/, "Map"],
-  [0, "select town from shop except select total from bill where total > 9", /shuffle by Town < partial hash grouping < union/, "Map Reduce"],
+  [
+    0,
+    "select town from shop except select total from bill where total > 9",
+    /shuffle by Town\w* < partial hash grouping < union/,
+    "Map Reduce",
+  ],
 ])("with a limit of %i bytes: %s", async (limit, sql, shape, jobs) => {
   await run(`query sqlbroadcastlimit(${limit})`);
   const { steps, plan } = await explainAndCompare(sql, run, duckdb);

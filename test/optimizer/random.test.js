@@ -38,7 +38,9 @@ describe("generated queries give DuckDB's answers", () => {
       session = await openSqlSession();
     });
     afterAll(() => session.close());
-    test.each(seeds(0, 20))("seed %i", (seed) => compareWithDuckDb(seed, async (command) => (await session.command(command))?.list));
+    test.each(seeds(0, 20))("seed %i", (seed) =>
+      compareWithDuckDb(seed, async (command) => (await session.command(command))?.list),
+    );
   });
 
   describe("on 3 servers, with flists of both kinds among relations", () => {
@@ -49,11 +51,15 @@ describe("generated queries give DuckDB's answers", () => {
     afterAll(() => master.remove());
     test.each(seeds(20, 10))("seed %i", async (seed) => {
       await master.run(`query sqlbroadcastlimit(${seed % 3 === 0 ? 2 ** 20 : 0})`);
-      await compareWithDuckDb(seed, (command) => master.run(command), ({ key }, i) => {
-        const files = `feed spread[; ${key}, TRUE;]`;
-        const objects = `${files} hadoopMap[DLO; . consume]`;
-        return [files, objects, objects, "", `feed spread[; ${key}, 2, TRUE;]`][(seed + i * (1 + (seed % 2))) % 5];
-      });
+      await compareWithDuckDb(
+        seed,
+        (command) => master.run(command),
+        ({ key }, i) => {
+          const files = `feed spread[; ${key}, TRUE;]`;
+          const objects = `${files} hadoopMap[DLO; . consume]`;
+          return [files, objects, objects, "", `feed spread[; ${key}, 2, TRUE;]`][(seed + i * (1 + (seed % 2))) % 5];
+        },
+      );
     });
   });
 });

@@ -4,7 +4,17 @@ import { createTables, explainAndCompare, explanation, openDuckDb, openSqlSessio
 const TABLES = {
   few: [20, { K: "n * 37 % 101", Up: "n * 50" }],
   more: [2000, { K: "n * 37 % 2003", Up: "n * 50" }],
-  many: [300_000, { Up: "n // 3", Tree: "n * 7919 % 300007", Hashed: "'k' || (n * 31 % 100003)", A: "n * 11 % 997", B: "n * 13 % 991", Plain: "n * 17 % 5003" }],
+  many: [
+    300_000,
+    {
+      Up: "n // 3",
+      Tree: "n * 7919 % 300007",
+      Hashed: "'k' || (n * 31 % 100003)",
+      A: "n * 11 % 997",
+      B: "n * 13 % 991",
+      Plain: "n * 17 % 5003",
+    },
+  ],
 };
 
 let session;
@@ -47,14 +57,17 @@ test.each([
   ["top-k", "select tree from many order by tree desc limit 3 offset 2"],
 ])("%s: %s", async (step, sql) => {
   const { steps } = await explainAndCompare(sql, run, duckdb);
-  expect(steps.filter((each) => each.startsWith(step)), steps.join(" < ")).toHaveLength(1);
+  expect(
+    steps.filter((each) => each.startsWith(step)),
+    steps.join(" < "),
+  ).toHaveLength(1);
 });
 
 test.each([
-  ["few join many on k = plain", /^query many[^]*few[^]*innerjoin/],
-  ["many join few on k = plain", /^query many[^]*few[^]*innerjoin/],
-  ["few left join many on k = plain", /^query many[^]*rightouterjoin/],
-  ["few where not exists (select 1 from many where k = plain)", /^query many[^]*rightantijoin/],
+  ["few join many on k = plain", /^query many.*few.*innerjoin/s],
+  ["many join few on k = plain", /^query many.*few.*innerjoin/s],
+  ["few left join many on k = plain", /^query many.*rightouterjoin/s],
+  ["few where not exists (select 1 from many where k = plain)", /^query many.*rightantijoin/s],
 ])("the table is built on the smaller input of %s", async (from, shape) => {
   expect((await explainAndCompare(`select count(*) from ${from}`, run, duckdb)).plan).toMatch(shape);
 });
@@ -89,9 +102,12 @@ test.each([
 test("an R-tree serves spatial predicates, and a join without one packs its own", async () => {
   await session.run(`
     let spots = intstream(0, 19999) namedtransformstream[No] extend[Pos: makepoint(.No mod 200, .No div 200)] consume;
-    let zones = intstream(1, 30) namedtransformstream[Zone] extend[Area: rectangle2(.Zone, .Zone + 1.5, 0.5, 2.5) rect2region] consume;
+    let zones = intstream(1, 30) namedtransformstream[Zone] extend[Area: rectangle2(.Zone + 0.0, .Zone + 1.5, 0.5, 2.5) rect2region] consume;
     let park = zones feed extract[Area];`);
-  const [selection, join] = ["select no from spots where inside(pos, park)", "select no from zones, spots where inside(pos, area)"];
+  const [selection, join] = [
+    "select no from spots where inside(pos, park)",
+    "select no from zones, spots where inside(pos, area)",
+  ];
   const counts = () => Promise.all([selection, join].map(async (sql) => (await session.command(sql)).plain.length));
   expect(await stepsOf(join)).toContain("temporary index join");
   expect(await counts()).toEqual([4, 120]);

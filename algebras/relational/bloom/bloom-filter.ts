@@ -94,7 +94,12 @@ export const bloom = dataType<Bloom>({
     const bytes = Buffer.from(bits.value, "base64");
     return bytes.toString("base64") === bits.value ? bloomOf(format, domain.value, probes, bytes) : undefined;
   },
-  toList: (value) => [FORMAT, new StringAtom(value.domain), value.probes, new TextAtom(bytesOf(value).toString("base64"))],
+  toList: (value) => [
+    FORMAT,
+    new StringAtom(value.domain),
+    value.probes,
+    new TextAtom(bytesOf(value).toString("base64")),
+  ],
   toStored: (value) => [FORMAT, value.domain, value.probes, bytesOf(value)],
   fromStored: (stored) => bloomOf(...(stored as Parameters<typeof bloomOf>)) as Bloom,
   compare: (a, b) => compareShapes(a, b) || Buffer.compare(bytesOf(a), bytesOf(b)),

@@ -78,7 +78,9 @@ export const bloomOperators = [
       let checked: Bloom | undefined;
       const check = (filter: Bloom): void => {
         if (filter.domain !== domain) {
-          throw new UserError(`a Bloom filter of ${filter.domain} values cannot be asked about one of type ${type.name}`);
+          throw new UserError(
+            `a Bloom filter of ${filter.domain} values cannot be asked about one of type ${type.name}`,
+          );
         }
         checked = filter;
       };

@@ -48,14 +48,33 @@ export class CodeCombinations {
 
 type Rows = Int32Array | undefined;
 
-function addDigit(numbers: Int32Array, through: Rows, radix: number, codes: Int32Array, rows: Rows, length: number, to: Int32Array): void {
+function addDigit(
+  numbers: Int32Array,
+  through: Rows,
+  radix: number,
+  codes: Int32Array,
+  rows: Rows,
+  length: number,
+  to: Int32Array,
+): void {
   for (let row = 0; row < length; row++) {
-    to[row] = Math.imul(numbers[through === undefined ? row : through[row]], radix) + codes[rows === undefined ? row : rows[row]];
+    to[row] =
+      Math.imul(numbers[through === undefined ? row : through[row]], radix) +
+      codes[rows === undefined ? row : rows[row]];
   }
 }
 
 /** `addDigit`, and a look into `known`, in one pass. */
-function readIds(numbers: Int32Array, through: Rows, radix: number, codes: Int32Array, rows: Rows, length: number, ids: Int32Array, known: Int32Array): boolean {
+function readIds(
+  numbers: Int32Array,
+  through: Rows,
+  radix: number,
+  codes: Int32Array,
+  rows: Rows,
+  length: number,
+  ids: Int32Array,
+  known: Int32Array,
+): boolean {
   let signs = 0;
   for (let row = 0; row < length; row++) {
     const number = Math.imul(numbers[through === undefined ? row : through[row]], radix);

@@ -1,4 +1,11 @@
-import { hashBytes, hashNumber, type NumberColumn, type ObjectColumn, type StringColumn, type Vector } from "../../../core/index.ts";
+import {
+  hashBytes,
+  hashNumber,
+  type NumberColumn,
+  type ObjectColumn,
+  type StringColumn,
+  type Vector,
+} from "../../../core/index.ts";
 import { mix } from "./arrays.ts";
 
 /** A 32-bit hash of each row's key that depends on the values and the seed alone, so it is the same in any process. */

@@ -4,9 +4,9 @@ import {
   type Call,
   fieldsOf,
   mapBatches,
-  paced,
   type Operator,
   operator,
+  paced,
   type Stream,
   type StreamInput,
   streamType,
@@ -44,7 +44,11 @@ function merging(
       const inputs = inputsOf(call);
       const [left, right] = keyPair(inputs[0], a, inputs[1], b).map(({ index }, side): SortedInput => {
         const { schema, open } = inputs[side];
-        return { schema, key: index, open: how.sorts ? () => sortStream(call.context, schema, open(), [{ index }]) : open };
+        return {
+          schema,
+          key: index,
+          open: how.sorts ? () => sortStream(call.context, schema, open(), [{ index }]) : open,
+        };
       });
       return { type: streamType(pairSchema(call, ...inputs).type), run: () => merge(call, left, right) };
     },
@@ -120,7 +124,9 @@ export const orderedJoinOperators = [
     bind(call) {
       const list = call.arity(3)[2];
       const [left, right] = inputsOf(call);
-      const added = list.labelled().map(({ name, value }) => ({ name, ...value.dataFunction([left.element, right.element]) }));
+      const added = list
+        .labelled()
+        .map(({ name, value }) => ({ name, ...value.dataFunction([left.element, right.element]) }));
       const schema = call.schema([...left.schema.attributes, ...right.schema.attributes, ...added]);
       const width = left.schema.attributes.length;
       const extend = (pairs: Batch): Batch => {

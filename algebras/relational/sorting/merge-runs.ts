@@ -46,7 +46,11 @@ class Window extends Reader {
  * Cuts sorted runs into rounds, such that all rows of a round come before those of the next; sorting each round then
  * merges the runs at the speed of a radix sort. A round ends with the least of the rows that lie a block ahead.
  */
-export function* mergeRuns(files: readonly SpillFile[], keys: readonly SortKey[], blockRows: number): Generator<Batch[]> {
+export function* mergeRuns(
+  files: readonly SpillFile[],
+  keys: readonly SortKey[],
+  blockRows: number,
+): Generator<Batch[]> {
   const all = files.map((file) => new Window(() => file.read()));
   try {
     for (let windows = all; ; ) {

@@ -1,5 +1,5 @@
-import { type Argument, type Call, isCall, operator, type RewriteRule, type Schema } from "../../../core/index.ts";
 import type { Binding, StreamInput } from "../../../core/index.ts";
+import { type Argument, type Call, isCall, operator, type RewriteRule, type Schema } from "../../../core/index.ts";
 import { bool, int } from "../../standard/index.ts";
 import { sortStream } from "./external-sort.ts";
 import { isOrdered, type SortKey, wholeTuple } from "./order.ts";

@@ -49,8 +49,7 @@ export function columnComparator(left: Column, right: Column): Comparator {
     const others = (right as ObjectColumn).values;
     return (i, j) => compareValues(left.dataType, left.values[i], others[j]);
   }
-  const compare =
-    left.kind === "number" ? numbers(left, right as NumberColumn) : strings(left, right as StringColumn);
+  const compare = left.kind === "number" ? numbers(left, right as NumberColumn) : strings(left, right as StringColumn);
   const [leftValid, rightValid] = [left.valid, (right as NumberColumn | StringColumn).valid];
   if (!leftValid && !rightValid) return compare;
   return (i, j) => {

@@ -8,7 +8,13 @@ import { rowComparator, type SortKey } from "./order.ts";
 import { sortedRows } from "./sorted-rows.ts";
 
 /** The first `count` rows that `sortStream` would give. */
-export function* topK(context: Context, schema: Schema, input: Stream, keys: readonly SortKey[], count: number): Stream {
+export function* topK(
+  context: Context,
+  schema: Schema,
+  input: Stream,
+  keys: readonly SortKey[],
+  count: number,
+): Stream {
   if (count <= 0) return;
   const reader = new Reader(() => input);
   const allowance = new Allowance(context);
