@@ -24,6 +24,9 @@ export class NumberColumn {
     readonly layout: "int" | "real" | "bool",
     readonly data: NumberArray,
     readonly valid: Validity = undefined,
+    /** No value lies outside these. A stored column knows tight ones. */
+    readonly least = -Infinity,
+    readonly most = Infinity,
   ) {}
 
   get length(): number {

@@ -156,13 +156,17 @@ class Checker {
   }
 
   #parameter(declaration: NestedList, scope: Scope): Parameter {
-    const { registry } = this.context;
+    const { registry, objects, console } = this.context;
     const [name, declared] = isList(declaration) && declaration.length === 2 ? declaration : [];
     if (typeof name !== "string" || declared === undefined) {
       throw new UserError(`expected a parameter and its type, but found ${writeList(declaration)}`);
     }
     if (registry.operators(name).length > 0)
       throw new UserError(`${name} is an operator, so it cannot name a parameter`);
+
+    if (objects.typeOf(name) !== undefined) {
+      console.warn(`the object ${name} hides the function parameter of that name, as it does in SECONDO`);
+    }
 
     const typeOperator = typeof declared === "string" ? registry.typeOperator(declared) : undefined;
     const type = typeOperator ? typeOperator.resolve(scope.preceding) : this.type(declared, scope);

@@ -27,11 +27,8 @@ export function* foldRuns(stream: Stream, keys: readonly Attribute[], fold: Grou
     if (starts.length > 0)
       firstRows.push(compact(new Batch(batch.length, batch.pick(positions).vectors).select(starts)));
     const groups = scratch.take(batch.length).subarray(0, batch.length).fill(0);
-    for (let i = 0; i < starts.length; i++) groups[starts[i]] = 1;
-    for (let row = 0, group = groupCount - 1; row < groups.length; row++) {
-      group += groups[row];
-      groups[row] = group;
-    }
+    markRows(groups, starts);
+    accumulate(groups, groupCount - 1);
     groupCount += starts.length;
     states.add(batch, groups, groupCount);
   }
@@ -55,6 +52,18 @@ export function* foldRuns(stream: Stream, keys: readonly Attribute[], fold: Grou
     add(batch.slice(last, batch.length), Int32Array.of(0));
   }
   yield* finish();
+}
+
+function markRows(marks: Int32Array, rows: Int32Array): void {
+  for (let i = 0; i < rows.length; i++) marks[rows[i]] = 1;
+}
+
+function accumulate(numbers: Int32Array, start: number): void {
+  let sum = start | 0;
+  for (let row = 0; row < numbers.length; row++) {
+    sum = (sum + numbers[row]) | 0;
+    numbers[row] = sum;
+  }
 }
 
 /** Each run of equal keys as a relation, with its first row. A long run need not fit in memory. */

@@ -19,6 +19,17 @@ export class RunFinder {
   /** The rows that differ from the one before them. Good until the next call. */
   startsIn(batch: Batch): Int32Array {
     const { length } = batch;
+    const starts = this.#starts.take(length + 1);
+    const ints = this.keys.length === 1 ? plainInts(batch.vectors[this.keys[0].index]) : undefined;
+    const count = ints
+      ? listChanges(ints, this.#last?.get(this.keys[0].index) !== ints[0], starts)
+      : listMarked(this.#marksOf(batch), length, starts);
+    this.#last = new Tuple(batch, length - 1);
+    return starts.subarray(0, count);
+  }
+
+  #marksOf(batch: Batch): Int32Array {
+    const { length } = batch;
     const marks = this.#marks.take(length).fill(0, 0, length);
     const last = this.#last;
     if (!last) marks[0] = 1;
@@ -29,16 +40,35 @@ export class RunFinder {
       if (source.kind === "number" && !source.valid) markNumbers(source.data, vector.rows, length, marks);
       else markValues(vector, length, marks, (a, b) => compareValues(dataType, a, b) !== 0);
     }
-    this.#last = new Tuple(batch, length - 1);
-
-    const starts = this.#starts.take(length + 1);
-    let count = 0;
-    for (let row = 0; row < length; row++) {
-      starts[count] = row;
-      count += marks[row];
-    }
-    return starts.subarray(0, count);
+    return marks;
   }
+}
+
+function plainInts({ source, rows }: Vector): Int32Array | undefined {
+  const isPlain = source.kind === "number" && source.layout === "int" && !source.valid && !rows;
+  return isPlain && source.data instanceof Int32Array ? source.data : undefined;
+}
+
+function listChanges(ints: Int32Array, firstIsNew: boolean, starts: Int32Array): number {
+  starts[0] = 0;
+  let count = firstIsNew ? 1 : 0;
+  let before = ints[0];
+  for (let row = 1; row < ints.length; row++) {
+    const value = ints[row];
+    starts[count] = row;
+    count += +(value !== before);
+    before = value;
+  }
+  return count;
+}
+
+function listMarked(marks: Int32Array, length: number, starts: Int32Array): number {
+  let count = 0;
+  for (let row = 0; row < length; row++) {
+    starts[count] = row;
+    count += marks[row];
+  }
+  return count;
 }
 
 function markNumbers(

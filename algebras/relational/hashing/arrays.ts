@@ -55,3 +55,17 @@ export function mostIn(words: Int32Array, start: number, end: number): number {
   for (let at = start + 1; at < end; at++) if (words[at] > most) most = words[at];
   return most;
 }
+
+/** Fills `to` with the given rows of `data`, four to a turn, since V8 reloads the arrays' addresses on each. */
+export function gathered(data: Int32Array, rows: Int32Array, to: Int32Array): Int32Array {
+  const { length } = rows;
+  let row = 0;
+  for (; row < length % 4; row++) to[row] = data[rows[row]];
+  for (; row < length; row += 4) {
+    to[row] = data[rows[row]];
+    to[row + 1] = data[rows[row + 1]];
+    to[row + 2] = data[rows[row + 2]];
+    to[row + 3] = data[rows[row + 3]];
+  }
+  return to;
+}

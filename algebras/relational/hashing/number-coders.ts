@@ -1,5 +1,5 @@
 import { NumberColumn, type Vector } from "../../../core/index.ts";
-import { mix, Scratch } from "./arrays.ts";
+import { gathered, mix, Scratch } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
 import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
@@ -100,8 +100,12 @@ export class IntCoder implements Coder {
   }
 
   encode(vector: Vector, length: number, adding: boolean): Int32Array {
-    const { data, valid } = vector.source as NumberColumn;
+    const { data, valid, least, most } = vector.source as NumberColumn;
     if (data instanceof Int32Array && !valid) {
+      if (adding && !vector.rows && least >= FIRST_PLAIN && most <= MOST_WORD) {
+        this.#widen(least, most);
+        return data;
+      }
       const words = vector.rows ? gathered(data, vector.rows, this.#words.take(length)) : data;
       if (adding ? this.#boundIfFrom(FIRST_PLAIN, words, length) : this.least >= FIRST_PLAIN) return words;
     }
@@ -132,9 +136,13 @@ export class IntCoder implements Coder {
       if (word > most) most = word;
     }
     if (least < limit) return false;
+    this.#widen(least, most);
+    return true;
+  }
+
+  #widen(least: number, most: number): void {
     this.least = Math.min(this.least, least);
     this.most = Math.max(this.most, most);
-    return true;
   }
 
   #encodeAny(data: ArrayLike<number>, rows: Int32Array | undefined, length: number, adding: boolean): Int32Array {
@@ -156,9 +164,4 @@ export class IntCoder implements Coder {
     this.#wide.expect(expected);
     return this.#wide;
   }
-}
-
-function gathered(data: Int32Array, rows: Int32Array, to: Int32Array): Int32Array {
-  for (let row = 0; row < rows.length; row++) to[row] = data[rows[row]];
-  return to;
 }

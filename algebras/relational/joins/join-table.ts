@@ -72,10 +72,13 @@ export class JoinTable {
   /** Sets the marks of the probe rows that have a partner to 1. */
   markProbe(probe: Batch, marks: Uint8Array): void {
     if (this.join.predicate) for (const { probeRows } of this.pairs(probe, marks)) mark(marks, probeRows);
-    else {
-      const hits = this.#findKeys(probe, false);
-      mark(marks, this.#hitRows.subarray(0, hits));
-    }
+    else mark(marks, this.matchedRows(probe));
+  }
+
+  /** For a join without a predicate: the probe rows that have a partner. Good until the next call. */
+  matchedRows(probe: Batch): Int32Array {
+    const hits = this.#findKeys(probe, false);
+    return this.#hitRows.subarray(0, hits);
   }
 
   /** For a join without a predicate: marks the ids of the keys that the probe rows have. */

@@ -1,5 +1,5 @@
 import type { Column, Vector } from "../../../core/index.ts";
-import { leastIn, mostIn } from "../hashing/arrays.ts";
+import { gathered, leastIn, mostIn } from "../hashing/arrays.ts";
 
 const HASHED_BITS_PER_KEY = 16;
 /** A bitmap of a megabyte stays in the cache, and is worth clearing for a few thousand keys. */
@@ -45,28 +45,70 @@ export class KeyFilter {
   /** Lists the rows that pass and gives their number; undefined if it cannot test them or, unless `always`, need not. */
   select({ source, rows }: Vector, length: number, passed: Int32Array, always: boolean): number | undefined {
     if (source.kind !== "number" || !(source.data instanceof Int32Array)) return undefined;
+    if (this.#noneBetween(source.least, source.most, length)) return 0;
     if (!always && this.#idle-- > 0) return undefined;
     const count = this.#test(source.data, rows, length, passed);
     this.#idle = count * 2 > length ? IDLE_BATCHES : 0;
     return count;
   }
 
-  #test(data: Int32Array, rows: Int32Array | undefined, length: number, passed: Int32Array): number {
-    const bits = this.#bits;
-    const size = this.#size | 0;
-    const base = this.#base | 0;
-    const factor = this.#factor | 0;
-    const shift = this.#shift | 0;
-    let count = 0;
-    for (let row = 0; row < length; row++) {
-      const bit = (Math.imul(data[rows === undefined ? row : rows[row]] - base, factor) >>> shift) | 0;
-      // All ones for a bit within the bitmap, else zero: a branch would often be mispredicted.
-      const inside = ((bit - size) & ~bit) >> 31;
-      passed[count] = row;
-      count += (bits[(bit & inside) >> 5] >> bit) & inside & 1;
-    }
-    return count;
+  /** Turns away a whole block of clustered keys, if that takes fewer steps than it has rows. */
+  #noneBetween(least: number, most: number, rowCount: number): boolean {
+    const first = Math.floor(Math.max(least - this.#base, 0) / 32);
+    const last = Math.floor(Math.min(most - this.#base, this.#size - 1) / 32);
+    if (!this.exact || last - first > rowCount) return false;
+    for (let word = first; word <= last; word++) if (this.#bits[word] !== 0) return false;
+    return true;
   }
+
+  #test(data: Int32Array, rows: Int32Array | undefined, length: number, passed: Int32Array): number {
+    const keys = rows ? gathered(data, rows, passed) : data;
+    if (this.exact) return listSet(this.#bits, this.#size, keys, this.#base, length, passed);
+    hashInto(passed, keys, length, this.#base, this.#factor, this.#shift);
+    return listSet(this.#bits, this.#size, passed, 0, length, passed);
+  }
+}
+
+function hashInto(to: Int32Array, keys: Int32Array, length: number, base: number, factor: number, shift: number): void {
+  for (let row = 0; row < length; row++) to[row] = Math.imul(keys[row] - base, factor) >>> shift;
+}
+
+function bitAt(bits: Int32Array, size: number, bit: number): number {
+  // All ones for a bit within the bitmap, else zero: a branch would often be mispredicted.
+  const inside = ((bit - size) & ~bit) >> 31;
+  return (bits[(bit & inside) >> 5] >> bit) & inside & 1;
+}
+
+/** Lists the rows whose bit `numbers[row] - base` is set. `passed` may be `numbers` itself. */
+function listSet(
+  bits: Int32Array,
+  bitCount: number,
+  numbers: Int32Array,
+  first: number,
+  length: number,
+  passed: Int32Array,
+): number {
+  const size = bitCount | 0;
+  const base = first | 0;
+  let count = 0;
+  let row = 0;
+  for (; row < length % 4; row++) {
+    const hit = bitAt(bits, size, (numbers[row] - base) | 0);
+    passed[count] = row;
+    count += hit;
+  }
+  for (; row < length; row += 4) {
+    const a = bitAt(bits, size, (numbers[row] - base) | 0);
+    const b = bitAt(bits, size, (numbers[row + 1] - base) | 0);
+    const c = bitAt(bits, size, (numbers[row + 2] - base) | 0);
+    const d = bitAt(bits, size, (numbers[row + 3] - base) | 0);
+    passed[count] = row;
+    passed[count + a] = row + 1;
+    passed[count + a + b] = row + 2;
+    passed[count + a + b + c] = row + 3;
+    count += a + b + c + d;
+  }
+  return count;
 }
 
 function setBits(bits: Int32Array, keys: Int32Array, base: number, factor: number, shift: number): void {

@@ -31,9 +31,15 @@ export class Matcher {
    * The result for some probe rows. If they meet the build side in several parts, `marks` remembers which of them
    * have found a partner, and only the `last` part gives their singles.
    */
-  *probe(batch: Batch, marks = this.newMarks(batch), last = true): Stream {
+  *probe(batch: Batch, earlierMarks?: Uint8Array, last = true): Stream {
     const { join } = this;
     const table = this.#table;
+    if (table && !earlierMarks && this.#marksKeys && join.probe.singles === "matched" && !this.#buildMarks) {
+      const rows = table.matchedRows(batch);
+      if (rows.length > 0) yield rows.length === batch.length ? batch : batch.select(rows.slice());
+      return;
+    }
+    const marks = earlierMarks ?? this.newMarks(batch);
     if (table && join.pairs) return yield* this.#pairs(table, batch, marks, last);
     if (table && marks) table.markProbe(batch, marks);
     if (marks) this.#unknowns?.mark(batch, marks);

@@ -1,5 +1,5 @@
 import { Batch, type Stream } from "../../columns/batch.ts";
-import { ABSENT, type Column } from "../../columns/column.ts";
+import { ABSENT, type Column, NumberColumn } from "../../columns/column.ts";
 import { ABSENT_VECTOR, Vector } from "../../columns/vector.ts";
 import { UserError } from "../../errors.ts";
 import type { Schema } from "../../types/schema.ts";
@@ -85,7 +85,10 @@ export class SegmentBlock {
     const { offset, length } = this.extent(column);
     if (length === 0) return ABSENT;
     const bytes = readVerified(source, offset, length, this.#number(column, CHECKSUM));
-    const decoded = decodeColumn(bytes, this.length, schema.attributes[column]?.dataType);
+    let decoded = decodeColumn(bytes, this.length, schema.attributes[column]?.dataType);
+    if (decoded.kind === "number") {
+      decoded = new NumberColumn(decoded.layout, decoded.data, decoded.valid, this.least(column), this.most(column));
+    }
     const unmeasured = decoded.kind === "object" && !decoded.dataType.byteLength;
     cache?.put(key, decoded, decoded.byteLength + (unmeasured ? length : 0));
     return decoded;

@@ -45,3 +45,9 @@ test.each([
 ])("a clashing algebra is refused by name", (parts, message) => {
   expect(() => new Registry(builtInAlgebras, [algebra({ name: "Mine", ...parts })])).toThrow(message);
 });
+
+test("an object that hides a parameter is warned of", async () => {
+  await session.run("let double = fun(amount: int) amount * 2;\nlet amount = 2;");
+  expect(await session.plain("double(10)")).toBe(4);
+  expect(session.warnings.join()).toMatch(/the object amount hides the function parameter/);
+});
