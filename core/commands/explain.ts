@@ -1,6 +1,9 @@
 import type { Context } from "../algebra/context.ts";
+import { UserError } from "../errors.ts";
 import type { Profile } from "../execution/profile.ts";
 import type { Part } from "../language/command-forms.ts";
+import { type NestedList, writeList } from "../language/nested-list.ts";
+import { parseExpression } from "../language/parser.ts";
 import { abbreviate } from "../language/tokenizer.ts";
 import { unparse } from "../language/unparse.ts";
 import { type CallPlan, childrenOf, type Plan } from "../types/plan.ts";
@@ -17,7 +20,7 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
   const { context } = evaluator;
   const { plan, rules } = evaluator.rewrite(evaluator.check(expression));
   const lines = [
-    `query ${unparse(planToList(plan, context), context.registry)}`,
+    asQuery(planToList(plan, context), context),
     "",
     `type: ${describeType(plan.type)}`,
     `rewrites: ${rules.join(", ") || "none"}`,
@@ -28,6 +31,18 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
   evaluator.execute(plan, profile);
   const total = performance.now() - start;
   return [...lines, "", ...measurements(plan, profile, context), `total: ${total.toFixed(2)} ms`].join("\n");
+}
+
+/** The list form can say more than the operators' patterns, such as a grouping without functions. */
+function asQuery(list: NestedList, { registry }: Context): string {
+  const text = unparse(list, registry);
+  try {
+    parseExpression(text, registry);
+    return `query ${text}`;
+  } catch (error) {
+    if (error instanceof UserError) return writeList(["query", list]);
+    throw error;
+  }
 }
 
 /** A line per operator, inputs indented below it. Scalar operators are part of their function's loop and have none. */

@@ -22,6 +22,7 @@ export class Expression {
   readonly sites: CallPlan[] = [];
   readonly #bindings = new Map<Plan, Binding>();
   readonly #thunks = new Map<Plan, Thunk>();
+  readonly #inputsOfCalls = new Map<Plan, readonly number[]>();
 
   constructor(
     readonly root: Plan,
@@ -44,8 +45,8 @@ export class Expression {
 
   /** The input that the plan depends on, if it depends on one only. */
   soleInput(plan: Plan): number | undefined {
-    const [first, ...rest] = this.#findInputs(plan);
-    return first >= 0 && rest.every((input) => input === first) ? first : undefined;
+    const inputs = this.#findInputs(plan);
+    return inputs.length === 1 && inputs[0] >= 0 ? inputs[0] : undefined;
   }
 
   varyingIn(plan: Plan): Parameter[] {
@@ -65,12 +66,17 @@ export class Expression {
     return thunk;
   }
 
-  /** Gives the inputs that the plan depends on; -1 among them stands for a whole tuple. */
-  #findInputs(plan: Plan): number[] {
+  /** Gives the distinct inputs that the plan depends on; -1 among them stands for a whole tuple. */
+  #findInputs(plan: Plan): readonly number[] {
     const input = this.inputOf(plan);
     if (input !== undefined) return [input];
-    if (isGenerated(plan) || (plan === this.root && plan.kind === "list"))
-      return childrenOf(plan).flatMap((child) => this.#findInputs(child));
-    return this.varyingIn(plan).map((parameter) => this.inputOf(planOf(parameter)) ?? -1);
+    if (!isGenerated(plan) && !(plan === this.root && plan.kind === "list"))
+      return this.varyingIn(plan).map((parameter) => this.inputOf(planOf(parameter)) ?? -1);
+    const known = this.#inputsOfCalls.get(plan);
+    if (known) return known;
+    const inputs = new Set<number>();
+    for (const child of childrenOf(plan)) for (const each of this.#findInputs(child)) inputs.add(each);
+    this.#inputsOfCalls.set(plan, [...inputs]);
+    return [...inputs];
   }
 }

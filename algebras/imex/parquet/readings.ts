@@ -81,7 +81,7 @@ export function readingsOf(file: ParquetFile, column: SchemaTree, noted: DataTyp
     case "STRING":
     case "UTF8":
       if (noted && noted.layout !== "string") {
-        return as(noted, (bytes) => dataFromList(noted, readList(stringFromBytes(bytes))), PHYSICAL);
+        return as(noted, (bytes) => dataFromList(noted, readList(stringFromBytes(bytes), { files: false })), PHYSICAL);
       }
       return as(noted ?? string, String);
     case "ENUM":

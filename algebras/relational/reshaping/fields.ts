@@ -71,7 +71,9 @@ const fromFields = operator({
         if (!attribute) throw new UserError(`fromFields: the relation has no attribute ${field}`);
         const { dataType, index } = attribute;
         current.row[index] =
-          written === undefined || dataType.layout === "string" ? written : dataFromList(dataType, readList(written));
+          written === undefined || dataType.layout === "string"
+            ? written
+            : dataFromList(dataType, readList(written, { files: false }));
       }
       if (current) yield current.row;
     }

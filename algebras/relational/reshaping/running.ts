@@ -8,11 +8,16 @@ import {
   type DataType,
   operator,
   Schema,
+  type Stream,
   type StreamInput,
   streamType,
   Tuple,
 } from "../../../core/index.ts";
-import { bool, int, longint } from "../../standard/index.ts";
+import { bool, checkedInt, int, longint } from "../../standard/index.ts";
+import { tupleByTuple } from "../selecting/filters.ts";
+
+const appending = (stream: Stream, added: Schema, valuesFor: (tuple: Tuple) => unknown[]): Stream =>
+  tupleByTuple(stream, valuesFor, (batch, rows) => batch.beside(Batch.ofRows(added, rows)));
 
 /** Appends attributes whose values depend on the tuples before. `start` makes the function that is asked in order. */
 function running(
@@ -24,13 +29,7 @@ function running(
   const addedSchema = new Schema(added);
   return {
     type: streamType(call.schema([...input.schema.attributes, ...added]).type),
-    *run() {
-      const next = start();
-      for (const batch of input.open()) {
-        const rows = Array.from({ length: batch.length }, (_, row) => next(new Tuple(batch, row)));
-        yield batch.beside(Batch.ofRows(addedSchema, rows));
-      }
-    },
+    run: () => appending(input.open(), addedSchema, start()),
   };
 }
 
@@ -54,6 +53,7 @@ const addcounter = operator({
         for (const batch of input.open()) {
           const values = new Array<unknown>(batch.length);
           for (let row = 0; row < values.length; row++) values[row] = next === undefined ? undefined : next++;
+          if (dataType === int && next !== undefined) checkedInt(values[values.length - 1] as number);
           yield batch.extended([columnOf(dataType, values)]);
         }
       },
@@ -81,7 +81,7 @@ const addModCounter = operator({
       return (tuple) => {
         if (resets.call(tuple, counter) === true)
           counter = (resetTo.call(tuple, counter) as number | undefined) ?? start();
-        return [counter === undefined ? undefined : counter++];
+        return [counter === undefined ? undefined : checkedInt(counter++)];
       };
     });
   },
@@ -175,13 +175,12 @@ const extendNext = operator({
         for (const arrived of input.open()) {
           const batch = waiting ? concatBatches([waiting, arrived]) : arrived;
           const ready = batch.length - 1;
-          const rows = Array.from({ length: ready }, (_, row) =>
-            valuesFor(new Tuple(batch, row), new Tuple(batch, row + 1)),
-          );
           waiting = batch.slice(ready, batch.length);
-          yield batch.slice(0, ready).beside(Batch.ofRows(addedSchema, rows));
+          yield* appending([batch.slice(0, ready)], addedSchema, (tuple) =>
+            valuesFor(tuple, new Tuple(batch, tuple.row + 1)),
+          );
         }
-        if (waiting) yield waiting.beside(Batch.ofRows(addedSchema, [valuesFor(new Tuple(waiting, 0), undefined)]));
+        if (waiting) yield* appending([waiting], addedSchema, (tuple) => valuesFor(tuple, undefined));
       },
     };
   },

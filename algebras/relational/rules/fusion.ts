@@ -9,7 +9,7 @@ import {
   type Type,
   tupleWithin,
 } from "../../../core/index.ts";
-import { itemsOf, nameIn, RowView } from "./row-view.ts";
+import { isSmall, itemsOf, nameIn, RowView } from "./row-view.ts";
 
 const fuseFilters: RewriteRule = {
   name: "fuse-filters",
@@ -17,6 +17,7 @@ const fuseFilters: RewriteRule = {
   apply({ args: [input, second] }, plans) {
     if (!isCall(input, "filter") || !isPure(second) || !isPure(input.args[1])) return undefined;
     const tests = [input.args[1], second] as FunctionPlan[];
+    if (!tests.every(isSmall)) return undefined;
     const both = plans.function([tests[0].parameters[0].type], (element) =>
       plans.call("and", ...tests.map((test) => plans.inline(test, element))),
     );

@@ -22,6 +22,15 @@ export function nameIn(plan: Plan): string {
 export const functionsIn = (list: Plan): FunctionPlan[] =>
   itemsOf(list).map((item) => itemsOf(item)[1] as FunctionPlan);
 
+const MAX_MERGED_PARTS = 400;
+
+/** Whether it is worth merging with more. Merging repeats parts, so that a chain of steps could double with each. */
+export function isSmall(plan: Plan): boolean {
+  let parts = 0;
+  substitute(plan, (part) => (++parts > MAX_MERGED_PARTS ? part : undefined));
+  return parts <= MAX_MERGED_PARTS;
+}
+
 /** What a chain of filters, projections and extensions does to one tuple, as expressions over that tuple. */
 export class RowView {
   private constructor(
@@ -85,6 +94,7 @@ export class RowView {
       const [tuple, name] = part.args;
       return tuple.kind === "parameter" && tuple.parameter === parameter ? this.#valueOf(nameIn(name)) : undefined;
     });
-    return freeParameters(body).has(parameter) ? undefined : body;
+    const hasGrownLarge = this.computed.size > 0 && !isSmall(body);
+    return hasGrownLarge || freeParameters(body).has(parameter) ? undefined : body;
   }
 }

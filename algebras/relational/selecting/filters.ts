@@ -1,4 +1,4 @@
-import { type Batch, mapBatches, operator, Tuple } from "../../../core/index.ts";
+import { type Batch, mapBatches, operator, type Stream, Tuple } from "../../../core/index.ts";
 import { bool, int } from "../../standard/index.ts";
 
 /** The given rows, which are distinct and ascending; the batch itself if that is all of them. */
@@ -11,6 +11,30 @@ export function keepWhere(batch: Batch, test: (row: number) => boolean): Batch {
   for (let row = 0; row < batch.length; row++) if (test(row)) rows.push(row);
   return keepRows(batch, Int32Array.from(rows));
 }
+
+/**
+ * Asks `step` about each tuple in order, and has `assemble` make a batch from the answers. The tuples before one
+ * that fails are still delivered, as the consumer may never ask for more.
+ */
+export function* tupleByTuple<T>(
+  stream: Stream,
+  step: (tuple: Tuple) => T,
+  assemble: (batch: Batch, answers: T[]) => Batch,
+): Stream {
+  for (const batch of stream) {
+    const answers: T[] = [];
+    try {
+      for (let row = 0; row < batch.length; row++) answers.push(step(new Tuple(batch, row)));
+    } catch (error) {
+      yield assemble(batch.slice(0, answers.length), answers);
+      throw error;
+    }
+    yield assemble(batch, answers);
+  }
+}
+
+const passing = (stream: Stream, test: (tuple: Tuple) => boolean): Stream =>
+  tupleByTuple(stream, test, (batch, passes) => keepWhere(batch, (row) => passes[row]));
 
 const filter = operator({
   name: "filter",
@@ -72,12 +96,10 @@ const reduce = operator({
     const step = every.value(int);
     return {
       type: input.type,
-      *run() {
+      run() {
         const n = Math.max(step() ?? 1, 1);
         let satisfied = 0;
-        for (const batch of input.open()) {
-          yield keepWhere(batch, (row) => test.call(new Tuple(batch, row)) !== true || ++satisfied % n === 0);
-        }
+        return passing(input.open(), (tuple) => test.call(tuple) !== true || ++satisfied % n === 0);
       },
     };
   },
@@ -98,16 +120,13 @@ const pfilter = operator({
     const test = predicate.function([input.element, input.element], bool);
     return {
       type: input.type,
-      *run() {
+      run() {
         let last: Tuple | undefined;
-        for (const batch of input.open()) {
-          yield keepWhere(batch, (row) => {
-            const tuple = new Tuple(batch, row);
-            if (last && test.call(tuple, last) !== true) return false;
-            last = tuple;
-            return true;
-          });
-        }
+        return passing(input.open(), (tuple) => {
+          if (last && test.call(tuple, last) !== true) return false;
+          last = tuple;
+          return true;
+        });
       },
     };
   },

@@ -53,6 +53,14 @@ test.each([
   expect((await rewriting.query(applies)).list).toBe((await literal.query(applies)).list);
 });
 
+test("long chains are rewritten without growing out of bounds", async () => {
+  const chain = (length, step, joint = " ") => Array.from({ length }, (_, i) => step(i)).join(joint);
+  const doublings = chain(40, () => "replaceAttr[V: .V + .V]");
+  expect(await rewriting.plain(`small feed groupby[; M: group feed ${doublings} max[V]] extract[M]`)).toBe(7 * 2 ** 40);
+  expect(await rewriting.plain(`small feed ${chain(150, (i) => `filter[.V # ${i + 5}]`)} count`)).toBe(5);
+  expect(await rewriting.plain(`small feed filter[${chain(150, (i) => `(.V = ${i + 5})`, " or ")}] count`)).toBe(3);
+});
+
 test("skipping blocks loses no undefined value and no NaN", async () => {
   const values =
     "ifthenelse(. = 9000, [const real value undefined], ifthenelse(. = 17000, 1e999 - 1e999, int2real(.)))";

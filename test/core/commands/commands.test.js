@@ -139,6 +139,12 @@ describe("explain", () => {
     expect((await s.run(plain.split("\n\n")[0])).plain).toBe(3);
   });
 
+  test("prints in list form what no pattern can say", async () => {
+    await s.run(`let r = ${NUMBERS};`);
+    const { plain } = await s.command("(explain query (count (groupby (feed r) (N) ())))");
+    expect((await s.run(plain.split("\n\n")[0])).plain).toBe(3);
+  });
+
   test("analyze counts the rows of each operator", async () => {
     await s.run(`let r = ${NUMBERS};\nset "Rewrites" = FALSE;`);
     const { plain } = await s.command("explain analyze query r feed filter[.N > 1] consume");

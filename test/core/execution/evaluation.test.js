@@ -61,9 +61,20 @@ describe("a row that is excluded raises no error", () => {
     ["intstream(1, 9) use[ifthenelse(. = 5, 0, fussy(.))] sumattr", 40],
     ["intstream(1, 9) filter[. # 5] filter[fussy(.) > 0] count", 8],
     ["intstream(3, 9) transformstream extend[F: fussy(.Elem)] head[2] sum[F]", 7],
+    ["intstream(3, 9) transformstream extend_last[F: fussy(.Elem) :: 0] head[2] sum[F]", 4],
+    ["intstream(3, 9) transformstream extend_next[F: fussy(.Elem) :: 0] head[2] sum[F]", 7],
+    ["intstream(3, 9) transformstream pfilter[fussy(.Elem) > 0] head[2] count", 2],
+    ["intstream(3, 9) transformstream reduce[fussy(.Elem) > 0, 1] head[2] count", 2],
+    ["intstream(3, 9) transformstream groupby[Elem; F: fussy(group feed max[Elem])] head[2] sum[F]", 7],
     ["intstream(1, 9) filter[(. > 9) and (fussy(5) > 0)] count", 0],
   ])("%s", async (expression, result) => expect(await session.plain(expression)).toBe(result));
 });
+
+test.each([
+  ["intstream(3, 9) transformstream pfilter[fussy(.Elem) > 0] count", /fussy/],
+  ["intstream(3, 9) transformstream extend_last[F: fussy(.Elem) :: 0] head[3] count", /fussy/],
+  ["intstream(1, 3) transformstream addcounter[N, 9007199254740990] consume", /int overflow/],
+])("a row that is read does: %s", (expression, error) => expect(session.query(expression)).rejects.toThrow(error));
 
 describe("calls with effects", () => {
   test("do not run ahead of their consumer", async () => {
