@@ -1,10 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.{ts,js}"],
+    include: [mode === "spark" ? "test/**/*.spark.js" : "test/**/*.test.{ts,js}"],
     globalSetup: "test/support/bundle.js",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

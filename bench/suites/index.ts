@@ -4,6 +4,7 @@ import { load } from "./load.ts";
 import { plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
 import { servers } from "./servers.ts";
+import { spark } from "./spark.ts";
 import { spill } from "./spill.ts";
 import { sql, sqlServers } from "./sql.ts";
 import { startup } from "./startup.ts";
@@ -19,6 +20,7 @@ export const SUITES: readonly Suite[] = [
   servers,
   sqlServers,
   transfer,
+  spark,
   berlinmod,
   plugin,
   spill,

@@ -47,12 +47,16 @@ export function terzoSpread(table: TableName, folder: string, servers: number): 
   return `let ${table} = ${terzoImport(table, folder)} spread[; ${key}, ${servers}, TRUE;] hadoopMap[DLO; . consume];`;
 }
 
-const SQL_TYPES = { int: "INTEGER", real: "DOUBLE", string: "VARCHAR", text: "VARCHAR", instant: "DATE" };
+const SQL_TYPES = { int: "INTEGER", real: "DOUBLE", string: "STRING", text: "STRING", instant: "DATE" };
+
+/** The columns of a table, as SQL declares them. Spark has no VARCHAR without a length, and DuckDB knows STRING too. */
+export function sqlColumns(table: TableName): string {
+  return attributesOf(table).map(([name, type]) => `${name} ${SQL_TYPES[type]}`).join(", ");
+}
 
 /** The statement that loads a table into DuckDB. */
 export function duckdbLoad(table: TableName, folder: string): string {
-  const columns = attributesOf(table).map(([name, type]) => `${name} ${SQL_TYPES[type]}`);
   const file = fileOf(table, folder).replaceAll("'", "''");
-  return `CREATE TABLE ${table} (${columns.join(", ")});
+  return `CREATE TABLE ${table} (${sqlColumns(table)});
     COPY ${table} FROM '${file}' (DELIMITER '|', HEADER false, AUTO_DETECT false);`;
 }

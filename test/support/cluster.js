@@ -50,23 +50,23 @@ export class Master {
   #latest = Promise.resolve();
   stderr = "";
 
-  /** `folder` is that of an earlier master, whose home is then used again. */
-  static async start({ servers, flags = [], env = {}, folder = mkdtempSync(join(tmpdir(), "terzo-cluster-")) }) {
+  /** `folder` is that of an earlier master, whose home is then used again. `wrapper` is a command to run it by. */
+  static async start({ servers, flags = [], env = {}, wrapper = [], folder = mkdtempSync(join(tmpdir(), "terzo-cluster-")) }) {
     const isNew = !existsSync(join(folder, "home"));
-    const master = new Master(folder, ["--servers", String(servers), ...flags], env);
+    const master = new Master(folder, [...(servers ? ["--servers", String(servers)] : []), ...flags], env, wrapper);
     if (isNew) await master.run("create database d");
     await master.run("open database d");
     return master;
   }
 
-  constructor(folder, flags, env) {
+  constructor(folder, flags, env, wrapper = []) {
     this.folder = folder;
     this.home = join(folder, "home");
     this.report = join(folder, "report.jsonl");
     writeFileSync(this.report, "");
-    const args = [TERZO, "--home", this.home, "--report", this.report, "--format", "nested", ...flags];
+    const [program, ...args] = [...wrapper, process.execPath, TERZO, "--home", this.home, "--report", this.report, "--format", "nested", ...flags];
     const stdio = ["pipe", "ignore", "pipe"];
-    this.child = spawn(process.execPath, args, { cwd: folder, env: { ...process.env, ...env }, stdio });
+    this.child = spawn(program, args, { cwd: folder, env: { ...process.env, ...env }, stdio });
     this.child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
     this.child.stdin.on("error", () => {});
     this.ended = once(this.child, "close");
