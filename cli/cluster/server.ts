@@ -1,8 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
 import { startDataServer } from "../../cluster/data-server.ts";
+import { SERVER_FLAGS } from "../../cluster/local-fleet.ts";
 import { defaultMemory, messageOf, UserError } from "../../core/front.ts";
 import { readKeys } from "../../psfs/keys.ts";
 import { Network } from "../../psfs/sockets.ts";
@@ -36,6 +38,7 @@ export async function runServer(options: ServerOptions): Promise<number> {
   const folder = makeFolder(join(entry.directory, "PSFS"));
   const log = (text: string) => process.stderr.write(`terzo: data server ${number} ${text}\n`);
 
+  for (const flag of SERVER_FLAGS) setFlagsFromString(flag);
   const stopSignal = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
   const server = await startDataServer({
     folder,

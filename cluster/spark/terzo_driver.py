@@ -26,7 +26,6 @@ def tell(**message):
 def run(job, label, tasks):
     try:
         spark.setJobGroup(str(job), label, interruptOnCancel=True)
-        spark.setLocalProperty("callSite.short", label)
         spark.parallelize(range(tasks), tasks).foreach(lambda task: terzo_task.attempt(relay, job, task))
         tell(job=job)
     except Exception as error:

@@ -76,7 +76,16 @@ export class ListedCluster {
 
   async startServer(number, ...flags) {
     const slots = flags.includes("--slots") ? [] : ["--slots", "1"];
-    this.servers[number] = this.terzo(number, "server", "--cluster", this.file, "--number", `${number}`, ...slots, ...flags);
+    this.servers[number] = this.terzo(
+      number,
+      "server",
+      "--cluster",
+      this.file,
+      "--number",
+      `${number}`,
+      ...slots,
+      ...flags,
+    );
     await this.servers[number].printed(/listens on/);
   }
 
@@ -84,9 +93,9 @@ export class ListedCluster {
     return Promise.all(this.addresses.slice(1).map((_, i) => this.startServer(i + 1, ...flags)));
   }
 
-  async startMaster({ flags = [], env, folder } = {}) {
-    const options = { flags: ["--cluster", this.file, ...flags], env: { ...this.env, ...env }, folder };
-    this.#masters.push(await Master.start({ ...options, wrapper: this.wrapperOf(0) }));
+  async startMaster({ flags = [], env, wrapper = this.wrapperOf(0) } = {}) {
+    const options = { flags: ["--cluster", this.file, ...flags], env: { ...this.env, ...env }, wrapper };
+    this.#masters.push(await Master.start(options));
     return this.#masters.at(-1);
   }
 
@@ -96,7 +105,10 @@ export class ListedCluster {
   }
 
   async remove() {
-    await Promise.all([...this.#masters.map((master) => master.remove()), ...this.servers.map((server) => server.stop("SIGKILL"))]);
+    await Promise.all([
+      ...this.#masters.map((master) => master.remove()),
+      ...this.servers.map((server) => server.stop("SIGKILL")),
+    ]);
     rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -19,9 +19,10 @@ export class StandaloneSpark {
   async start() {
     const port = await freePort();
     const url = `spark://127.0.0.1:${port}`;
-    await this.#run("master.Master", "--port", `${port}`).printed(/I have been elected leader/);
-    const workers = ["a", "b"].map((name) =>
-      this.#run("worker.Worker", "--cores", "1", "--memory", "1g", "--work-dir", join(this.#folder, name), url),
+    await this.#run("master.Master", "127.0.0.1", "--port", `${port}`).printed(/I have been elected leader/);
+    // Spark speculates only on another host.
+    const workers = ["127.0.0.1", "127.0.0.2"].map((host) =>
+      this.#run("worker.Worker", host, "--cores", "1", "--memory", "1g", "--work-dir", join(this.#folder, host), url),
     );
     await Promise.all(workers.map((worker) => worker.printed(/Successfully registered with master/)));
     this.flags = ["--runner=spark", `--spark-master=${url}`, "--spark-conf=spark.ui.port=0"];
@@ -42,10 +43,10 @@ export class StandaloneSpark {
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
-  #run(name, ...args) {
+  #run(name, host, ...args) {
     const command = [join(dirname(requireSparkSubmit()), "spark-class"), `org.apache.spark.deploy.${name}`];
-    const env = { ...this.env, SPARK_MASTER_OPTS: "-Dspark.master.rest.enabled=false" };
-    this.#daemons.push(new Service([...command, "--host", "127.0.0.1", "--webui-port", "0", ...args], env));
+    const env = { ...this.env, SPARK_LOCAL_IP: host, SPARK_MASTER_OPTS: "-Dspark.master.rest.enabled=false" };
+    this.#daemons.push(new Service([...command, "--host", host, "--webui-port", "0", ...args], env));
     return this.#daemons.at(-1);
   }
 }
@@ -57,6 +58,7 @@ export async function sparkUiOf(master) {
   const [{ id }] = await get("");
   return {
     id,
+    url,
     async until(path, pick) {
       for (; ; await sleep(200)) {
         const found = pick(await get(`/${id}/${path}`));
