@@ -28,7 +28,7 @@ export interface Spread {
   readonly key: string | undefined;
 }
 
-/** What a plan takes for granted of an attribute: a property, or that the named index is current. */
+/** What a plan takes for granted of an object or its attribute: a property, or that the named index is current. */
 export interface Assumption {
   readonly object: string;
   readonly attribute: string;
@@ -127,7 +127,7 @@ export class Catalog {
         this.#indexesOf(table, schema),
       );
     }
-    const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);
+    const { kind, present, tuples, statistics, partitioning } = distributionOf(value, context);
     if (!present) refuse(`the flist ${name} has no data`, "it is an unexecuted map, or was created without pieces");
     const servers = Math.max(1, dataServers(context));
     return new Source(
@@ -138,7 +138,7 @@ export class Catalog {
       {
         servers,
         ofObjects: kind === "DLO",
-        onEveryServer: tuplesByServer.length === servers && tuplesByServer.every((count) => count > 0),
+        onEveryServer: is("on every server", ""),
         key: partitioning?.modulus === servers ? partitioning.attribute : undefined,
       },
       is,

@@ -6,11 +6,11 @@ import { type HasOrigin, isCurrent } from "../relational/index.ts";
 import { string } from "../standard/index.ts";
 
 /** An flist ascends if each server's part does, and is partitioned if the hash modulo N names a tuple's server. */
-export type Property = "ascending" | "unique" | "partitioned";
+const PROPERTIES = ["ascending", "unique", "partitioned", "on one server", "on every server"] as const;
 
-const PROPERTIES: readonly string[] = ["ascending", "unique", "partitioned"] satisfies Property[];
+export type Property = (typeof PROPERTIES)[number];
 
-/** Whether the statistics of a relation or flist prove this of the attribute. */
+/** Whether the statistics of a relation or flist prove this of it, or of the attribute. */
 export function isKnownToBe(
   property: Property,
   type: Type,
@@ -23,9 +23,12 @@ export function isKnownToBe(
     const { ascending = false, strictly = false } = statistics?.attributes[index] ?? {};
     return ascending && (property === "ascending" || strictly);
   };
-  if (!unwrap(type, "flist")) return property !== "partitioned" && isOrdered((value as Table).statistics());
+  if (!unwrap(type, "flist")) return (property === "ascending" || property === "unique") && isOrdered((value as Table).statistics());
   const { statistics, partitioning, tuplesByServer, hasOnePiecePerServer } = distributionOf(value, context);
-  const isPartitioned = partitioning?.attribute === attribute && partitioning.modulus === dataServers(context);
+  const isEverywhere = tuplesByServer.length === dataServers(context) && tuplesByServer.every((count) => count > 0);
+ if (property === "on every server") return isEverywhere;
+ if (property === "on one server") return tuplesByServer.length === 1 && dataServers(context) <= 1;
+ const isPartitioned = partitioning?.attribute === attribute && partitioning.modulus === dataServers(context);
   if (property === "partitioned") return isPartitioned;
   const isApart = property === "ascending" || isPartitioned || tuplesByServer.length === 1;
   return hasOnePiecePerServer && isApart && isOrdered(statistics);
@@ -38,7 +41,7 @@ export const assuming = operator({
     "stream(T) x (rel | flist) x string x string -> stream(T)",
     "stream(T) x rel x string x index -> stream(T)",
   ],
-  help: 'Passes the stream on if the attribute is known to be "ascending", "unique" or "partitioned", or the index to be current.',
+  help: 'Passes the stream on if the object or its attribute is known to have the property, or the index to be current.',
   example: ['intstream(1, 3) sqlassuming[intstream(1, 9) consume, "Elem", "unique"] count', "3"],
   pulls: "onDemand",
   reads: "named",
@@ -47,7 +50,7 @@ export const assuming = operator({
     const input = source.stream();
     const [value, attribute] = [object.any(), name.constant(string) ?? ""];
     const property = claim.is(string) ? (claim.constant(string) as Property) : undefined;
-    if (claim.is(string) && !PROPERTIES.includes(property ?? ""))
+    if (claim.is(string) && !PROPERTIES.includes(property as Property))
       claim.fail(`expected one of ${PROPERTIES.join(", ")}`);
     if (!(property && unwrap(object.type, "flist") && tupleWithin(object.type))) object.table();
     if (!property && !tupleWithin(claim.type)) claim.reject("a property or an index");
@@ -60,7 +63,7 @@ export const assuming = operator({
           : isCurrent(index() as HasOrigin, value() as Table, attribute);
         if (holds) return input.open();
         throw new UserError(
-          `this plan needs ${attribute} to be ${property ?? "indexed as it is now"}, which is no longer known`,
+          `this plan needs ${attribute || "an flist"} to be ${property ?? "indexed as it is now"}, which is no longer known`,
           {
             hint: "let explain write a new one",
           },

@@ -42,7 +42,7 @@ export class Exchange {
   reading(flow: Flow, flist: NestedList, layout: Pick<Job, "partition" | "aligned">, key?: Column): Distributed {
     const parameter = this.writer.names.parameter("part");
     const inputs = [{ flist, parameter, key }];
-    const job = { partition: layout.partition, aligned: layout.aligned, inputs, everywhere: false, portable: false };
+    const job = { partition: layout.partition, aligned: layout.aligned, inputs, everywhere: undefined, portable: false };
     return { ...flow, list: parameter, ascending: [], job };
   }
 
@@ -96,15 +96,19 @@ export class Exchange {
       const [{ flist, parameter }] = flow.job.inputs;
       return { ...flow, list: replaced(flow.list, parameter, ["para", flist]) };
     };
-    if (b.job.portable && (needs !== "neither" || a.job.everywhere)) return inOneJob(a.job, a, viaPara(b));
-    if (a.job.portable && (needs === "both" || b.job.everywhere)) return inOneJob(b.job, viaPara(a), b);
+    if (b.job.portable && (needs !== "neither" || this.#runsEverywhere(a.job))) return inOneJob(a.job, a, viaPara(b));
+    if (a.job.portable && (needs === "both" || this.#runsEverywhere(b.job))) return inOneJob(b.job, viaPara(a), b);
 
     const [keyA, keyB] = [a, b].map(({ job }) => (job.inputs.length === 1 ? job.inputs[0].key : undefined));
     const mapped = (flow: Distributed) =>
       isPlainMap(flow.job) ? flow : this.reading(flow, this.flistOf(flow), flow.job);
     const [first, second] = keyA && keyA.type === keyB?.type ? [a, b] : [mapped(a), mapped(b)];
     const inputs = [...first.job.inputs, ...second.job.inputs];
-    const everywhere = first.job.everywhere || second.job.everywhere;
-    return inOneJob({ inputs, partition: [], aligned: true, everywhere, portable: false }, first, second);
+    const everywhere = first.job.everywhere ?? second.job.everywhere;
+    return inOneJob({ inputs, partition: [], aligned: true, everywhere, portable: false }, first, second); }
+
+  #runsEverywhere({ everywhere }: Job): boolean {
+    if (everywhere) this.writer.assumptions.push({ object: everywhere, attribute: "", property: "on every server" });
+    return everywhere !== undefined;
   }
 }

@@ -26,8 +26,8 @@ export interface Job {
   readonly partition: readonly Column[];
   /** Its flist is known to be laid out for these servers, which hadoopMap2 insists on. */
   readonly aligned: boolean;
-  /** It runs on all servers, not only those with input. */
-  readonly everywhere: boolean;
+  /** An input that all servers have, so that it runs on them all. */
+  readonly everywhere: string | undefined;
   /** It maps a DLO that all servers have, so another job can read that with `para` and do this one's work too. */
   readonly portable: boolean;
 }

@@ -7,7 +7,7 @@ import type { Planner } from "./planner.ts";
 import type { Writer } from "./writer.ts";
 
 /** Up to this many bytes, partial results are combined on the master rather than by another job. */
-const MAX_GATHERED_BYTES = 2 ** 20;
+const MAX_GATHERED_BYTES = 2 ** 18;
 /** Grouping before a shuffle pays if it leaves at most this part of the rows. */
 const WORTHWHILE_REDUCTION = 0.6;
 

@@ -19,6 +19,9 @@ const BLOOM_BYTES_PER_KEY = 1.2;
 /** Testing a row against a Bloom filter, in bytes that could be sent for the same cost. */
 const BLOOM_TEST_BYTES = 4;
 
+/** Keys that take less than this part of what they filter are sent as they are. */
+const EXACT_FILTER_RATIO = 10;
+
 interface Option {
   /** In bytes sent. */
   readonly cost: number;
@@ -94,7 +97,7 @@ class ParallelJoin {
           writer.withColumns(inputs.right, [pair.right]),
         ];
         const keys = { left: leftKey, right: rightKey };
-        const flows = pair.nullSafe ? { left, right } : this.#withBloomFilter({ left, right }, keys, moving);
+        const flows = pair.nullSafe ? { left, right } : this.#thinned({ left, right }, keys, moving);
         const [first, second] = (["left", "right"] as const).map((side) =>
           moving.includes(side) ? exchange.repartitioned(flows[side], keys[side]) : (flows[side] as Distributed),
         );
@@ -108,10 +111,10 @@ class ParallelJoin {
   }
 
   /** Before the larger input is shuffled, drops its rows whose key the other one surely lacks, if these are many. */
-  #withBloomFilter(flows: Record<Side, Flow>, keys: Record<Side, Column>, moving: readonly Side[]): Record<Side, Flow> {
+  #thinned(flows: Record<Side, Flow>, keys: Record<Side, Column>, moving: readonly Side[]): Record<Side, Flow> {
     const { relation, planner } = this;
-    const { exchange, estimator, writer } = planner;
-    const side = bytesOf(flows.left) > bytesOf(flows.right) ? "left" : "right";
+    const { exchange, estimator } = planner;
+ const side = bytesOf(flows.left) > bytesOf(flows.right) ? "left" : "right";
     const mayDrop =
       side === "right"
         ? relation.type !== "full" && !relation.comparison
@@ -120,24 +123,33 @@ class ParallelJoin {
     if (!mayDrop || !moving.includes(side) || !large.job) return flows;
     const { chance } = estimator.partners(join("semi", relation[side], relation[OTHER[side]], relation.predicates));
     const size = Math.ceil(small.step.rows);
+    const isExact = bytesOf(small) * exchange.servers * EXACT_FILTER_RATIO < Math.min(bytesOf(large), planner.broadcastBytes);
     const spent =
       2 * (JOB / TRANSFER_BYTE + size * BLOOM_BYTES_PER_KEY * exchange.servers) +
       bytesOf(small) +
       large.step.rows * BLOOM_TEST_BYTES;
-    if (bytesOf(large) * (1 - chance) <= spent) return flows;
+    if (isExact ? chance > 0.5 : bytesOf(large) * (1 - chance) <= spent) return flows;
 
     const read = exchange.stored(small, "kept");
-    const [source, attribute] = [read(), writer.names.attribute("Bloom")];
-    const own = piped(source, "createbloom", writer.names.of(keys[OTHER[side]]), size);
-    const united = [
-      "unitebloom",
-      exchange.gathered(piped(piped(own, "feed"), "namedtransformstream", attribute)).list,
-      attribute,
-    ];
-    const bloom = writer.bind("keys", source.job ? united : own.list);
-    const passes = writer.function(["STREAMELEM"], [large], (write) => ["maycontain", bloom, write.value(keys[side])]);
-    const filtered = described(piped(large, "filter", passes), "Bloom filter", large.step.rows * chance);
+    const thin = isExact ? this.#bySemijoin(large, keys[side], read(), keys[OTHER[side]]) : this.#byBloomFilter(large, keys[side], read(), keys[OTHER[side]]);
+    const filtered = described(thin, isExact ? "key filter" : "Bloom filter", large.step.rows * chance);
     return side === "left" ? { left: filtered, right: read() } : { left: read(), right: filtered };
+  }
+
+  #bySemijoin(large: Flow, key: Column, small: Flow, smallKey: Column): Flow {
+    const { exchange, writer } = this.planner;
+    const all = exchange.everywhere(small);
+    const always = writer.predicate(["TUPLE", "TUPLE2"], [], []);
+    return piped(large, "semijoin", all.list, [writer.names.of(key)], [writer.names.of(smallKey)], always);
+  }
+
+  #byBloomFilter(large: Flow, key: Column, small: Flow, smallKey: Column): Flow {
+    const { exchange, writer } = this.planner;
+    const attribute = writer.names.attribute("Bloom");
+    const own = piped(small, "createbloom", writer.names.of(smallKey), Math.ceil(small.step.rows));
+    const perServer = piped(piped(own, "feed"), "namedtransformstream", attribute);
+    const bloom = writer.bind("keys", small.job ? ["unitebloom", exchange.gathered(perServer).list, attribute] : own.list);
+    return piped(large, "filter", writer.function(["STREAMELEM"], [large], (write) => ["maycontain", bloom, write.value(key)]));
   }
 
   #inOneJob(a: Distributed, b: Distributed, strategy: string, condition = this.inputs.condition): Flow {

@@ -33,11 +33,12 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
   if (!spread) return { list, columns, ascending, step };
   if (spread.key && spread.servers > 1)
     writer.assumptions.push({ object: name, attribute: spread.key, property: "partitioned" });
-  const job = {
+  if (spread.servers === 1) writer.assumptions.push({ object: name, attribute: "", property: "on one server" });
+ const job = {
     inputs: [{ flist: name, parameter: input }],
     partition: columns.filter((column) => column.name === spread.key),
     aligned: spread.key !== undefined || spread.servers === 1,
-    everywhere: spread.onEveryServer,
+    everywhere: spread.onEveryServer ? name : undefined,
     portable: spread.ofObjects && spread.onEveryServer,
   };
   return { list, columns, ascending, job, step };

@@ -160,7 +160,7 @@ test.each([
   ["select upper(id) from t", "upper does not apply to int", "upper"],
   ["select * from t where id = name", "cannot mix int and string", "="],
   ["select * from t where id", "where needs a bool", "id"],
-  ["select id from t union select id, size from u", "union needs 1 columns here", "id"],
+  ["select id from t union select id, size from u", "number of columns: 1 and 2", "id"],
   ["select date '2023-02-29'", "is not a value of type instant", "'2023-02-29'"],
   ["select interval '1 month'", "can only be added to a date", "'1 month'"],
   ["select sqr(id) from t", "there is no function sqr", "sqr"],
