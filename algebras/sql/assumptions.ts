@@ -23,12 +23,13 @@ export function isKnownToBe(
     const { ascending = false, strictly = false } = statistics?.attributes[index] ?? {};
     return ascending && (property === "ascending" || strictly);
   };
-  if (!unwrap(type, "flist")) return (property === "ascending" || property === "unique") && isOrdered((value as Table).statistics());
+  if (!unwrap(type, "flist"))
+    return (property === "ascending" || property === "unique") && isOrdered((value as Table).statistics());
   const { statistics, partitioning, tuplesByServer, hasOnePiecePerServer } = distributionOf(value, context);
   const isEverywhere = tuplesByServer.length === dataServers(context) && tuplesByServer.every((count) => count > 0);
- if (property === "on every server") return isEverywhere;
- if (property === "on one server") return tuplesByServer.length === 1 && dataServers(context) <= 1;
- const isPartitioned = partitioning?.attribute === attribute && partitioning.modulus === dataServers(context);
+  if (property === "on every server") return isEverywhere;
+  if (property === "on one server") return tuplesByServer.length === 1 && dataServers(context) <= 1;
+  const isPartitioned = partitioning?.attribute === attribute && partitioning.modulus === dataServers(context);
   if (property === "partitioned") return isPartitioned;
   const isApart = property === "ascending" || isPartitioned || tuplesByServer.length === 1;
   return hasOnePiecePerServer && isApart && isOrdered(statistics);
@@ -41,7 +42,7 @@ export const assuming = operator({
     "stream(T) x (rel | flist) x string x string -> stream(T)",
     "stream(T) x rel x string x index -> stream(T)",
   ],
-  help: 'Passes the stream on if the object or its attribute is known to have the property, or the index to be current.',
+  help: "Passes the stream on if the object or its attribute is known to have the property, or the index to be current.",
   example: ['intstream(1, 3) sqlassuming[intstream(1, 9) consume, "Elem", "unique"] count', "3"],
   pulls: "onDemand",
   reads: "named",

@@ -55,7 +55,10 @@ function alignedAt(branches: readonly Branch[], nodes: readonly unknown[], what:
   const { length } = branches[0].values;
   const odd = branches.findIndex(({ values }) => values.length !== length);
   if (odd >= 0)
-    text.fail(locationOf(nodes[odd]), `the parts of ${what} differ in their number of columns: ${length} and ${branches[odd].values.length}`);
+    text.fail(
+      locationOf(nodes[odd]),
+      `the parts of ${what} differ in their number of columns: ${length} and ${branches[odd].values.length}`,
+    );
   try {
     return aligned(branches, what, context);
   } catch (error) {

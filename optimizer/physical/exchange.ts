@@ -42,7 +42,13 @@ export class Exchange {
   reading(flow: Flow, flist: NestedList, layout: Pick<Job, "partition" | "aligned">, key?: Column): Distributed {
     const parameter = this.writer.names.parameter("part");
     const inputs = [{ flist, parameter, key }];
-    const job = { partition: layout.partition, aligned: layout.aligned, inputs, everywhere: undefined, portable: false };
+    const job = {
+      partition: layout.partition,
+      aligned: layout.aligned,
+      inputs,
+      everywhere: undefined,
+      portable: false,
+    };
     return { ...flow, list: parameter, ascending: [], job };
   }
 
@@ -105,7 +111,8 @@ export class Exchange {
     const [first, second] = keyA && keyA.type === keyB?.type ? [a, b] : [mapped(a), mapped(b)];
     const inputs = [...first.job.inputs, ...second.job.inputs];
     const everywhere = first.job.everywhere ?? second.job.everywhere;
-    return inOneJob({ inputs, partition: [], aligned: true, everywhere, portable: false }, first, second); }
+    return inOneJob({ inputs, partition: [], aligned: true, everywhere, portable: false }, first, second);
+  }
 
   #runsEverywhere({ everywhere }: Job): boolean {
     if (everywhere) this.writer.assumptions.push({ object: everywhere, attribute: "", property: "on every server" });

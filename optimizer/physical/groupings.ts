@@ -1,7 +1,7 @@
 import type { NestedList } from "../../core/index.ts";
-import { type Column, type Expression, isVolatile, split } from "../logical/expressions.ts";
+import type { Column } from "../logical/expressions.ts";
 import { inTwoSteps } from "../logical/partial-aggregates.ts";
-import { type Aggregate, expressionsOf, extend, type Grouping, type Relation } from "../logical/relations.ts";
+import { type Aggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
 import { bytesOf, described, type Flow, partitionedBy, piped } from "./flow.ts";
 import type { Planner } from "./planner.ts";
 import type { Writer } from "./writer.ts";
@@ -11,45 +11,24 @@ const MAX_GATHERED_BYTES = 2 ** 18;
 /** Grouping before a shuffle pays if it leaves at most this part of the rows. */
 const WORTHWHILE_REDUCTION = 0.6;
 
-/** Arguments of aggregates that are computed in the loop that folds them, so that no column is made of them. */
-type Formulas = ReadonlyMap<Column, Expression>;
-
-export function withoutArguments({ input, keys }: Grouping): { input: Relation; formulas: Formulas } {
-  if (input.kind !== "extend") return { input, formulas: new Map() };
-  const [columns, formulas] = split(
-    [...input.definitions],
-    ([column, value]) => keys.includes(column) || isVolatile(value),
-  );
-  return { input: extend(input.input, columns), formulas: new Map(formulas) };
-}
-
-function functionFor(
-  { column, operator, argument, distinct }: Aggregate,
-  flow: Flow,
-  formulas: Formulas,
-  writer: Writer,
-): NestedList {
-  const { names } = writer;
+function functionFor({ column, operator, argument, distinct }: Aggregate, { names }: Writer): NestedList {
   const group = names.parameter("g");
-  const named = (body: NestedList) => [names.of(column), ["fun", [group, "GROUP"], body]];
-  if (!argument) return named([operator, group]);
-  const own = new Map([...formulas].filter(([defined]) => defined === argument));
-  const rows = writer.extend({ ...flow, list: ["feed", group] }, own).list;
-  return named([operator, distinct ? ["krduph", rows, names.of(argument)] : rows, names.of(argument)]);
+  const attribute = argument ? names.of(argument) : "";
+  const rows = distinct ? ["krduph", ["feed", group], attribute] : ["feed", group];
+  return [names.of(column), ["fun", [group, "GROUP"], argument ? [operator, rows, attribute] : [operator, group]]];
 }
 
 interface Task {
   readonly keys: readonly Column[];
   readonly aggregates: readonly Aggregate[];
-  readonly formulas?: Formulas;
   readonly rows: number;
   readonly stage?: string;
 }
 
 /** Of the rows that are in one place. */
-function group(flow: Flow, { keys, aggregates, formulas = new Map(), rows, stage = "" }: Task, writer: Writer): Flow {
+function group(flow: Flow, { keys, aggregates, rows, stage = "" }: Task, writer: Writer): Flow {
   const names = keys.map(writer.names.of);
-  const functions = aggregates.map((aggregate) => functionFor(aggregate, flow, formulas, writer));
+  const functions = aggregates.map((aggregate) => functionFor(aggregate, writer));
   const columns = [...keys, ...aggregates.map(({ column }) => column)];
   const result = (grouped: Flow, label: string, ascending: readonly Column[] = []) => {
     const partition = flow.job?.partition.filter((column) => keys.includes(column)) ?? [];
@@ -63,11 +42,11 @@ function group(flow: Flow, { keys, aggregates, formulas = new Map(), rows, stage
   return result(piped(flow, "hashgroupby", names, functions), "hash grouping");
 }
 
-export function planGrouping(relation: Grouping, input: Flow, formulas: Formulas, planner: Planner): Flow {
+export function planGrouping(relation: Grouping, input: Flow, planner: Planner): Flow {
   const { writer, exchange, estimator } = planner;
   const { keys, aggregates } = relation;
   const whole = { keys, aggregates, rows: estimator.rows(relation) };
-  if (exchange.keepsTogether(input, keys)) return group(input, { ...whole, formulas }, writer);
+  if (exchange.keepsTogether(input, keys)) return group(input, whole, writer);
 
   const lookup = estimator.lookup(relation.input);
   const [widest] = keys.toSorted((a, b) => lookup(b).domain - lookup(a).domain);
@@ -79,8 +58,8 @@ export function planGrouping(relation: Grouping, input: Flow, formulas: Formulas
   const rows = Math.min(input.step.rows, whole.rows * exchange.servers);
   if (!steps || (widest && rows > input.step.rows * WORTHWHILE_REDUCTION)) {
     const needed = new Set(expressionsOf(relation) as Column[]);
-    return group(regrouped(writer.project(writer.extend(input, formulas), needed)), whole, writer);
+    return group(regrouped(writer.project(input, needed)), whole, writer);
   }
-  const partial = group(input, { keys, aggregates: steps.partial, formulas, rows, stage: "partial " }, writer);
+  const partial = group(input, { keys, aggregates: steps.partial, rows, stage: "partial " }, writer);
   return writer.extend(group(regrouped(partial), { ...whole, aggregates: steps.final }, writer), steps.results);
 }

@@ -114,7 +114,7 @@ class ParallelJoin {
   #thinned(flows: Record<Side, Flow>, keys: Record<Side, Column>, moving: readonly Side[]): Record<Side, Flow> {
     const { relation, planner } = this;
     const { exchange, estimator } = planner;
- const side = bytesOf(flows.left) > bytesOf(flows.right) ? "left" : "right";
+    const side = bytesOf(flows.left) > bytesOf(flows.right) ? "left" : "right";
     const mayDrop =
       side === "right"
         ? relation.type !== "full" && !relation.comparison
@@ -123,7 +123,8 @@ class ParallelJoin {
     if (!mayDrop || !moving.includes(side) || !large.job) return flows;
     const { chance } = estimator.partners(join("semi", relation[side], relation[OTHER[side]], relation.predicates));
     const size = Math.ceil(small.step.rows);
-    const isExact = bytesOf(small) * exchange.servers * EXACT_FILTER_RATIO < Math.min(bytesOf(large), planner.broadcastBytes);
+    const isExact =
+      bytesOf(small) * exchange.servers * EXACT_FILTER_RATIO < Math.min(bytesOf(large), planner.broadcastBytes);
     const spent =
       2 * (JOB / TRANSFER_BYTE + size * BLOOM_BYTES_PER_KEY * exchange.servers) +
       bytesOf(small) +
@@ -131,7 +132,9 @@ class ParallelJoin {
     if (isExact ? chance > 0.5 : bytesOf(large) * (1 - chance) <= spent) return flows;
 
     const read = exchange.stored(small, "kept");
-    const thin = isExact ? this.#bySemijoin(large, keys[side], read(), keys[OTHER[side]]) : this.#byBloomFilter(large, keys[side], read(), keys[OTHER[side]]);
+    const thin = isExact
+      ? this.#bySemijoin(large, keys[side], read(), keys[OTHER[side]])
+      : this.#byBloomFilter(large, keys[side], read(), keys[OTHER[side]]);
     const filtered = described(thin, isExact ? "key filter" : "Bloom filter", large.step.rows * chance);
     return side === "left" ? { left: filtered, right: read() } : { left: read(), right: filtered };
   }
@@ -148,8 +151,15 @@ class ParallelJoin {
     const attribute = writer.names.attribute("Bloom");
     const own = piped(small, "createbloom", writer.names.of(smallKey), Math.ceil(small.step.rows));
     const perServer = piped(piped(own, "feed"), "namedtransformstream", attribute);
-    const bloom = writer.bind("keys", small.job ? ["unitebloom", exchange.gathered(perServer).list, attribute] : own.list);
-    return piped(large, "filter", writer.function(["STREAMELEM"], [large], (write) => ["maycontain", bloom, write.value(key)]));
+    const bloom = writer.bind(
+      "keys",
+      small.job ? ["unitebloom", exchange.gathered(perServer).list, attribute] : own.list,
+    );
+    return piped(
+      large,
+      "filter",
+      writer.function(["STREAMELEM"], [large], (write) => ["maycontain", bloom, write.value(key)]),
+    );
   }
 
   #inOneJob(a: Distributed, b: Distributed, strategy: string, condition = this.inputs.condition): Flow {

@@ -2,10 +2,9 @@ import { dataServers } from "../../algebras/hadoop/index.ts";
 import { plannerSettings } from "../../algebras/sql/index.ts";
 import type { Context, NestedList } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
-import { type Column, columnsOf, copyColumn, integer, newColumn } from "../logical/expressions.ts";
+import { type Column, copyColumn, integer, newColumn } from "../logical/expressions.ts";
 import {
   type Filter,
-  type Grouping,
   type Join,
   outputsOf,
   type Reference,
@@ -20,7 +19,7 @@ import type { Planning } from "../rules/rule.ts";
 import { type Distributed, Exchange, isDistributed } from "./exchange.ts";
 import { balanced } from "./expressions.ts";
 import { described, type Flow, partitionedBy, piped, type Step } from "./flow.ts";
-import { planGrouping, withoutArguments } from "./groupings.ts";
+import { planGrouping } from "./groupings.ts";
 import { planIndexJoin } from "./index-joins.ts";
 import { conditionOf, joinInPlace } from "./joins.ts";
 import { planLimit } from "./limits.ts";
@@ -96,7 +95,7 @@ export class Planner {
       case "join":
         return this.#join(relation, below);
       case "grouping":
-        return this.#grouping(relation, below);
+        return planGrouping(relation, this.#flow(relation.input, below), this);
       case "union":
         return this.#union(relation);
       case "limit":
@@ -111,16 +110,6 @@ export class Planner {
     return to.length > 0
       ? this.writer.renamed(flow, from, to)
       : this.writer.renamed(flow, [flow.columns[0]], [copyColumn(flow.columns[0])]);
-  }
-
-  #grouping(relation: Grouping, needed: ReadonlySet<Column>): Flow {
-    const { input, formulas } = withoutArguments(relation);
-    return planGrouping(
-      relation,
-      this.#flow(input, new Set([...needed, ...[...formulas.values()].flatMap(columnsOf)])),
-      formulas,
-      this,
-    );
   }
 
   #reference({ table, columns }: Reference): Flow {

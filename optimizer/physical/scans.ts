@@ -34,7 +34,7 @@ export function planScan(scan: Scan, { writer }: Planner): Flow {
   if (spread.key && spread.servers > 1)
     writer.assumptions.push({ object: name, attribute: spread.key, property: "partitioned" });
   if (spread.servers === 1) writer.assumptions.push({ object: name, attribute: "", property: "on one server" });
- const job = {
+  const job = {
     inputs: [{ flist: name, parameter: input }],
     partition: columns.filter((column) => column.name === spread.key),
     aligned: spread.key !== undefined || spread.servers === 1,

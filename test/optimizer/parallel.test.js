@@ -81,8 +81,13 @@ test.each([
     /shuffle by Item < Bloom filter < scan sale/,
     "Map Map Map Reduce Map2",
   ],
-  [MB, "select id from shop where town = 3 and not exists (select 1 from sale where item = id)", /shuffle by Item < key filter/, "Map Map Reduce Map2"],
-  [0, "select max(note) from sale join item on item = id",  /^(?!.*Bloom)/, "Map Reduce"],
+  [
+    MB,
+    "select id from shop where town = 3 and not exists (select 1 from sale where item = id)",
+    /shuffle by Item < key filter/,
+    "Map Map Reduce Map2",
+  ],
+  [0, "select max(note) from sale join item on item = id", /^(?!.*Bloom)/, "Map Reduce"],
   [MB, "select count(*) from shop s join town t on s.town < t.id", /broadcast nested-loop join/, "Map"],
   [
     0,
