@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type stringWidth from "string-width";
 
 /** Latin letters, each one column wide. */
-const NARROW = /^[ -~\xae-\u02ff…\n]*$/;
+const NARROW = /^[ -~\xae-\u02ff\u2026\n]*$/;
 
 let measure: typeof stringWidth | undefined;
 

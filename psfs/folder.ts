@@ -7,7 +7,6 @@
 //   scratch/PID/                   what the tasks of one process spill
 //   work/                          the working directory of tasks
 
-import { createHash, randomBytes } from "node:crypto";
 import {
   existsSync,
   linkSync,
@@ -18,10 +17,11 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  promises,
 } from "node:fs";
-import { open, rm, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { UserError } from "../core/front.ts";
+import { crypto } from "./crypto.ts";
 import { isAfter, type NamedFile, type Owner, type Scope } from "./piece.ts";
 
 const LAYOUT_VERSION = 1;
@@ -29,7 +29,7 @@ const MAX_NAME_BYTES = 200;
 
 const entriesOf = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
 
-export const randomId = (): string => randomBytes(6).toString("hex");
+export const randomId = (): string => crypto().randomBytes(6).toString("hex");
 
 function withParent(path: string): string {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -38,7 +38,7 @@ function withParent(path: string): string {
 
 /** Removing a large file takes long, and two requests may race for it. */
 const remove = (path: string): Promise<void> =>
-  unlink(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+  promises.unlink(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
 
 function isRunning(pid: number): boolean {
   try {
@@ -49,7 +49,7 @@ function isRunning(pid: number): boolean {
 }
 
 export async function sync(path: string): Promise<void> {
-  const file = await open(path, "r");
+  const file = await promises.open(path, "r");
   await file.sync().finally(() => file.close());
 }
 
@@ -63,7 +63,7 @@ export function fileNameOf({ path, name, writer }: NamedFile): string {
   if (escaped.length === 0 || escaped.length > MAX_NAME_BYTES) {
     throw new UserError(`a PSFS file name must have 1 to ${MAX_NAME_BYTES} bytes, but this has ${escaped.length}`);
   }
-  const place = path === "" ? "" : `.${createHash("sha256").update(path).digest("hex").slice(0, 24)}`;
+  const place = path === "" ? "" : `.${crypto().createHash("sha256").update(path).digest("hex").slice(0, 24)}`;
   return `${escaped}${place}${writer === undefined ? "" : `@${writer}`}`;
 }
 
@@ -214,7 +214,7 @@ export class Folder {
   }
 
   async removeDatabase({ home, database }: Owner): Promise<void> {
-    await rm(join(this.root, "pieces", home, database), { recursive: true, force: true });
+    await promises.rm(join(this.root, "pieces", home, database), { recursive: true, force: true });
     this.#dropDeadAliases();
   }
 

@@ -10,7 +10,7 @@ import {
 import { ABSENT, Batch, type Schema, type StoredBlob, type Stream, Table, type Type, unwrap } from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import type { CopyFault, Piece } from "./piece.ts";
-import type { ByteRange } from "./protocol.ts";
+import type { ByteRange } from "./byte-range.ts";
 import { copyName, RemoteSource, Unreadable } from "./remote-source.ts";
 
 type Block = Segment["blocks"][number];

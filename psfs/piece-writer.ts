@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   type ByteSink,
   FileSink,
@@ -21,6 +20,7 @@ import {
   Table,
   type Type,
 } from "../core/index.ts";
+import { crypto } from "./crypto.ts";
 import type { PsfsNode } from "./node.ts";
 import type { Piece } from "./piece.ts";
 
@@ -125,7 +125,7 @@ export class PieceWriter {
   finish(): Written {
     this.flush();
     // What is left to write is the header, which holds the checksum of every block.
-    const hash = createHash("sha1");
+    const hash = crypto().createHash("sha1");
     this.#onWrite = (bytes) => hash.update(bytes);
     this.#segment.finish();
     const piece = this.#sink.finish(this.#segment.rowCount);

@@ -3,18 +3,12 @@
 import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import * as v from "valibot";
 import { UserError } from "../core/front.ts";
+import { type ByteRange, lengthOf } from "./byte-range.ts";
 import { type Folder, sync } from "./folder.ts";
 import { bytes, count, type Handlers, nothing } from "./rpc.ts";
 
 /** The most that one message carries of a piece. */
 export const CHUNK_BYTES = 1 << 20;
-
-export interface ByteRange {
-  readonly offset: number;
-  readonly length: number;
-}
-
-export const lengthOf = (ranges: readonly ByteRange[]): number => ranges.reduce((sum, { length }) => sum + length, 0);
 
 /** Safe as one component of a path. */
 export const token = v.pipe(v.string(), v.regex(/^[\w-]{1,128}$/));

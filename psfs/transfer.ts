@@ -2,7 +2,8 @@
 
 import { statSync } from "node:fs";
 import type { Owner } from "./piece.ts";
-import { type ByteRange, CHUNK_BYTES, lengthOf, type PsfsProtocol, readRanges } from "./protocol.ts";
+import { type ByteRange, lengthOf } from "./byte-range.ts";
+import { CHUNK_BYTES, type PsfsProtocol, readRanges } from "./protocol.ts";
 import type { Link } from "./rpc.ts";
 
 const CHUNKS_UNDER_WAY = 4;

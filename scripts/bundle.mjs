@@ -1,41 +1,121 @@
-// Bundles the sources into dist/: loading a few files instead of hundreds keeps start-up short.
-// index.ts, engine.ts and each cli/entries/NAME.ts become dist/index.js, dist/engine.js and dist/NAME.js.
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+// Builds dist/. To keep start-up short, a thread reads one bundle and V8's bytecode for it instead of many modules.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { build } from "esbuild";
 
-/** The packages that every start needs. All others are loaded from node_modules on first use. */
-const BUNDLED = ["bytes", "fastest-levenshtein", "markdown-table", "reflect-metadata", "tsyringe", "yargs"];
+/** The entries of each bundle. cli/entries/NAME.ts becomes dist/NAME.js. */
+const PROGRAMS = { front: ["terzo", "data-server", "spark-relay"], engine: ["executor", "task-slot"] };
+/** What the package exports: NAME.ts becomes dist/NAME.mjs. They lie in the engine's bundle, and share its classes. */
+const LIBRARIES = ["index", "engine"];
+
+/** The packages that most starts need. All others are loaded from node_modules on first use. */
+const BUNDLED = ["bytes", "fastest-levenshtein", "lmdb", "markdown-table", "msgpackr", "reflect-metadata", "tsyringe", "valibot", "yargs"];
+
+/** The functions that these commands call are those in the code cache. */
+const WARM_UP = [
+  "create database sample",
+  "open database sample",
+  "let numbers = intstream(1, 3) namedtransformstream[No] extend[Half: .No / 2] consume",
+  "query numbers feed filter[.No > 1] consume",
+  "query numbers count + 1",
+  "list databases",
+];
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const entries = readdirSync("cli/entries").map((file) => ({ in: `cli/entries/${file}`, out: basename(file, ".ts") }));
+const COMMON_JS = { bundle: true, format: "cjs", platform: "node", target: "node20.19", logLevel: "warning" };
+
+/** lmdb's native half stays in node_modules. The halves must match, so package.json names one exact version. */
+const lmdbPlugin = {
+  name: "lmdb",
+  setup({ onLoad, onResolve }) {
+    onLoad({ filter: /lmdb.dist.index\.cjs$/ }, ({ path }) => ({
+      contents: `"use strict"; const __filename = require.resolve("lmdb"); ${readFileSync(path, "utf8")}`,
+    }));
+    onResolve({ filter: /^lmdb$/ }, ({ kind }) => (kind === "require-resolve" ? { external: true } : null));
+  },
+};
+
+/** Gives the paths of its sources. No module runs before an entry needs it. */
+async function bundle(name, sources) {
+  const entries = sources.map(([entry, path]) => `"${entry}": () => require("./${path}")`);
+  const { metafile } = await build({
+    ...COMMON_JS,
+    stdin: { contents: `module.exports = { ${entries} };`, resolveDir: "." },
+    outfile: `dist/${name}.bundle.js`,
+    mainFields: ["module", "main"],
+    external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
+    // msgpackr's entry for Node.js adds a native string decoder, which is slow to load and no faster on Terzo's data.
+    alias: { "string-width": "./cli/text-width.ts", msgpackr: "./node_modules/msgpackr/index.js" },
+    // Also drops comments, which leaves pure ASCII: that is read three times as fast. Stack traces keep their names.
+    minifyWhitespace: true,
+    lineLimit: 120,
+    // Code that comes from a cache cannot call import().
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "bundleUrl" },
+    banner: {
+      js: `(function (module, require, bundlePath) {
+"use strict";
+const bundleUrl = require("node:url").pathToFileURL(bundlePath).href;`,
+    },
+    footer: { js: "})" },
+    plugins: [lmdbPlugin],
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}
+
+function writeEntries() {
+  for (const [name, entries] of Object.entries(PROGRAMS)) {
+    for (const entry of entries) {
+      const code = `#!/usr/bin/env node\nrequire("./load-bundle.js").runEntry("${name}", "${entry}");\n`;
+      writeFileSync(`dist/${entry}.js`, code, { mode: 0o755 });
+    }
+  }
+  const { runEntry } = createRequire(import.meta.url)("../dist/load-bundle.js");
+  for (const entry of LIBRARIES) {
+    const names = Object.keys(runEntry("engine", entry)).join(", ");
+    const code = `import { runEntry } from "./load-bundle.js";\nexport const { ${names} } = runEntry("engine", "${entry}");\n`;
+    writeFileSync(`dist/${entry}.mjs`, code);
+  }
+}
+
+function recordCodeCache() {
+  const home = mkdtempSync(join(tmpdir(), "terzo-build-"));
+  const run = ["dist/terzo.js", "run", "--home", home, ...WARM_UP.flatMap((command) => ["-e", command])];
+  try {
+    execFileSync(process.execPath, ["--require", "./scripts/record-code-cache.cjs", ...run]);
+  } finally {
+    rmSync(home, { recursive: true });
+  }
+}
+
+/** Copies of other people's code carry their licences. */
+function writeLicences(sources) {
+  const folders = sources.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  const notices = [...new Set(folders)].sort().map((folder) => {
+    const licence = readdirSync(folder).find((file) => /^licen[sc]e/i.test(file));
+    return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
+}
 
 // dist/types is the compiler's.
-for (const file of existsSync("dist") ? readdirSync("dist") : [])
-  if (file !== "types") rmSync(join("dist", file), { recursive: true });
-const { metafile } = await build({
-  entryPoints: ["index", "engine"].map((name) => ({ in: `${name}.ts`, out: name })).concat(entries),
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  mainFields: ["module", "main"],
-  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
-  alias: { "string-width": "./cli/text-width.ts" },
-  metafile: true,
-  logLevel: "warning",
-});
+mkdirSync("dist/types", { recursive: true });
+for (const file of readdirSync("dist")) if (file !== "types") rmSync(join("dist", file), { recursive: true });
+// A thread that starts from CommonJS does without Node's loader of ES modules, which takes long to set up.
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 
+const programs = (name) => PROGRAMS[name].map((entry) => [entry, `cli/entries/${entry}.ts`]);
+const [front, engine] = await Promise.all([
+  bundle("front", programs("front")),
+  bundle("engine", [...programs("engine"), ...LIBRARIES.map((entry) => [entry, `${entry}.ts`])]),
+  build({ ...COMMON_JS, entryPoints: ["cli/load-bundle.ts"], outdir: "dist" }),
+]);
+writeEntries();
+writeLicences([...front, ...engine]);
 for (const file of ["terzo_driver.py", "terzo_task.py"]) copyFileSync(join("cluster/spark", file), join("dist", file));
-
-// Copies of other people's code carry their licences.
-const folders = Object.keys(metafile.inputs).flatMap(
-  (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-);
-const notices = [...new Set(folders)].sort().map((folder) => {
-  const licence = readdirSync(folder).find((file) => /^licen[sc]e/i.test(file));
-  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
-});
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
+recordCodeCache();

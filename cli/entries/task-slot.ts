@@ -12,13 +12,15 @@ const port = parentPort as MessagePort;
 const setup = workerData as SlotSetup<ServerSettings>;
 const greet = (greeting: SlotGreeting) => port.postMessage(greeting);
 
-try {
+async function start(): Promise<void> {
   const registry = new Registry(builtInAlgebras, await loadPlugIns(setup.settings.algebras, setup.settings.origin));
   const executor = new TaskExecutor(registry, setup, setup.settings.memory);
   port.on("message", (order) => (order ? port.postMessage(executor.run(order)) : executor.open.forgetRemoved()));
   greet({ algebras: registry.algebras.map(({ name }) => name) });
-} catch (error) {
+}
+
+start().catch((error) => {
   greet({ error: toPlainError(error) });
   // The server reports the error, and is then ended by whoever started it.
   port.on("message", () => {});
-}
+});

@@ -6,7 +6,7 @@ import { builtInAlgebras } from "../../cli/built-in-algebras.ts";
 import { workFolder } from "../support/terzo.js";
 
 // The built package, as a program gets it: its thread runs dist/executor.js.
-const ENTRY = new URL("../../dist/index.js", import.meta.url).href;
+const ENTRY = new URL("../../dist/index.mjs", import.meta.url).href;
 const { open, UserError } = await import(ENTRY);
 
 const NUMBERS = "query intstream(1, 50000) transformstream consume";

@@ -1,4 +1,5 @@
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { type Context, type DataType, UserError } from "../../../core/index.ts";
 import { line, point, points, region } from "../../spatial/index.ts";
 import { errorIn, InputFile } from "../io/files.ts";
@@ -51,7 +52,7 @@ function geometryOf(header: Buffer, record: Buffer, { parseShp }: Shpjs): Geomet
 /** The geometries of a .shp file, as GeoJSON has them. */
 export function* shapesIn(path: string, context: Context): Generator<Geometry> {
   // The package's entry for `require` is built for browsers.
-  const shpjs = library<Shpjs>(fileURLToPath(import.meta.resolve("shpjs")));
+  const shpjs = library<Shpjs>(join(createRequire(import.meta.url).resolve("shpjs"), "../../lib/index.js"));
   const file = new InputFile(path);
   const label = `reading ${path}`;
   try {

@@ -1,21 +1,12 @@
-import { createRequire } from "node:module";
-import type { Packr } from "msgpackr";
+import { Packr } from "msgpackr";
 import { isList, type NestedList, RealAtom, StringAtom, TextAtom } from "../../language/nested-list.ts";
 
-let packr: Packr | undefined;
-
-function codec(): Packr {
-  if (!packr) {
-    const library = createRequire(import.meta.url)("msgpackr") as typeof import("msgpackr");
-    packr = new library.Packr({ useRecords: false, mapsAsObjects: true, moreTypes: true, copyBuffers: true });
-  }
-  return packr;
-}
+const packr = new Packr({ useRecords: false, mapsAsObjects: true, moreTypes: true, copyBuffers: true });
 
 /** Numbers, strings, arrays, plain objects and typed arrays as bytes. */
-export const packPlain = (data: unknown): Uint8Array => codec().pack(data);
+export const packPlain = (data: unknown): Uint8Array => packr.pack(data);
 
-export const unpackPlain = (bytes: Uint8Array): unknown => codec().unpack(bytes);
+export const unpackPlain = (bytes: Uint8Array): unknown => packr.unpack(bytes);
 
 /** A nested list as plain data. */
 export function listToPlain(list: NestedList): unknown {
