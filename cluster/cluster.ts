@@ -39,7 +39,8 @@ export class Cluster {
   readonly node: PsfsNode;
   /** The ids of pieces that were made durable. Whoever reclaims pieces empties it. */
   readonly kept = new Set<string>();
-  #scope: Scope = { session: randomId(), command: 1 };
+  #session: string | undefined;
+  #command = 1;
   #home: string | undefined;
   #owner: Owner | undefined;
   #roster: readonly ServerStatus[] = [];
@@ -223,7 +224,7 @@ export class Cluster {
     else if (this.#isCommandAnnounced) this.setup.bridge?.notify("finish");
     this.#hasAliased = false;
     this.node.discardLeftovers(this.#scope);
-    this.#scope = { ...this.#scope, command: this.#scope.command + 1 };
+    this.#command++;
     this.#owner = undefined;
     this.#isCommandAnnounced = false;
   }
@@ -239,6 +240,11 @@ export class Cluster {
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
     }
+  }
+
+  get #scope(): Scope {
+    this.#session ??= randomId();
+    return { session: this.#session, command: this.#command };
   }
 
   get #coordinator(): Bridge<CoordinatorHandlers> {

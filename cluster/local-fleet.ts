@@ -3,15 +3,10 @@ import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Fleet } from "./fleet.ts";
+import { SERVER_FLAGS } from "./server-flags.ts";
 import { makeSocketFolder } from "./socket-folder.ts";
 
 const LEAST_START_PATIENCE_MS = 10_000;
-
-/**
- * A task's heap is small and its buffers many, which makes V8 mark the heap in the background almost without pause.
- * That took a third of the processor time of a shuffle.
- */
-export const SERVER_FLAGS = ["--no-incremental-marking"];
 
 /** The first and only message from a master to a server that it started. */
 export interface LocalServerSetup<Settings> {

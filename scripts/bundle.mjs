@@ -1,9 +1,10 @@
 // Builds dist/. To keep start-up short, a thread reads one bundle and V8's bytecode for it instead of many modules.
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 
 /** The entries of each bundle. cli/entries/NAME.ts becomes dist/NAME.js. */
@@ -12,7 +13,17 @@ const PROGRAMS = { front: ["terzo", "data-server", "spark-relay"], engine: ["exe
 const LIBRARIES = ["index", "engine"];
 
 /** The packages that most starts need. All others are loaded from node_modules on first use. */
-const BUNDLED = ["bytes", "fastest-levenshtein", "lmdb", "markdown-table", "msgpackr", "reflect-metadata", "tsyringe", "valibot", "yargs"];
+const BUNDLED = [
+  "bytes",
+  "fastest-levenshtein",
+  "lmdb",
+  "markdown-table",
+  "msgpackr",
+  "reflect-metadata",
+  "tsyringe",
+  "valibot",
+  "yargs",
+];
 
 /** The functions that these commands call are those in the code cache. */
 const WARM_UP = [
@@ -67,14 +78,13 @@ const bundleUrl = require("node:url").pathToFileURL(bundlePath).href;`,
   return Object.keys(metafile.inputs);
 }
 
-function writeEntries() {
+function writeEntries(runEntry) {
   for (const [name, entries] of Object.entries(PROGRAMS)) {
     for (const entry of entries) {
       const code = `#!/usr/bin/env node\nrequire("./load-bundle.js").runEntry("${name}", "${entry}");\n`;
       writeFileSync(`dist/${entry}.js`, code, { mode: 0o755 });
     }
   }
-  const { runEntry } = createRequire(import.meta.url)("../dist/load-bundle.js");
   for (const entry of LIBRARIES) {
     const names = Object.keys(runEntry("engine", entry)).join(", ");
     const code = `import { runEntry } from "./load-bundle.js";\nexport const { ${names} } = runEntry("engine", "${entry}");\n`;
@@ -82,11 +92,11 @@ function writeEntries() {
   }
 }
 
-function recordCodeCache() {
+async function recordCodeCache(flags) {
   const home = mkdtempSync(join(tmpdir(), "terzo-build-"));
   const run = ["dist/terzo.js", "run", "--home", home, ...WARM_UP.flatMap((command) => ["-e", command])];
   try {
-    execFileSync(process.execPath, ["--require", "./scripts/record-code-cache.cjs", ...run]);
+    await promisify(execFile)(process.execPath, [...flags, "--require", "./scripts/record-code-cache.cjs", ...run]);
   } finally {
     rmSync(home, { recursive: true });
   }
@@ -115,7 +125,8 @@ const [front, engine] = await Promise.all([
   bundle("engine", [...programs("engine"), ...LIBRARIES.map((entry) => [entry, `${entry}.ts`])]),
   build({ ...COMMON_JS, entryPoints: ["cli/load-bundle.ts"], outdir: "dist" }),
 ]);
-writeEntries();
+const { runEntry, FLAG_SETS } = createRequire(import.meta.url)("../dist/load-bundle.js");
+writeEntries(runEntry);
 writeLicences([...front, ...engine]);
 for (const file of ["terzo_driver.py", "terzo_task.py"]) copyFileSync(join("cluster/spark", file), join("dist", file));
-recordCodeCache();
+await Promise.all(FLAG_SETS.map(recordCodeCache));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
 import { startDataServer } from "../../cluster/data-server.ts";
-import { SERVER_FLAGS } from "../../cluster/local-fleet.ts";
+import { SERVER_FLAGS } from "../../cluster/server-flags.ts";
 import { defaultMemory, messageOf, UserError } from "../../core/front.ts";
 import { readKeys } from "../../psfs/keys.ts";
 import { Network } from "../../psfs/sockets.ts";
