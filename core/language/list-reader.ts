@@ -215,7 +215,7 @@ export class ListReader {
     while (escapes && end > start && isEscaped(text, start, end)) end = text.indexOf(close, end + 1);
     if (end < 0) {
       if (this.#refill()) return this.#delimited(openLength, close, escapes);
-      this.fail(`the closing ${close} of this ${text.slice(this.#at, start)} is missing`, openLength);
+      this.fail(`the closing ${close} is missing for what starts here`, openLength);
     }
     this.#at = end + close.length;
     const content = text.slice(start, end);

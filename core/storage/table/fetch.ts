@@ -38,13 +38,14 @@ function gatherShares(shares: readonly Share[], rows: Int32Array, attribute: num
 
 /** Tuples of one block are a view of it. Otherwise a column is gathered when first used, visiting each block once. */
 export function fetchRows(state: TableState, ids: ArrayLike<number>): Fetched {
+  const places = state.locate(ids);
   const shares = new Map<Block, Share>();
   const shareOf: Share[] = [];
   const rowOf: number[] = [];
   const positions: number[] = [];
   let share: Share | undefined;
   for (let at = 0; at < ids.length; at++) {
-    const block = state.blockHolding(ids[at]);
+    const block = places.blocks[at];
     if (block === undefined) continue;
     if (share?.block !== block) share = shares.get(block);
     if (share === undefined) {
@@ -53,7 +54,7 @@ export function fetchRows(state: TableState, ids: ArrayLike<number>): Fetched {
     }
     share.length++;
     shareOf.push(share);
-    rowOf.push(block.rowFrom(ids[at]));
+    rowOf.push(places.rows[at]);
     positions.push(at);
   }
   const count = positions.length;

@@ -14,9 +14,7 @@ function* inTurn(runs: readonly Run[]): Stream {
 }
 
 function merge(runs: readonly Run[], store: Store, stored: boolean): Run[] {
-  const isDense = runs.every(({ firstId, lastId, rowCount }, at) => {
-    return lastId - firstId + 1 === rowCount && (at === 0 || runs[at - 1].lastId + 1 === firstId);
-  });
+  const isDense = runs.every((run, at) => run.isDense && (at === 0 || runs[at - 1].lastId + 1 === run.firstId));
   const { schema, firstId } = runs[0];
   return isDense
     ? buildRun(schema, inTurn(runs), store, { firstId, stored })

@@ -46,9 +46,10 @@ export function overlaid(block: Block, updates: readonly Batch[], deletes: reado
   if (updates.length === 0 && deletes.length === 0) return base;
 
   const rows = rowRange(0, block.length);
+  const stored = block.storedIds();
   let length = block.length;
-  for (const update of updates) for (const id of idsOf(update)) rows[block.rowOf(id)] = length++;
-  for (const part of deletes) for (const id of idsOf(part)) rows[block.rowOf(id)] = -1;
+  for (const update of updates) for (const id of idsOf(update)) rows[block.rowOf(id, stored)] = length++;
+  for (const part of deletes) for (const id of idsOf(part)) rows[block.rowOf(id, stored)] = -1;
   let kept = 0;
   for (let at = 0; at < rows.length; at++) if (rows[at] >= 0) rows[kept++] = rows[at];
   if (updates.length === 0) return base.select(rows.subarray(0, kept));

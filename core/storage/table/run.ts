@@ -22,6 +22,16 @@ export function firstReaching(items: readonly { readonly lastId: number }[], id:
   return low;
 }
 
+function firstAtLeast(ids: NumberArray, id: number): number {
+  let low = 0;
+  for (let high = ids.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (ids[middle] < id) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Rows with ascending tuple ids, in memory or in a segment. */
 export class Block {
   readonly length: number;
@@ -57,25 +67,21 @@ export class Block {
   rowFrom(id: number): number {
     if (id <= this.firstId) return 0;
     if (id > this.lastId) return this.length;
-    if (this.#isDense) return id - this.firstId;
-    const ids = this.#storedIds();
-    let low = 0;
-    for (let high = ids.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (ids[middle] < id) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    const ids = this.storedIds();
+    return ids ? firstAtLeast(ids, id) : id - this.firstId;
   }
 
-  /** -1 if no row has this id. */
-  rowOf(id: number): number {
+  /** -1 if no row has this id. Whoever asks often passes `storedIds()`, which the cache may not keep. */
+  rowOf(id: number, ids = this.storedIds()): number {
     if (id < this.firstId || id > this.lastId) return -1;
-    const row = this.rowFrom(id);
-    return this.#isDense || this.#storedIds()[row] === id ? row : -1;
+    if (!ids) return id - this.firstId;
+    const row = firstAtLeast(ids, id);
+    return ids[row] === id ? row : -1;
   }
 
-  #storedIds(): NumberArray {
+  /** Undefined if they have no gaps. */
+  storedIds(): NumberArray | undefined {
+    if (this.#isDense) return undefined;
     const { rows } = this;
     return rows instanceof SegmentBlock ? (rows.column(rows.idColumn) as NumberColumn).data : idsOf(rows);
   }
@@ -107,6 +113,10 @@ export class Run implements RunOutline {
 
   get isInMemory(): boolean {
     return Array.isArray(this.rows);
+  }
+
+  get isDense(): boolean {
+    return this.lastId - this.firstId + 1 === this.rowCount;
   }
 
   get blob(): StoredBlob | undefined {
@@ -144,11 +154,10 @@ export class Run implements RunOutline {
 
   #makeBlocks(): Block[] {
     const parts: readonly (Batch | SegmentBlock)[] = this.isInMemory ? (this.rows as Batch[]) : this.#segment().blocks;
-    const isDense = this.lastId - this.firstId + 1 === this.rowCount;
     let next = this.firstId;
     return parts.map((part) => {
       next += part.length;
-      if (isDense) return new Block(part, next - part.length, next - 1);
+      if (this.isDense) return new Block(part, next - part.length, next - 1);
       if (part instanceof SegmentBlock) return new Block(part, part.least(part.idColumn), part.most(part.idColumn));
       return new Block(part, idsOf(part)[0], idsOf(part)[part.length - 1]);
     });

@@ -1,4 +1,5 @@
 import type { Stream } from "../../columns/batch.ts";
+import type { NumberArray } from "../../columns/column.ts";
 import type { Schema } from "../../types/schema.ts";
 import type { ScanRange } from "../segment/directory.ts";
 import { mergeStatistics, type Statistics, statisticsOf } from "../segment/statistics.ts";
@@ -23,9 +24,34 @@ export function countRows(runs: readonly Run[]): number {
   return rows;
 }
 
-function holding(run: Run | undefined, id: number): Block | undefined {
-  const block = run?.blockFor(id);
-  return block !== undefined && block.rowOf(id) >= 0 ? block : undefined;
+/** For each id of a request, the block and row with the tuple's current values. No block: no such tuple. */
+export interface Places {
+  readonly blocks: (Block | undefined)[];
+  readonly rows: number[];
+}
+
+const storesManyIds = (run: Run): boolean => !run.isDense && run.rowCount > 1024;
+
+/** Looks for the ids at the `open` positions, notes where they lie, and leaves only the others open. */
+function search(runs: readonly Run[], ids: ArrayLike<number>, open: number[], places?: Places): void {
+  let block: Block | undefined;
+  let stored: NumberArray | undefined;
+  let left = 0;
+  for (let i = 0; i < open.length; i++) {
+    const at = open[i];
+    const candidate = runs[firstReaching(runs, ids[at])]?.blockFor(ids[at]);
+    if (candidate !== undefined && candidate !== block) {
+      block = candidate;
+      stored = candidate.storedIds();
+    }
+    const row = candidate === undefined ? -1 : candidate.rowOf(ids[at], stored);
+    if (row < 0) open[left++] = at;
+    else if (places) {
+      places.blocks[at] = candidate;
+      places.rows[at] = row;
+    }
+  }
+  open.length = left;
 }
 
 /** A table at one moment. It never changes, so copies of the table and running scans share it. */
@@ -57,15 +83,18 @@ export class TableState {
     }
   }
 
-  /** The block with the tuple's current values, if there is such a tuple. */
-  blockHolding(id: number): Block | undefined {
+  locate(ids: ArrayLike<number>): Places {
     const { rows, updates, deletes } = this.layers;
-    for (const run of deletes) if (holding(run, id)) return undefined;
-    for (let at = updates.length - 1; at >= 0; at--) {
-      const block = holding(updates[at], id);
-      if (block) return block;
-    }
-    return holding(rows[firstReaching(rows, id)], id);
+    const places: Places = { blocks: new Array(ids.length), rows: new Array(ids.length) };
+    const open = new Array<number>(ids.length);
+    for (let at = 0; at < open.length; at++) open[at] = at;
+    // In id order and a run at a time, each block's ids are loaded once, however small the cache is.
+    if (open.length > 1 && [rows, updates, deletes].some((runs) => runs.some(storesManyIds)))
+      open.sort((a, b) => ids[a] - ids[b]);
+    for (const run of deletes) search([run], ids, open);
+    for (let at = updates.length - 1; at >= 0; at--) search([updates[at]], ids, open, places);
+    search(rows, ids, open, places);
+    return places;
   }
 
   statistics(): Statistics {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { int, string } from "../../../algebras/standard/index.ts";
 import { MemoryBudget, Store } from "../../../core/host.ts";
 import { Batch, columnOf, Table, Vector } from "../../../core/index.ts";
+import { SegmentBlock } from "../../../core/storage/segment/segment.ts";
 import { rowsIn, schemaOf } from "../../algebras/relational/random-batches.js";
 
 const schema = schemaOf([int, string]);
@@ -75,6 +76,19 @@ test("single inserts leave a large table's segment alone, and merge into few", (
   }
   written.delete(large);
   expect([...written].reduce((bytes, { size }) => bytes + size, 0) / 3000).toBeLessThan(1000);
+});
+
+test("fetching scattered tuples of a table with gaps loads each block's ids once", () => {
+  const ids = Array.from({ length: 40_000 }, (_, i) => i + 1);
+  const table = store.table(schema, [Batch.ofRows(schema, ids.map(rowFor))]);
+  const even = ids.filter((id) => id % 2 === 0);
+  table.delete(batchOf(even.map(rowFor), even), store);
+  table.save(store);
+  const loads = vi.spyOn(SegmentBlock.prototype, "column");
+  const { batch } = table.fetch(ids.map((id) => ((id * 7919) % ids.length) + 1));
+  expect(batch.length).toBe(20_000);
+  expect(loads.mock.calls.length).toBeLessThan(10);
+  loads.mockRestore();
 });
 
 test("a scan with a range finds a row that an update has moved into it", () => {
