@@ -12,7 +12,8 @@ export interface SqlCommand {
 const COMMENT = String.raw`--.*\n|/\*(?:[^*]|\*(?!/))*\*/`;
 const GAP = String.raw`(?:\s|${COMMENT})*`;
 const PREFIX = String.raw`(?:explain\s+(?:analyze\s+)?|(?:let_?|derive)\s+\w+\s*=\s*|update\s+\w+\s*:=\s*)?`;
-const SQL = new RegExp(String.raw`^(${GAP})(${PREFIX})(?=(?:\s|\(|${COMMENT})*(select|with|values)\b)`, "i");
+// The lookahead keeps a long run of blanks from being tried at every length.
+const SQL = new RegExp(String.raw`^(?=(${GAP}))\1(${PREFIX})(?=(?:\s|\(|${COMMENT})*(select|with|values)\b)`, "i");
 
 export const translateSql: CommandTranslator = (text, context) => {
   const [matched, gap, prefix, keyword] = SQL.exec(text) ?? [];

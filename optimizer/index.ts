@@ -8,6 +8,7 @@ import type { SqlCommand } from "./command.ts";
 import { Estimator } from "./costs/estimates.ts";
 import type { Step } from "./physical/flow.ts";
 import { type PhysicalPlan, Planner } from "./physical/planner.ts";
+import { cachedPlan } from "./plan-cache.ts";
 import { optimize } from "./rules/index.ts";
 import { parserLoaded, QueryText } from "./syntax.ts";
 
@@ -26,7 +27,7 @@ const stepLines = ({ label, rows, inputs }: Step, depth = 0): string[] => [
 
 export async function translateCommand({ words, query }: SqlCommand, context: Context): Promise<Translation> {
   await parserLoaded;
-  const { list, steps, rules } = planQuery(new QueryText(query), context);
+  const { list, steps, rules } = cachedPlan(query, context, (watched) => planQuery(new QueryText(query), watched));
   if (words.join(" ") !== "explain query") return { command: [...words, list] };
   const lines = [
     `query ${unparse(list, context.registry)};`,

@@ -191,6 +191,18 @@ test("a script mixes both languages, and all that explain prints can be pasted",
   expect(pasted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Sum\s+3\s.*2/s) });
 });
 
+test("the same text is planned anew once what it uses has changed", async () => {
+  const sql = "select *, bump(1) b from changing";
+  await session.run("let changing = select 1 x;\nlet bump = fun(n: int) n + 1;");
+  for (const _ of [1, 2]) expect(await rows(sql)).toEqual([{ X: 1, B: 2 }]);
+  await session.command("update bump := fun(n: int) n + 2");
+  expect(await rows(sql)).toEqual([{ X: 1, B: 3 }]);
+  await session.command("let_ changing = select 'a' y");
+  expect(await rows(sql)).toEqual([{ Y: "a", B: 3 }]);
+  await session.command("delete changing");
+  await expect(rows(sql)).rejects.toThrow("there is no relation changing");
+});
+
 test("explain analyze counts the rows of each operator", async () => {
   expect(await rows("explain analyze select * from t where id > 2")).toMatch(/^ +4 +1 .*filter/m);
 });

@@ -1,0 +1,53 @@
+import { plannerSettings } from "../algebras/sql/index.ts";
+import { type Context, service, Table, writeList } from "../core/index.ts";
+
+const MAX_PLANS = 100;
+/** The binder reads the clock once, and puts the time into the plan. */
+const READS_CLOCK = /now|today|current|localtime/i;
+
+/** Something that planning asked of the session, and the answer that it got. */
+interface Observation {
+  ask(): unknown;
+  readonly answer: unknown;
+}
+
+/** Equal for values that plan alike. Relations and indexes change in place; all else is told by its identity. */
+function stateOf(value: unknown): unknown {
+  if (value instanceof Table) return value.version;
+  return typeof value === "object" && value !== null && "origin" in value ? JSON.stringify(value.origin) : value;
+}
+
+const plans = service("SQL plans", () => new Map<string, { plan: unknown; observations: Observation[] }>());
+
+/** The plan that `make` gave for this text before, if all that it looked at is still the same. */
+export function cachedPlan<P>(text: string, context: Context, make: (context: Context) => P): P {
+  const cache = context.use(plans);
+  const known = cache.get(text);
+  if (known?.observations.every(({ ask, answer }) => ask() === answer)) return known.plan as P;
+
+  const { objects } = context;
+  const observations = new Map<string, Observation>();
+  const observe = (question: string, ask: () => unknown): void => {
+    if (!observations.has(question)) observations.set(question, { ask, answer: ask() });
+  };
+  // These come first, so that no later question is about an object that has gone.
+  observe("limit", () => context.use(plannerSettings).broadcastBytes);
+  observe("database", () => objects.databaseName);
+  observe("objects", () => [...objects.names()].map((name) => `${name} ${objects.hasValue(name)} ${writeList(objects.typeOf(name) ?? [])}`).join());
+  const watched: Context["objects"] = {
+    databaseName: objects.databaseName,
+    names: () => objects.names(),
+    typeOf: (name) => objects.typeOf(name),
+    hasValue: (name) => objects.hasValue(name),
+    namedType: (name) => objects.namedType(name),
+    valueOf(name) {
+      observe(`value ${name}`, () => stateOf(objects.valueOf(name)));
+      return objects.valueOf(name);
+    },
+  };
+  const plan = make({ ...context, objects: watched });
+  cache.delete(text);
+  if (!READS_CLOCK.test(text)) cache.set(text, { plan, observations: [...observations.values()] });
+  if (cache.size > MAX_PLANS) cache.delete(cache.keys().next().value as string);
+  return plan;
+}
