@@ -33,7 +33,11 @@ export function cachedPlan<P>(text: string, context: Context, make: (context: Co
   // These come first, so that no later question is about an object that has gone.
   observe("limit", () => context.use(plannerSettings).broadcastBytes);
   observe("database", () => objects.databaseName);
-  observe("objects", () => [...objects.names()].map((name) => `${name} ${objects.hasValue(name)} ${writeList(objects.typeOf(name) ?? [])}`).join());
+  observe("objects", () =>
+    [...objects.names()]
+      .map((name) => `${name} ${objects.hasValue(name)} ${writeList(objects.typeOf(name) ?? [])}`)
+      .join(),
+  );
   const watched: Context["objects"] = {
     databaseName: objects.databaseName,
     names: () => objects.names(),
