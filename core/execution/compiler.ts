@@ -159,8 +159,7 @@ export class Compiler {
   #linker(plan: CallPlan, demand: Demand): Linker {
     const { operator } = plan;
     const drained = demand.drained || !isStream(plan.type);
-    const functions = leavesOf(plan.args).filter(({ kind }) => kind === "function");
-    const observable = operator.volatile || operator.effects || !functions.every(isPure);
+    const observable = isObservable(plan);
     const finishes = drained || operator.pulls === "all";
     const pace: Pace = observable && (!finishes || this.#interleaves) ? "single" : finishes ? "full" : "growing";
     const below: Demand = {
@@ -168,10 +167,10 @@ export class Compiler {
       drained: operator.pulls === "all" || (operator.pulls === "onDemand" && drained),
     };
     // Only work per row is worth holding back.
-    const inputPace = observable || functions.length > 0 ? pace : "full";
+    const inputPace = observable || functionsOf(plan).length > 0 ? pace : "full";
     return {
       needed: demand.needed,
-      pace,
+      pace: pace === "growing" && plan.args.some(showsDemand) ? "single" : pace,
       value: (argument) => {
         const thunk = lazily(() => this.compile(argument, below));
         return isStream(argument.type) && inputPace !== "full" ? () => paced(thunk() as Stream, inputPace) : thunk;
@@ -181,6 +180,17 @@ export class Compiler {
       constant: (argument) => this.compile(argument, EVERYTHING)(),
     };
   }
+}
+
+const functionsOf = (call: CallPlan): Plan[] => leavesOf(call.args).filter(({ kind }) => kind === "function");
+
+const isObservable = (call: CallPlan): boolean =>
+  Boolean(call.operator.volatile || call.operator.effects) || !functionsOf(call).every(isPure);
+
+/** Whether it would show if a consumer read ahead in this stream. */
+function showsDemand(plan: Plan): boolean {
+  if (plan.kind !== "call" || !isStream(plan.type) || isPure(plan)) return false;
+  return isObservable(plan) || (plan.operator.pulls !== "all" && plan.args.some(showsDemand));
 }
 
 function observableCalls(plan: Plan, inFunction: boolean): { call: CallPlan; inFunction: boolean }[] {

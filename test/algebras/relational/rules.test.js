@@ -6,6 +6,7 @@ import { openSession } from "../../support/session.js";
 const SET_UP = `let r = intstream(1, 20000) ts[Id: ., A: (. * 37) mod 11, B: ifthenelse((. mod 5) = 0, [const int value undefined], . mod 4),
   S: "s" + num2string(. mod 6)] consume;
 let small = intstream(0, 7) ts[K: . mod 5, V: .] consume;
+let byKey = small createbtree[K];
 let limit = 4;
 let odd = fun(n: int) (n mod 2) = 1;`;
 
@@ -40,6 +41,21 @@ test.each([
     "extend-in-grouping",
     "r feed extend[C: .A * 2] hashgroupby[S; T: (group feed filter[.C > 3] sum[C]) / group count, L: group feed min[B]] sort consume",
     "r feed extend[C: .A * 2] hashgroupby[C; N: group count] consume",
+  ],
+  [
+    "hash-equalities",
+    "r feed small feed symmjoin[(.B = ..K) and (.A > ..V)] sum[V]",
+    "r feed small feed symmjoin[(.B = ..K) or (.A > ..V)] sum[V]",
+  ],
+  [
+    "batch-index-lookups",
+    "r feed head[500] loopjoin[byKey small exactmatch[.B]] sum[V]",
+    "r feed loopjoin[byKey small exactmatch[seqnext()]] sum[V]",
+  ],
+  [
+    "unsorted-rtree-loading",
+    "small feed addid extend[P: makepoint(.K, .V)] sortby[P] bulkloadrtree[P] windowintersectsS[makepoint(0, 5)] consume",
+    "small feed addid extend[P: makepoint(.K, .V)] sortby[P] head[3] bulkloadrtree[P] windowintersectsS[makepoint(0, 5)] count",
   ],
   ["skip-blocks", "r feed {x} filter[17000 < .Id_x] sum[A_x]", "r feed filter[.Id > .A] count"],
   [

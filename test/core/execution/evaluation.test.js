@@ -81,6 +81,16 @@ describe("calls with effects", () => {
     expect(await calls("intstream(1, 99999) transformstream extend[T: tick(.Elem)] head[3] count")).toEqual([1, 2, 3]);
   });
 
+  test.each([
+    ["slidingwindow[2, 1; N: group count]", 3],
+    ["groupby[Elem; N: group feed tail[1] count]", 3],
+    ["toFields[Elem]", 1],
+  ])("are not read ahead by %s", async (step, count) => {
+    expect(await calls(`intstream(1, 99) transformstream extend[T: tick(.Elem)] ${step} head[2] count`)).toHaveLength(
+      count,
+    );
+  });
+
   test("are neither pruned nor folded", async () => {
     expect(await calls("intstream(1, 3) transformstream extend[T: tick(7)] count")).toEqual([7, 7, 7]);
   });
