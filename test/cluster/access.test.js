@@ -29,7 +29,7 @@ const curve = ({ publicKey, secretKey }, curveServerKey = keys.listener.publicKe
 
 const request = (name, body, ...payload) => [pack([PROTOCOL_VERSION, 1, name, body]), ...payload];
 const write = (id) => request("write", { owner, id, offset: 0 }, SECRET);
-const read = (id) => request("read", { owner, id, offset: 0, length: 100 });
+const read = (id) => request("read", { owner, id, ranges: [{ offset: 0, length: 100 }] });
 
 /** A task that leaves the piece ID-1. */
 function run(id, program = { list: encode(listToPlain(42)), type: "int", inputs: [], output: { form: "value" } }) {
@@ -55,7 +55,8 @@ async function firstAnswer(socket) {
 }
 
 const withKey = (node, ...messages) => exchange(node, curve(keys.caller), ...messages);
-const piecesNamed = (id) => [cluster.folder, master.home].flatMap(filesIn).filter((path) => path.includes(`/temp/${id}`));
+const piecesNamed = (id) =>
+  [cluster.folder, master.home].flatMap(filesIn).filter((path) => path.includes(`/temp/${id}`));
 
 beforeAll(async () => {
   cluster = await ListedCluster.create({ size: 1 });
@@ -92,7 +93,8 @@ describe.each([
   ])("can neither read nor write a piece on %s", async (_, node) => {
     expect(await exchange(node, options(), read("secret"))).toBe("dropped");
     expect(await exchange(node, options(), write("stranger"))).toBe("dropped");
-    expect(await withKey(node, read("stranger"))).toHaveLength(1);
+    expect((await withKey(node, read("secret")))[1]).toEqual(SECRET);
+    expect(piecesNamed("stranger")).toEqual([]);
   });
 });
 
@@ -120,7 +122,9 @@ describe("the server is unharmed by", () => {
   test("bytes that are not ZeroMQ's", async () => {
     const socket = connect(Number(cluster.addresses[1].split(":")[2]), "127.0.0.1");
     onTestFinished(() => socket.destroy());
-    await new Promise((resolve) => socket.on("error", resolve).on("close", resolve).resume().end("GET / HTTP/1.1\r\n\r\n"));
+    await new Promise((resolve) =>
+      socket.on("error", resolve).on("close", resolve).resume().end("GET / HTTP/1.1\r\n\r\n"),
+    );
     await expectUnharmed();
   });
 
@@ -133,7 +137,11 @@ describe("the server is unharmed by", () => {
 
   test("headers that do not decode, nest deeply or claim huge lengths", async () => {
     const noise = fc.sample(fc.uint8Array({ maxLength: 40 }), { seed: 8, numRuns: 300 });
-    const crafted = [Buffer.alloc(200_000, 0x91), Buffer.from("dd01ffffff".repeat(5000), "hex"), Buffer.from("c6ffffffff", "hex")];
+    const crafted = [
+      Buffer.alloc(200_000, 0x91),
+      Buffer.from("dd01ffffff".repeat(5000), "hex"),
+      Buffer.from("c6ffffffff", "hex"),
+    ];
     expect((await withKey(1, ...noise, ...crafted, read("secret")))[1]).toEqual(SECRET);
     await expectUnharmed();
   });
@@ -152,7 +160,9 @@ describe("the server is unharmed by", () => {
 
 test.skipIf(!existsSync("/proc/self"))("no key shows in a command line, an environment or a log", () => {
   const children = [master.child, cluster.servers[1].child];
-  const seen = children.flatMap(({ pid }) => ["cmdline", "environ"].map((part) => readFileSync(`/proc/${pid}/${part}`)));
+  const seen = children.flatMap(({ pid }) =>
+    ["cmdline", "environ"].map((part) => readFileSync(`/proc/${pid}/${part}`)),
+  );
   const text = [...seen, master.stderr, cluster.servers[1].output].join();
   for (const key of [keys.listener, keys.caller].flatMap(Object.values)) expect(text.includes(key)).toBe(false);
 });
