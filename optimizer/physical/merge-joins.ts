@@ -1,6 +1,7 @@
 import { hashJoinCost, mergeJoinCost, sortCost } from "../costs/costs.ts";
 import { type Column, newColumn, test } from "../logical/expressions.ts";
 import { type Join, join } from "../logical/relations.ts";
+import { whyUnique } from "../logical/uniqueness.ts";
 import { type Flow, type Joined, paired, piped } from "./flow.ts";
 import type { JoinInputs } from "./joins.ts";
 import type { Planner } from "./planner.ts";
@@ -37,9 +38,16 @@ export function mergeJoin(
     writer.filter(paired("mergejoin", outer, second, ...keys.map(writer.names.of)), residual);
   if (relation.type === "inner") return { flow: { ...merged(first), ascending: keys }, algorithm: "merge" };
 
+  const leftOnly = (flow: Flow): Joined => ({
+    flow: { ...writer.project(flow, new Set(left.columns)), ascending: [keys[0]] },
+    algorithm: "merge",
+  });
+  const unique = whyUnique(relation.right, new Set([keys[1]]));
+  writer.assumptions.push(...(unique ?? []));
+  if (unique) return leftOnly(merged(first));
+
   // The partners of a left row follow each other, so all but the first go as duplicates of its number.
   const number = newColumn("RowNumber", "int");
   const numbered = { ...piped(first, "addcounter", writer.names.of(number), 1), columns: [...first.columns, number] };
-  const once = piped(merged(numbered), "krdup", [writer.names.of(number)]);
-  return { flow: { ...writer.project(once, new Set(left.columns)), ascending: [keys[0]] }, algorithm: "merge" };
+  return leftOnly(piped(merged(numbered), "krdup", [writer.names.of(number)]));
 }
