@@ -11,13 +11,13 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
+  promises,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
-  promises,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../core/front.ts";

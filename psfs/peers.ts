@@ -1,6 +1,6 @@
 import { Moved } from "../core/front.ts";
-import { describeNode, type Owner } from "./piece.ts";
 import type { ByteRange } from "./byte-range.ts";
+import { describeNode, type Owner } from "./piece.ts";
 import { type PsfsProtocol, psfsProtocol } from "./protocol.ts";
 import { Link, type ReplyOf, type RequestOf, Unreachable } from "./rpc.ts";
 import type { Network } from "./sockets.ts";

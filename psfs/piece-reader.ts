@@ -8,9 +8,9 @@ import {
   type Statistics,
 } from "../core/host.ts";
 import { ABSENT, Batch, type Schema, type StoredBlob, type Stream, Table, type Type, unwrap } from "../core/index.ts";
+import type { ByteRange } from "./byte-range.ts";
 import type { PsfsNode } from "./node.ts";
 import type { CopyFault, Piece } from "./piece.ts";
-import type { ByteRange } from "./byte-range.ts";
 import { copyName, RemoteSource, Unreadable } from "./remote-source.ts";
 
 type Block = Segment["blocks"][number];

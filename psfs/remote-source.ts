@@ -1,8 +1,8 @@
 import type { ByteSource, PendingCall } from "../core/host.ts";
 import { UserError } from "../core/index.ts";
+import { type ByteRange, lengthOf } from "./byte-range.ts";
 import type { PsfsNode } from "./node.ts";
 import { type CopyFault, describeFaults, describeNode, type Piece } from "./piece.ts";
-import { type ByteRange, lengthOf } from "./byte-range.ts";
 
 /** No copy of a piece that was tried could be read. */
 export class Unreadable extends UserError {

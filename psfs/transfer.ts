@@ -1,8 +1,8 @@
 // Moves pieces in chunks. Only a few are under way at a time, so a slow side slows the other down.
 
 import { statSync } from "node:fs";
-import type { Owner } from "./piece.ts";
 import { type ByteRange, lengthOf } from "./byte-range.ts";
+import type { Owner } from "./piece.ts";
 import { CHUNK_BYTES, type PsfsProtocol, readRanges } from "./protocol.ts";
 import type { Link } from "./rpc.ts";
 

@@ -36,8 +36,16 @@ export const spark: Suite = {
     );
 
     const { version, timings } = timeInSpark(bench, [
-      { preparation: [], queries: Object.fromEntries(QUERY_NAMES.map((name) => [name, sqlOf(name)])), runs: bench.fewRuns },
-      { preparation: ["set spark.sql.autoBroadcastJoinThreshold = -1"], queries: { [JOIN]: SPARK_JOIN }, runs: bench.fewRuns },
+      {
+        preparation: [],
+        queries: Object.fromEntries(QUERY_NAMES.map((name) => [name, sqlOf(name)])),
+        runs: bench.fewRuns,
+      },
+      {
+        preparation: ["set spark.sql.autoBroadcastJoinThreshold = -1"],
+        queries: { [JOIN]: SPARK_JOIN },
+        runs: bench.fewRuns,
+      },
       {
         preparation: [`cache table ten as select id as no from range(1, 11, 1, ${SPARK_CORES})`],
         queries: { [SMALL_JOB]: "select no * 2 from ten" },
@@ -45,7 +53,10 @@ export const spark: Suite = {
       },
     ]);
     const columns = { subject: `${SPARK_CORES} servers`, baseline: `Spark ${version}` };
-    const jobs = [...eachVersus(join, timings, { atMost: 1 / 2 }), ...eachVersus(smallJob, timings, { atMost: 1 / 10 })];
+    const jobs = [
+      ...eachVersus(join, timings, { atMost: 1 / 2 }),
+      ...eachVersus(smallJob, timings, { atMost: 1 / 10 }),
+    ];
     return [
       { title: "SQL against Spark", ...columns, rows: withMean(eachVersus(sql, timings), { atMost: 1 / 3 }) },
       { title: "Jobs against Spark", ...columns, rows: jobs },

@@ -51,7 +51,9 @@ const SQL_TYPES = { int: "INTEGER", real: "DOUBLE", string: "STRING", text: "STR
 
 /** The columns of a table, as SQL declares them. Spark has no VARCHAR without a length, and DuckDB knows STRING too. */
 export function sqlColumns(table: TableName): string {
-  return attributesOf(table).map(([name, type]) => `${name} ${SQL_TYPES[type]}`).join(", ");
+  return attributesOf(table)
+    .map(([name, type]) => `${name} ${SQL_TYPES[type]}`)
+    .join(", ");
 }
 
 /** The statement that loads a table into DuckDB. */

@@ -19,7 +19,10 @@ test("a catalog of Parallel SECONDO is read, with its comments and other section
     NS4Master = true`;
   const first = { host: "one", directory: "/data/a", port: 11234 };
   const catalog = parseCatalog(text, "f");
-  expect(catalog).toEqual({ master: first, servers: [first, { host: "[::1]", directory: "/with blank/b", port: 12234 }] });
+  expect(catalog).toEqual({
+    master: first,
+    servers: [first, { host: "[::1]", directory: "/with blank/b", port: 12234 }],
+  });
   expect(parseCatalog(catalogText(catalog), "f")).toEqual(catalog);
 });
 
@@ -52,7 +55,9 @@ test("cluster init writes a catalog and private keys, shows no key, and overwrit
 });
 
 test("a key file that is missing, open to others or damaged is refused without being quoted", async () => {
-  const { terzo, read, path } = workFolder({ "c.ini": "[Cluster]\nMaster = 127.0.0.1:/m:1\nSlaves += 127.0.0.1:/a:2\n" });
+  const { terzo, read, path } = workFolder({
+    "c.ini": "[Cluster]\nMaster = 127.0.0.1:/m:1\nSlaves += 127.0.0.1:/a:2\n",
+  });
   const complaint = async () => (await terzo("run", "--cluster", "c.ini", "-e", "list databases")).stderr;
   expect(await complaint()).toMatch(/cannot read the key file .*c\.key/);
   await terzo("cluster", "init", "c.ini");

@@ -63,7 +63,9 @@ test("a shuffle join is finished from the copies when a server is cut off in mid
   expect(await answer).toBe(expected);
   const serversUp = () => master.number(`SEC2SERVERS feed filter[.State = "up"] count`);
   expect(await serversUp()).toBe(SERVERS - 1);
-  expect(await master.number(`SEC2TASKS feed filter[.Attempts > 1] filter[.Server # ${victim}] count`)).toBeGreaterThan(1);
+  expect(await master.number(`SEC2TASKS feed filter[.Attempts > 1] filter[.Server # ${victim}] count`)).toBeGreaterThan(
+    1,
+  );
 
   ip(`-n ${HUB} link set port${victim} master switch`);
   await eventually(async () => (await serversUp()) === SERVERS);

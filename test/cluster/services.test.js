@@ -81,7 +81,8 @@ test("a server refuses an address that is in use", async () => {
   expect(twin.output).toMatch(/cannot listen on tcp:.*in use/);
 });
 
-const firstContact = async (target, flags) => (await target.startMaster({ flags })).error("query hadoopMapAll(1) count");
+const firstContact = async (target, flags) =>
+  (await target.startMaster({ flags })).error("query hadoopMapAll(1) count");
 
 test("algebras that only one side has are named", async () => {
   const flags = ["--algebra", GATE[1].replace("gate.mjs", "faults.mjs")];

@@ -16,7 +16,10 @@ test.each([
   [["--servers", "1", "--spark-master", "local"], "need --runner spark"],
   [["--servers", "1", "--runner", "spark", "--spark-conf", "memory"], "takes spark.NAME=VALUE"],
 ])("%j is a wrong call", async (flags, message) => {
-  expect(await workFolder().run("query 1", ...flags)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(await workFolder().run("query 1", ...flags)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test("where Spark is missing, the message says how to get it", async () => {
@@ -46,6 +49,11 @@ test("a local Spark retries tasks and keeps to the loopback interface", () => {
   const choices = { settings: [], servers: 2, remote: { host: "alpha", keyFile: "k" } };
   const masterFor = (master) => submitArguments({ ...choices, master })[1];
   const addressFor = (master) => submitEnvironment({ ...choices, master }).SPARK_LOCAL_IP;
-  expect(["local", "local[*]", "local[3,2]", "yarn"].map(masterFor)).toEqual(["local[1,12]", "local[*,12]", "local[3,2]", "yarn"]);
+  expect(["local", "local[*]", "local[3,2]", "yarn"].map(masterFor)).toEqual([
+    "local[1,12]",
+    "local[*,12]",
+    "local[3,2]",
+    "yarn",
+  ]);
   expect([undefined, "local[2]", "spark://beta:7077"].map(addressFor)).toEqual(["127.0.0.1", "127.0.0.1", "alpha"]);
 });

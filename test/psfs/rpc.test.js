@@ -44,9 +44,7 @@ test("a file of several chunks arrives whole, and any ranges of it come back", a
 
 test("malformed requests are refused, and the node goes on", async () => {
   const { address, link } = await node();
-  await expect(link.request("read", { owner, id: "../node.json", ranges: [] })).rejects.toThrow(
-    /id is not valid/,
-  );
+  await expect(link.request("read", { owner, id: "../node.json", ranges: [] })).rejects.toThrow(/id is not valid/);
   await expect(link.request("read", { owner, id: "p", ranges: [{ offset: 0, length: 2 ** 30 }] })).rejects.toThrow(
     /ranges is not valid/,
   );

@@ -51,7 +51,13 @@ export class Master {
   stderr = "";
 
   /** `folder` is that of an earlier master, whose home is then used again. `wrapper` is a command to run it by. */
-  static async start({ servers, flags = [], env = {}, wrapper = [], folder = mkdtempSync(join(tmpdir(), "terzo-cluster-")) }) {
+  static async start({
+    servers,
+    flags = [],
+    env = {},
+    wrapper = [],
+    folder = mkdtempSync(join(tmpdir(), "terzo-cluster-")),
+  }) {
     const isNew = !existsSync(join(folder, "home"));
     const master = new Master(folder, [...(servers ? ["--servers", String(servers)] : []), ...flags], env, wrapper);
     if (isNew) await master.run("create database d");
@@ -64,7 +70,18 @@ export class Master {
     this.home = join(folder, "home");
     this.report = join(folder, "report.jsonl");
     writeFileSync(this.report, "");
-    const [program, ...args] = [...wrapper, process.execPath, TERZO, "--home", this.home, "--report", this.report, "--format", "nested", ...flags];
+    const [program, ...args] = [
+      ...wrapper,
+      process.execPath,
+      TERZO,
+      "--home",
+      this.home,
+      "--report",
+      this.report,
+      "--format",
+      "nested",
+      ...flags,
+    ];
     const stdio = ["pipe", "ignore", "pipe"];
     this.child = spawn(program, args, { cwd: folder, env: { ...process.env, ...env }, stdio });
     this.child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));

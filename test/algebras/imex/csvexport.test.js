@@ -47,7 +47,8 @@ test("only the rows that are pulled are written, and appending keeps the old one
 
 test("a query may read the file that it replaces or appends to", async () => {
   const path = s.file("1\n".repeat(100_000));
-  const copy = (append) => s.plain(`${relation("A: int")} csvimport['${path}', 0, ""] csvexport['${path}', ${append}] count`);
+  const copy = (append) =>
+    s.plain(`${relation("A: int")} csvimport['${path}', 0, ""] csvexport['${path}', ${append}] count`);
   expect([await copy("FALSE"), await copy("TRUE")]).toEqual([100_000, 100_000]);
   expect(s.contentOf(path)).toHaveLength(400_000);
 });

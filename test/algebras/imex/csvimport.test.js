@@ -10,7 +10,9 @@ const importing = (attributes, content, settings = '0, ""', session = s) =>
   `${relation(attributes)} csvimport['${session.file(content)}', ${settings}]`;
 const rowsOf = async (...args) => (await s.read(importing(...args))).rows;
 const column = async (type, fields) =>
-  (await s.read(importing(`A: ${type}, B: string`, fields.map((field) => `${field},\n`).join("")))).plain.map(({ A }) => A);
+  (await s.read(importing(`A: ${type}, B: string`, fields.map((field) => `${field},\n`).join("")))).plain.map(
+    ({ A }) => A,
+  );
 
 describe("fields", () => {
   test("of every importable type", async () => {
@@ -23,7 +25,9 @@ describe("fields", () => {
 
   test("reals are rounded correctly", async () => {
     const digits = (most) => fc.string({ unit: fc.constantFrom(..."0123456789"), minLength: 1, maxLength: most });
-    const decimals = fc.tuple(fc.constantFrom("", "-"), digits(10), digits(12)).map(([sign, a, b]) => `${sign}${a}.${b}`);
+    const decimals = fc
+      .tuple(fc.constantFrom("", "-"), digits(10), digits(12))
+      .map(([sign, a, b]) => `${sign}${a}.${b}`);
     const fields = fc.sample(fc.oneof(decimals, fc.double().map(String)), { seed: 2, numRuns: 20_000 });
     expect(await column("real", fields)).toEqual(fields.map(Number));
   });
@@ -69,11 +73,15 @@ describe("fields", () => {
 
 describe("lines", () => {
   test("skipped, commented and empty ones are left out, and so are surplus fields", async () => {
-    expect(await rowsOf("A: int, B: string", "A B\n#x\n\n1\ta;z\n%y\n2;b", String.raw`1, "#%", ";\t"`)).toBe('((1 "a") (2 "b"))');
+    expect(await rowsOf("A: int, B: string", "A B\n#x\n\n1\ta;z\n%y\n2;b", String.raw`1, "#%", ";\t"`)).toBe(
+      '((1 "a") (2 "b"))',
+    );
   });
 
   test("one with too few fields names the attribute", async () => {
-    await expect(rowsOf("A: int, B: int", "1,2\n3\n")).rejects.toThrow("line 2: found 1 field, but expected 2: B is missing");
+    await expect(rowsOf("A: int, B: int", "1,2\n3\n")).rejects.toThrow(
+      "line 2: found 1 field, but expected 2: B is missing",
+    );
   });
 
   test("the first fault is reported, whichever attribute has it", async () => {

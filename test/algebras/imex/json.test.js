@@ -43,7 +43,9 @@ describe("readjson", () => {
   ])("letters and escapes survive every buffer border after %j", async (open, between, close) => {
     for (let before = 10; before < 70; before++) {
       const padded = `{"a":"${"x".repeat(CHUNK_BYTES - before - 8)}"}`;
-      const { plain } = await read(open + ['{"a":""}', padded, String.raw`{"a":"ä€😀\"\ud83d\ude00"}`].join(between) + close);
+      const { plain } = await read(
+        open + ['{"a":""}', padded, String.raw`{"a":"ä€😀\"\ud83d\ude00"}`].join(between) + close,
+      );
       expect(plain[2].A).toBe('ä€😀"😀');
     }
   });
@@ -109,7 +111,10 @@ describe("readgeojson", () => {
   });
 
   test.each([
-    [collection(feature(POINT), feature(geometry("Polygon", "[[0, 0]]"))), "feature 2: the coordinates are not those of a Polygon"],
+    [
+      collection(feature(POINT), feature(geometry("Polygon", "[[0, 0]]"))),
+      "feature 2: the coordinates are not those of a Polygon",
+    ],
     [{ type: "Topology", arcs: [] }, '"Topology" is no type of geometry'],
     [{ a: 1 }, "expected a GeoJSON Feature or geometry"],
     [JSON.stringify(collection(feature(POINT))).slice(0, -30), "ends too early"],

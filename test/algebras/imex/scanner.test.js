@@ -21,7 +21,10 @@ function scan(text, dialect = {}, lengths = [1], width = 3) {
 }
 
 test("quoted fields come back whole, wherever the text is cut", () => {
-  const field = fc.string({ unit: fc.constantFrom("a", " ", ",", "§", "©", '"', "\n", "\r", "\r\n", "😀"), maxLength: 5 });
+  const field = fc.string({
+    unit: fc.constantFrom("a", " ", ",", "§", "©", '"', "\n", "\r", "\r\n", "😀"),
+    maxLength: 5,
+  });
   const property = fc.property(
     fc.array(fc.tuple(field, field, field), { maxLength: 6 }),
     fc.constantFrom(",", "§"),

@@ -12,8 +12,13 @@ function stream(files) {
   return `readshapefile('${path}')`;
 }
 
-const pointsUpTo = (length) => shpOf(POINT, Array.from({ length }, (_, index) => [index + 1, 0]));
-const clockwise = (from, to) => JSON.parse(`[[${from},${from}],[${from},${to}],[${to},${to}],[${to},${from}],[${from},${from}]]`);
+const pointsUpTo = (length) =>
+  shpOf(
+    POINT,
+    Array.from({ length }, (_, index) => [index + 1, 0]),
+  );
+const clockwise = (from, to) =>
+  JSON.parse(`[[${from},${from}],[${from},${to}],[${to},${to}],[${to},${from}],[${from},${from}]]`);
 
 test("attributes get their types, blank ones are undefined, and deleted records are left out", async () => {
   const fields = ["name C 8", "n N 5", "id N 18", "x N 8 2", "ok L 1", "day D 8"].map((field) => field.split(" "));
@@ -38,7 +43,10 @@ test.each([
   ["region", POLYGON, [clockwise(0, 4), clockwise(5, 6), clockwise(1, 3).reverse()], "size", 13],
 ])("shapes become a %s", async (type, code, shape, measure, expected) => {
   const shapes = stream({ shp: shpOf(code, [shape, null]) });
-  expect(await s.read(shapes)).toMatchObject({ type: `Geometry: ${type}`, warnings: expect.stringContaining("no .dbf") });
+  expect(await s.read(shapes)).toMatchObject({
+    type: `Geometry: ${type}`,
+    warnings: expect.stringContaining("no .dbf"),
+  });
   expect((await s.read(`${shapes} projectextend[; M: ${measure}(.Geometry)]`)).plain).toEqual([{ M: expected }, {}]);
 });
 
@@ -48,7 +56,11 @@ test("the .cpg file names the encoding", async () => {
   expect((await s.read(stream({ ...files, CPG: "1252\r\n" }))).plain[0].A).toBe("ö€");
 });
 
-const numbers = (...fields) => dbfOf([["A", "N", 4]], fields.map((field) => [" ", field]));
+const numbers = (...fields) =>
+  dbfOf(
+    [["A", "N", 4]],
+    fields.map((field) => [" ", field]),
+  );
 
 test.each([
   [{ shp: "PK" }, "is no shapefile"],

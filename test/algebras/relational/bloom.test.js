@@ -15,7 +15,8 @@ test.each([
   ["objects", "int2longint(.)"],
 ])("a filter of %s has them all, and few others", async (_, value) => {
   await session.command(`let known = intstream(1, 20000) use[${value}] createbloom[20000, 0.02]`);
-  const passing = (from, to) => session.plain(`intstream(${from}, ${to}) use[${value}] filter[known maycontain .] count`);
+  const passing = (from, to) =>
+    session.plain(`intstream(${from}, ${to}) use[${value}] filter[known maycontain .] count`);
   expect(await passing(1, 20_000)).toBe(20_000);
   expect(await passing(20_001, 70_000)).toBeLessThan(50_000 * 0.025);
   await session.command("delete known");

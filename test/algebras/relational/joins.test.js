@@ -63,7 +63,8 @@ describe.each([
     await session.close();
   });
 
-  const check = (arbitraries, body) => fc.assert(fc.asyncProperty(...arbitraries, body), { seed: 7, numRuns, endOnFailure: true });
+  const check = (arbitraries, body) =>
+    fc.assert(fc.asyncProperty(...arbitraries, body), { seed: 7, numRuns, endOnFailure: true });
   const join = (call, { left, right }) => session.rows(`given(0) given(1) ${call}`, stream(left), stream(right));
   const expectBag = async (call, data, rows) => expect(asBag(await join(call, data)), call).toEqual(asBag(rows));
   const expectList = async (call, data, rows) => expect(await join(call, data), call).toEqual(rows);
