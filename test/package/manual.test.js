@@ -1,10 +1,65 @@
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { workFolder } from "../support/terzo.js";
 
-const codeIn = (page) => [...readFileSync(page, "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms)].map(([, code]) => code);
+const PAGES = ["README.md", ...readdirSync("docs", { recursive: true }).map((name) => join("docs", name))].filter(
+  (name) => name.endsWith(".md"),
+);
+
+function codeIn(page, language = "[jt]s") {
+  const blocks = readFileSync(page, "utf8").matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"));
+  return [...blocks].map(([, code]) => code);
+}
+
+/** Runs the commands as in a clone. */
+function runScripts(scripts) {
+  const { path, terzo } = workFolder({ "page.sec": scripts.join("\n") });
+  for (const name of ["examples", "node_modules"]) symlinkSync(resolve(name), join(path, name));
+  return terzo("run", "page.sec", "--servers", "2");
+}
+
+test("the tour prints what it shows", async () => {
+  const stdout = codeIn("docs/tour.md", "text").join("");
+  expect(await runScripts(codeIn("docs/tour.md", "secondo"))).toEqual({ status: 0, stdout, stderr: "" });
+});
+
+test.each(PAGES.filter((page) => page !== "docs/tour.md" && codeIn(page, "secondo").length > 0))(
+  "the commands in %s run",
+  async (page) => {
+    const scripts = codeIn(page, "secondo");
+    const start = scripts[0].startsWith("create database") ? [] : codeIn("docs/tour.md", "secondo").slice(0, 1);
+    expect(await runScripts([...start, ...scripts])).toMatchObject({ status: 0, stderr: "" });
+  },
+);
+
+test("every link in the manual leads to a file, and to a heading if it names one", () => {
+  const anchorsOf = (page) =>
+    [...readFileSync(page, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = PAGES.flatMap((page) =>
+    [
+      ...readFileSync(page, "utf8")
+        .replace(/```.*?```|`.*?`/gs, "")
+        .matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g),
+    ].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : [`${page}: ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test("the algebra in the README loads and gives its example's result", async () => {
+  const { terzo } = workFolder({ "readme.ts": codeIn("README.md")[0] });
+  expect(await terzo("test", "--algebra", "readme.ts")).toMatchObject({ stdout: "1 passed, 0 failed\n", stderr: "" });
+});
 
 test("the definitions in docs/algebras.md load and give their examples' results", async () => {
   const template = readFileSync("examples/algebra/index.ts", "utf8");
