@@ -3,10 +3,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import { SERVER_FLAGS } from "../cluster/server-flags.ts";
-
-/** V8 takes a cache only under the flags that it was made with, so the build makes one for each of these. */
-export const FLAG_SETS = [[], SERVER_FLAGS];
 
 interface Bundle {
   readonly script: Script;
@@ -27,9 +23,8 @@ export function runEntry(bundleName: string, entry: string): unknown {
 /** Without a cache, or with one that it rejects, V8 compiles the source. */
 function load(name: string): Bundle {
   const filename = join(__dirname, `${name}.bundle.js`);
-  const flags = SERVER_FLAGS.filter((flag) => process.execArgv.includes(flag)).join("");
   // V8 would accept another platform's cache.
-  const cacheFile = join(__dirname, `${name}.${process.version}-${process.platform}-${process.arch}${flags}.cache`);
+  const cacheFile = join(__dirname, `${name}.${process.version}-${process.platform}-${process.arch}.cache`);
   const cachedData = existsSync(cacheFile) ? readFileSync(cacheFile) : undefined;
   const script = new Script(readFileSync(filename).toString(), { filename, cachedData });
   const module = { exports: {} };

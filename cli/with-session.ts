@@ -34,6 +34,7 @@ export async function withSession(
   try {
     const close = await startSession(executor, options, interactive);
     try {
+      if (options.servers) (await import("./v8-tuning.ts")).spareCompiler(options.servers);
       return await use();
     } finally {
       await close();

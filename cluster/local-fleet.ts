@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Fleet } from "./fleet.ts";
-import { SERVER_FLAGS } from "./server-flags.ts";
 import { makeSocketFolder } from "./socket-folder.ts";
 
 const LEAST_START_PATIENCE_MS = 10_000;
@@ -14,6 +13,8 @@ export interface LocalServerSetup<Settings> {
   readonly address: string;
   /** The folder of all sockets, which the servers remove if the master dies. */
   readonly sockets: string;
+  /** How many servers share the machine. */
+  readonly size: number;
   readonly settings: Settings;
 }
 
@@ -43,11 +44,11 @@ export class LocalFleet implements Fleet {
     await this.#kill(server);
     const sockets = this.#sockets;
     if (sockets === undefined) throw new Error("was shut down");
-    const { entry, settings, patienceMs } = this.options;
+    const { entry, size, settings, patienceMs } = this.options;
     const folder = join(this.options.folder, String(server));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Detached, so that Ctrl-C reaches only the master. What a server prints must not mix with results.
-    const child = fork(entry, [], { detached: true, execArgv: SERVER_FLAGS, stdio: ["ignore", 2, 2, "ipc"] });
+    const child = fork(entry, [], { detached: true, execArgv: [], stdio: ["ignore", 2, 2, "ipc"] });
     this.#children.set(server, child);
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve, reject) => {
@@ -55,7 +56,13 @@ export class LocalFleet implements Fleet {
       child.on("error", reject);
       child.once("exit", (code, signal) => reject(new Error(`ended while starting (${signal ?? `status ${code}`})`)));
       child.once("message", (problem) => (problem ? reject(new Error(`did not start: ${problem}`)) : resolve()));
-      child.send({ folder, address: this.#address(server), sockets, settings } satisfies LocalServerSetup<unknown>);
+      child.send({
+        folder,
+        address: this.#address(server),
+        sockets,
+        size,
+        settings,
+      } satisfies LocalServerSetup<unknown>);
     }).finally(() => clearTimeout(timer));
   }
 

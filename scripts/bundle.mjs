@@ -92,11 +92,11 @@ function writeEntries(runEntry) {
   }
 }
 
-async function recordCodeCache(flags) {
+async function recordCodeCache() {
   const home = mkdtempSync(join(tmpdir(), "terzo-build-"));
   const run = ["dist/terzo.js", "run", "--home", home, ...WARM_UP.flatMap((command) => ["-e", command])];
   try {
-    await promisify(execFile)(process.execPath, [...flags, "--require", "./scripts/record-code-cache.cjs", ...run]);
+    await promisify(execFile)(process.execPath, ["--require", "./scripts/record-code-cache.cjs", ...run]);
   } finally {
     rmSync(home, { recursive: true });
   }
@@ -125,8 +125,8 @@ const [front, engine] = await Promise.all([
   bundle("engine", [...programs("engine"), ...LIBRARIES.map((entry) => [entry, `${entry}.ts`])]),
   build({ ...COMMON_JS, entryPoints: ["cli/load-bundle.ts"], outdir: "dist" }),
 ]);
-const { runEntry, FLAG_SETS } = createRequire(import.meta.url)("../dist/load-bundle.js");
+const { runEntry } = createRequire(import.meta.url)("../dist/load-bundle.js");
 writeEntries(runEntry);
 writeLicences([...front, ...engine]);
 for (const file of ["terzo_driver.py", "terzo_task.py"]) copyFileSync(join("cluster/spark", file), join("dist", file));
-await Promise.all(FLAG_SETS.map(recordCodeCache));
+await recordCodeCache();

@@ -1,16 +1,15 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
 import { startDataServer } from "../../cluster/data-server.ts";
-import { SERVER_FLAGS } from "../../cluster/server-flags.ts";
 import { defaultMemory, messageOf, UserError } from "../../core/front.ts";
 import { readKeys } from "../../psfs/keys.ts";
 import { Network } from "../../psfs/sockets.ts";
 import { keyFileOf, patienceMs, type ServerSettings } from "../cluster-options.ts";
 import { EXIT, LEAST_MEMORY } from "../options.ts";
 import { counted } from "../terminal-text.ts";
+import { tuneForTasks } from "../v8-tuning.ts";
 
 /** Other sessions' tasks die with the process, so a slow task gets much longer to stop than on a local server. */
 const CANCEL_GRACE_MS = 30_000;
@@ -38,7 +37,6 @@ export async function runServer(options: ServerOptions): Promise<number> {
   const folder = makeFolder(join(entry.directory, "PSFS"));
   const log = (text: string) => process.stderr.write(`terzo: data server ${number} ${text}\n`);
 
-  for (const flag of SERVER_FLAGS) setFlagsFromString(flag);
   const stopSignal = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
   const server = await startDataServer({
     folder,
@@ -53,6 +51,7 @@ export async function runServer(options: ServerOptions): Promise<number> {
       process.exit(EXIT.failed);
     },
   });
+  tuneForTasks(slots);
   log(`listens on ${address}, with ${counted(slots, "slot")} and its data in ${folder}`);
   await stopSignal;
   await server.stop();

@@ -6,13 +6,14 @@ import type { LocalServerSetup } from "../../cluster/local-fleet.ts";
 import { messageOf } from "../../core/front.ts";
 import { Network } from "../../psfs/sockets.ts";
 import type { ServerSettings } from "../cluster-options.ts";
+import { tuneForTasks } from "../v8-tuning.ts";
 
 const CANCEL_GRACE_MS = 800;
 
 // Exiting would wait for the thread of a task that is busy.
 const die = () => process.kill(process.pid, "SIGKILL");
 
-process.once("message", ({ folder, address, sockets, settings }: LocalServerSetup<ServerSettings>) => {
+process.once("message", ({ folder, address, sockets, size, settings }: LocalServerSetup<ServerSettings>) => {
   process.prependOnceListener("disconnect", () => rmSync(sockets, { recursive: true, force: true }));
   const slotEntry = new URL("task-slot.js", import.meta.url);
   const network = new Network(settings.patienceMs);
@@ -26,7 +27,10 @@ process.once("message", ({ folder, address, sockets, settings }: LocalServerSetu
     onStuck: die,
     graceMs: CANCEL_GRACE_MS,
   }).then(
-    () => process.send?.(""),
+    () => {
+      tuneForTasks(size);
+      process.send?.("");
+    },
     (error) => process.send?.(messageOf(error)),
   );
 });

@@ -4,7 +4,7 @@ import { composeRows, rowRange, sliceColumn } from "./gather.ts";
 import { ABSENT_VECTOR, Vector } from "./vector.ts";
 
 /** The rows in a full batch. Operators aim for it, and accept any length. */
-export const BATCH_ROWS = 8192;
+export const BATCH_ROWS = 16_384;
 
 /** A stream at run time. Its batches are never empty; leaving the loop early closes it. */
 export type Stream = Iterable<Batch>;

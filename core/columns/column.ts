@@ -10,7 +10,7 @@ export type Layout = "int" | "real" | "bool" | "string" | "object";
 
 export type NumberArray = Int32Array | Float64Array;
 
-/** 1 where a value is defined and 0 where not (the data is then 0). Missing if all are defined. */
+/** 1 where a value is defined and 0 where not (a number is then 0, a string any). Missing if all are defined. */
 export type Validity = Uint8Array | undefined;
 
 /** Columns never change once made, so batches, caches and tables share them freely. */

@@ -30,7 +30,8 @@ const FITS: Record<Layout, ((value: string) => string) | undefined> = {
  * text and numbers only: every constant, name and function reaches it through `bound`.
  */
 export class CodeWriter {
-  readonly bound: unknown[] = [];
+  /** Never only numbers: V8 would lay such an array out differently, and recompile the code that meets both sorts. */
+  readonly bound: unknown[] = [undefined];
   /** Statements to run before the loop. */
   readonly setUp: string[] = [];
   readonly #temporaries: string[] = [];

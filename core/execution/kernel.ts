@@ -38,7 +38,9 @@ export class Kernel {
   /** Parameters beyond the batches are the variables `state0`, `state1` and so on, which the loop must declare. */
   run(loop: Loop, batches: readonly Batch[], count: number, out: unknown, groups?: Int32Array): unknown {
     const { inputs, root } = this.#expression;
-    const vectors = inputs.map(({ parameter, attribute }) => batches[parameter]?.vectors[attribute]);
+    // `map` gives another sort of array once it is optimized, which would have every kernel compiled again.
+    const vectors: Vector[] = [];
+    for (const { parameter, attribute } of inputs) vectors.push(batches[parameter]?.vectors[attribute]);
     const key = loop.name + shapeOf(vectors, count);
     let variant = this.#variants.get(key);
     if (!variant) {

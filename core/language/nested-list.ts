@@ -45,9 +45,13 @@ export function writeList(list: NestedList): string {
   if (typeof list === "boolean") return list ? "TRUE" : "FALSE";
   if (typeof list !== "object") return String(list);
   if (list.atom === "real") return writeReal(list.value);
-  return list.atom === "string"
-    ? `"${list.value.replace(/["\\]/g, "\\$&")}"`
-    : `'${list.value.replace(/['\\]/g, "\\$&")}'`;
+  return quoted(list.value, list.atom === "string" ? '"' : "'");
+}
+
+// Looking first is several times as fast as a `replace` that finds nothing.
+function quoted(text: string, quote: string): string {
+  const isPlain = !text.includes(quote) && !text.includes("\\");
+  return quote + (isPlain ? text : text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`)) + quote;
 }
 
 function writeReal(value: number): string {

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { SERVER_FLAGS } from "../../cluster/server-flags.ts";
 import { TERZO, workFolder } from "../support/terzo.js";
 
 const node = (...args) => execFileSync(process.execPath, args, { encoding: "utf8" }).trim();
@@ -10,9 +9,8 @@ const IS_REJECTED = `const { runEntry, bundles } = require("./dist/load-bundle.j
 runEntry("engine", "index");
 JSON.stringify(bundles.get("engine").script.cachedDataRejected)`;
 
-test("V8 takes the code cache in a master and in a data server", () => {
+test("V8 takes the code cache", () => {
   expect(node("-p", IS_REJECTED)).toBe("false");
-  expect(node(...SERVER_FLAGS, "-p", IS_REJECTED)).toBe("false");
 });
 
 test("commands run when V8 rejects the cache", () => {

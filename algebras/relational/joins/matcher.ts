@@ -83,20 +83,10 @@ export class Matcher {
   }
 
   /** Puts each probe row without a partner in its place, paired with the row of padding. */
-  #withUnmatched({ probeRows, buildRows, settled }: Pairs, marks: Uint8Array, start: number): Pairs {
+  #withUnmatched(pairs: Pairs, marks: Uint8Array, start: number): Pairs {
+    const { probeRows, settled } = pairs;
     const [left, right] = this.#scratch.map((scratch) => scratch.take(probeRows.length + settled - start));
-    const nobody = (this.build as Batch).length;
-    let count = 0;
-    let next = 0;
-    for (let row = start; row <= settled; row++) {
-      for (; next < probeRows.length && probeRows[next] === row; next++, count++) {
-        left[count] = row;
-        right[count] = buildRows[next];
-      }
-      if (row === settled || marks[row] !== 0) continue;
-      left[count] = row;
-      right[count++] = nobody;
-    }
+    const count = fillGaps(pairs, marks, start, (this.build as Batch).length, left, right);
     return { probeRows: left.subarray(0, count), buildRows: right.subarray(0, count), settled };
   }
 
@@ -115,6 +105,29 @@ export class Matcher {
   #pair(probe: Batch, build: Batch): Batch {
     return this.join.buildFirst ? build.beside(probe) : probe.beside(build);
   }
+}
+
+function fillGaps(
+  pairs: Pairs,
+  marks: Uint8Array,
+  start: number,
+  nobody: number,
+  left: Int32Array,
+  right: Int32Array,
+): number {
+  const { probeRows, buildRows, settled } = pairs;
+  let count = 0;
+  let next = 0;
+  for (let row = start; row <= settled; row++) {
+    for (; next < probeRows.length && probeRows[next] === row; next++, count++) {
+      left[count] = row;
+      right[count] = buildRows[next];
+    }
+    if (row === settled || marks[row] !== 0) continue;
+    left[count] = row;
+    right[count++] = nobody;
+  }
+  return count;
 }
 
 function isEachRowOnce(rows: Int32Array, length: number): boolean {

@@ -3,7 +3,7 @@ import { compact, concatBatches } from "../../columns/concat.ts";
 import { rowRange } from "../../columns/gather.ts";
 
 /** A block is loaded whole, so one of large values has fewer rows. */
-const BLOCK_BYTES = 2 << 20;
+const BLOCK_BYTES = 3 << 20;
 /** Below this a block is worth filling up, even though that copies it. */
 const FULL_ENOUGH = 0.75;
 

@@ -21,7 +21,7 @@ export function countInSketch(sketch: Uint8Array): number {
   let sum = 0;
   let empty = 0;
   for (const rank of sketch) {
-    sum += 2 ** -rank;
+    sum += 1 / (1 << rank);
     if (rank === 0) empty++;
   }
   const estimate = ((0.7213 / (1 + 1.079 / REGISTERS)) * REGISTERS ** 2) / sum;

@@ -1,0 +1,24 @@
+// Flags for V8 in the processes of a cluster. They are set once all code is loaded, since V8 takes a code cache,
+// Node's own included, only under the flags that it was made with.
+
+import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * A task's heap is small and its buffers many, which makes V8 mark the heap in the background almost without pause.
+ * That took a third of the processor time of a shuffle.
+ */
+export function tuneForTasks(busyThreads: number): void {
+  setFlagsFromString("--no-incremental-marking");
+  spareCompiler(busyThreads);
+}
+
+/**
+ * With a task on every core, the optimizing compiler takes its time from them: by default a third of it, mostly for code
+ * that runs once per batch. These flags leave it the loops over rows.
+ */
+export function spareCompiler(busyThreads: number): void {
+  // After Node.js 20, V8 has a cheaper compiler for such code, and other flags.
+  if (busyThreads < availableParallelism() || !process.versions.v8.startsWith("11.3.")) return;
+  setFlagsFromString("--interrupt-budget=500000 --always-sparkplug --no-turbo-inline-array-builtins");
+}
