@@ -1,6 +1,6 @@
 import { type DuckDBConnection, DuckDBDecimalValue, DuckDBInstance, type DuckDBValue } from "@duckdb/node-api";
 import type { Answer, Value } from "./answers.ts";
-import { millisecondsOf, type Timings, warmMedian } from "./suite.ts";
+import { inRounds, millisecondsOf, type Timings } from "./suite.ts";
 
 function plain(value: DuckDBValue): Value {
   if (typeof value === "bigint") return Number(value);
@@ -8,7 +8,7 @@ function plain(value: DuckDBValue): Value {
   return value !== null && typeof value === "object" ? value.toString() : value;
 }
 
-/** DuckDB on one thread. */
+/** DuckDB on one thread, unless it is set to more. */
 export class DuckDb {
   private constructor(
     private readonly instance: DuckDBInstance,
@@ -26,13 +26,12 @@ export class DuckDb {
 
   /** The median of the warm runs of each query, and its answer. */
   async time(queries: Readonly<Record<string, string>>, runs: number): Promise<Timings> {
-    const timings: Record<string, Timings[string]> = {};
-    for (const [name, sql] of Object.entries(queries)) {
-      let answer: Answer | undefined;
-      const ms = await warmMedian(runs, () => millisecondsOf(async () => (answer = await this.run(sql))));
-      timings[name] = { ms, answer };
-    }
-    return timings;
+    const answers: Answer[] = [];
+    const measurements = Object.values(queries).map(
+      (sql, i) => () => millisecondsOf(async () => (answers[i] = await this.run(sql))),
+    );
+    const times = await inRounds(runs, measurements);
+    return Object.fromEntries(Object.keys(queries).map((name, i) => [name, { ms: times[i], answer: answers[i] }]));
   }
 
   close(): void {

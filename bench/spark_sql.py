@@ -21,7 +21,7 @@ for group in work["groups"]:
     for statement in group["preparation"]:
         spark.sql(statement)
     times = {name: [] for name in group["queries"]}
-    # In rounds, so that all queries have warmed the JVM before any counts.
+    # The queries take turns, as in Terzo and DuckDB.
     for _ in range(group["runs"] + 1):
         for name, sql in group["queries"].items():
             start = time.perf_counter()

@@ -37,6 +37,8 @@ export interface Row extends Target {
 
 export interface Timing {
   readonly ms: number;
+  /** Of the run that warms up. */
+  readonly firstMs?: number;
   readonly answer?: Answer | undefined;
   readonly problem?: string | undefined;
 }
@@ -54,13 +56,18 @@ export function eachVersus(subject: Timings, baseline: Timings, target: Target =
   return Object.entries(subject).map(([work, timing]) => versus(work, timing, baseline[work], target));
 }
 
-/** The rows, and one more for their geometric mean. */
-export function withMean(rows: readonly Row[], target: Target = {}): Row[] {
+export function meanOf(work: string, rows: readonly Row[]): Row {
   const mean = (of: "value" | "baseline") =>
     Math.exp(rows.reduce((sum, row) => sum + Math.log(row[of]), 0) / rows.length);
   const problem = rows.some((row) => row.problem) ? "not all answers are right" : undefined;
-  return [...rows, { work: "geometric mean", value: mean("value"), baseline: mean("baseline"), ...target, problem }];
+  return { work, value: mean("value"), baseline: mean("baseline"), problem };
 }
+
+/** The rows, and one more for their geometric mean. */
+export const withMean = (rows: readonly Row[], target: Target = {}): Row[] => [
+  ...rows,
+  { ...meanOf("geometric mean", rows), ...target },
+];
 
 export const ratioOf = (row: Row): number => row.value / row.baseline;
 
@@ -79,9 +86,13 @@ export async function millisecondsOf(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/** The median of what `measure` gives in so many runs, after one that warms up. */
-export async function warmMedian(runs: number, measure: () => number | Promise<number>): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run <= runs; run++) times.push(await measure());
-  return median(times.slice(1));
+/**
+ * The median of what each measurement gives in so many runs, after one that warms up. They take turns, so that a slow
+ * spell of the machine meets them all.
+ */
+export async function inRounds(runs: number, measurements: readonly (() => Promise<number>)[]): Promise<number[]> {
+  const times = measurements.map((): number[] => []);
+  for (let run = 0; run <= runs; run++)
+    for (const [i, measure] of measurements.entries()) times[i].push(await measure());
+  return times.map((own) => median(own.slice(1)));
 }

@@ -58,19 +58,21 @@ export class Terzo {
     });
   }
 
-  /** The median of the warm runs of each command, and its answer, all in one process. */
+  /** The median of the warm runs of each command, and its answer. The commands take turns in one process. */
   time(commands: Readonly<Record<string, string>>, runs: number): Timings {
-    const records = this.#records(Object.values(commands).flatMap((command) => Array<string>(runs + 1).fill(command)));
-    const next = (): Timing => {
-      const own = records.splice(0, runs + 1);
+    const names = Object.keys(commands);
+    const records = this.#records(Array.from({ length: runs + 1 }, () => Object.values(commands)).flat());
+    const timingOf = (index: number): Timing => {
+      const own = records.filter((_, at) => at % names.length === index);
       const { result } = own[runs];
       return {
         ms: median(own.slice(1).map(({ ms }) => ms)),
+        firstMs: own[0].ms,
         answer: result === undefined ? undefined : answerOf(result),
         problem: own.find(({ ok }) => !ok)?.error,
       };
     };
-    return Object.fromEntries(Object.keys(commands).map((name) => [name, next()]));
+    return Object.fromEntries(names.map((name, index) => [name, timingOf(index)]));
   }
 
   remove(): void {

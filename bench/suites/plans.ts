@@ -6,7 +6,7 @@ export const plans: Suite = {
   help: "ten TPC-H queries as hand plans, in one process",
   async run(bench) {
     const terzo = planTimings(bench);
-    const duckdb = await duckdbTimings(bench, Object.keys(terzo));
+    const duckdb = await duckdbTimings(bench);
     const rows = Object.entries(terzo).map(([name, timing]) => {
       // At tiny scales, a sum may be of no rows: NULL in SQL, but 0 in a plan.
       const answer = duckdb[name].answer?.map((row) => row.map((value) => value ?? 0));

@@ -6,7 +6,7 @@ export const servers: Suite = {
   help: "Q1, Q3 and Q6 as parallel hand plans on 1 and 2 data servers",
   async run(bench) {
     const plans = plansIn(new URL("../plans/parallel.sec", import.meta.url));
-    const duckdb = await duckdbTimings(bench, Object.keys(plans));
+    const duckdb = await duckdbTimings(bench);
     const rows = [1, 2].flatMap((count) =>
       Object.entries(tpchOnServers(bench, count).time(plans, bench.options.runs)).map(([name, timing]) =>
         versus(`${name} on ${count}`, timing, duckdb[name], { atMost: 3 }),

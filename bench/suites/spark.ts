@@ -1,7 +1,7 @@
 import { findSparkSubmit } from "../../cluster/spark/installation.ts";
 import { SPARK_CORES, timeInSpark } from "../spark.ts";
 import { eachVersus, type Suite, withMean } from "../suite.ts";
-import { QUERY_NAMES, sqlOf, sqlTimings, tpchOnServers } from "../tpch/workload.ts";
+import { SQL_QUERIES, sqlTimings, tpchOnServers } from "../tpch/workload.ts";
 
 const JOIN = "join that shuffles LINEITEM and ORDERS";
 const SMALL_JOB = "job on 10 rows";
@@ -38,8 +38,8 @@ export const spark: Suite = {
     const { version, timings } = timeInSpark(bench, [
       {
         preparation: [],
-        queries: Object.fromEntries(QUERY_NAMES.map((name) => [name, sqlOf(name)])),
-        runs: bench.fewRuns,
+        queries: SQL_QUERIES,
+        runs: bench.options.runs,
       },
       {
         preparation: ["set spark.sql.autoBroadcastJoinThreshold = -1"],

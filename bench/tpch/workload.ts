@@ -54,14 +54,14 @@ export function tpchInDuckDb(bench: Bench, scale = bench.options.scale): Promise
   });
 }
 
-export async function duckdbTimings(bench: Bench, names: readonly string[]): Promise<Timings> {
+export const SQL_QUERIES = Object.fromEntries(QUERY_NAMES.map((name) => [name, sqlOf(name)]));
+
+export async function duckdbTimings(bench: Bench, threads = 1): Promise<Timings> {
   const duckdb = await tpchInDuckDb(bench);
-  const timings = {};
-  for (const name of names) {
-    const timing = bench.once(`${name} in DuckDB`, () => duckdb.time({ [name]: sqlOf(name) }, bench.options.runs));
-    Object.assign(timings, await timing);
-  }
-  return timings;
+  return bench.once(`the SQL queries in DuckDB, threads: ${threads}`, async () => {
+    await duckdb.run(`SET threads = ${threads}`);
+    return duckdb.time(SQL_QUERIES, bench.options.runs);
+  });
 }
 
 export function planTimings(bench: Bench): Timings {
@@ -72,6 +72,7 @@ export function planTimings(bench: Bench): Timings {
 /** The 22 queries as SQL on so many data servers; 0 is one process. */
 export function sqlTimings(bench: Bench, servers: number): Timings {
   const terzo = servers === 0 ? tpchInTerzo(bench) : tpchOnServers(bench, servers);
-  const queries = Object.fromEntries(QUERY_NAMES.map((name) => [name, sqlOf(name)]));
-  return bench.once(`the SQL queries in Terzo, data servers: ${servers}`, () => terzo.time(queries, bench.fewRuns));
+  return bench.once(`the SQL queries in Terzo, data servers: ${servers}`, () =>
+    terzo.time(SQL_QUERIES, bench.options.runs),
+  );
 }
