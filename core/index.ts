@@ -42,7 +42,7 @@ export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";
 export { ABSENT, type Column, columnOf, NumberColumn, ObjectColumn, StringColumn } from "./columns/column.ts";
 export { compact, concatBatches, concatVectors } from "./columns/concat.ts";
 export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dictionary.ts";
-export { rowRange } from "./columns/gather.ts";
+export { gatherInt32, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
 export { dataToPlain, dataToText } from "./commands/result.ts";

@@ -7,7 +7,10 @@ const MAX_TIES = 32;
 /** Long loops go in steps of this many boxes, which stay in the cache and let V8 optimise the loop early. */
 const STEP = 512;
 
-const transitionTables: Uint8Array[] = [];
+/** One look-up turns this many bits of a position into as many of its key: three levels of the curve, or two in space. */
+const LEAP_BITS = 6;
+
+const leapTables: Uint16Array[] = [];
 
 /**
  * The Hilbert curve as a state machine, after Hamilton's "Compact Hilbert Indices". At `state << dimensions | corner`
@@ -31,6 +34,23 @@ function transitions(dimensions: number): Uint8Array {
   return table;
 }
 
+/** Like `transitions`, for several levels at once. The bits of each dimension lie together, those of x lowest. */
+function leaps(dimensions: number): Uint16Array {
+  const single = transitions(dimensions);
+  const levels = LEAP_BITS / dimensions;
+  return Uint16Array.from({ length: (single.length >> dimensions) << LEAP_BITS }, (_, at) => {
+    let [state, ranks] = [at >> LEAP_BITS, 0];
+    for (let level = levels - 1; level >= 0; level--) {
+      let corner = 0;
+      for (let axis = 0; axis < dimensions; axis++) corner |= ((at >> (axis * levels + level)) & 1) << axis;
+      const step = single[(state << dimensions) | corner];
+      state = step >> dimensions;
+      ranks = (ranks << dimensions) | (step & ((1 << dimensions) - 1));
+    }
+    return (state << LEAP_BITS) | ranks;
+  });
+}
+
 /** Twice the centre of a box in one dimension, kept finite. */
 function middleOf(boxes: Float64Array, at: number): number {
   const middle = boxes[at] + boxes[at + 1];
@@ -42,7 +62,7 @@ class CurveSorter extends RadixSorter {
   /** Per dimension, the least and greatest centre. */
   readonly #bounds = new Float64Array(6);
   readonly #scales = new Float64Array(3);
-  readonly #table: Uint8Array;
+  readonly #table: Uint16Array;
 
   constructor(
     private readonly boxes: Float64Array,
@@ -51,8 +71,8 @@ class CurveSorter extends RadixSorter {
     count: number,
   ) {
     super(rowRange(0, count));
-    transitionTables[dimensions] ??= transitions(dimensions);
-    this.#table = transitionTables[dimensions];
+    leapTables[dimensions] ??= leaps(dimensions);
+    this.#table = leapTables[dimensions];
   }
 
   arrange(start: number, end: number, crowded: number[]): void {
@@ -91,17 +111,20 @@ class CurveSorter extends RadixSorter {
     const table = this.#table;
     const bounds = this.#bounds;
     const scales = this.#scales;
-    const topBit = ((KEY_BITS / dimensions) | 0) - 1;
-    const mask = (1 << dimensions) - 1;
+    const levels = (LEAP_BITS / dimensions) | 0;
+    const topBit = ((KEY_BITS / dimensions) | 0) - levels;
+    const mask = (1 << levels) - 1;
     for (let i = start; i < end; i++) {
       const at = rows[i] * stride;
       const x = ((middleOf(boxes, at) - bounds[0]) * scales[0]) | 0;
       const y = ((middleOf(boxes, at + 2) - bounds[2]) * scales[1]) | 0;
       const z = dimensions === 3 ? ((middleOf(boxes, at + 4) - bounds[4]) * scales[2]) | 0 : 0;
       let key = 0;
-      for (let bit = topBit, step = 0; bit >= 0; bit--) {
-        step = table[(step & ~mask) | ((x >> bit) & 1) | (((y >> bit) & 1) << 1) | (((z >> bit) & 1) << 2)];
-        key = (key << dimensions) | (step & mask);
+      for (let bit = topBit, state = 0; bit >= 0; bit -= levels) {
+        const place = ((x >> bit) & mask) | (((y >> bit) & mask) << levels) | (((z >> bit) & mask) << (2 * levels));
+        const step = table[(state << LEAP_BITS) | place];
+        state = step >> LEAP_BITS;
+        key = (key << LEAP_BITS) | (step - (state << LEAP_BITS));
       }
       words[i] = key;
     }

@@ -108,17 +108,25 @@ function mergeDictionaries(vectors: readonly Vector[], codes: Int32Array): Dicti
     const dictionary = dictionaryOf(vector);
     if (dictionary !== previous) translation.fill(-1, 0, dictionary.size);
     previous = dictionary;
-    for (const end = at + lengthOf(vector); at < end; at++) {
-      const code = codes[at];
-      if (translation[code] < 0) {
-        const text = dictionary.get(code);
-        if (!merged.has(text)) merged.set(text, merged.size);
-        translation[code] = merged.get(text) as number;
-      }
-      codes[at] = translation[code];
+    const end = at + lengthOf(vector);
+    for (at = translate(codes, at, end, translation); at < end; at = translate(codes, at, end, translation)) {
+      const text = dictionary.get(codes[at]);
+      if (!merged.has(text)) merged.set(text, merged.size);
+      translation[codes[at]] = merged.get(text) as number;
     }
   }
   return Dictionary.ofStrings(merged.size > 0 ? [...merged.keys()] : [""]);
+}
+
+/** Gives the row at which it stopped: `end`, or the first whose code has no translation yet. */
+function translate(codes: Int32Array, start: number, end: number, translation: Int32Array): number {
+  let at = start;
+  for (; at < end; at++) {
+    const code = translation[codes[at]];
+    if (code < 0) break;
+    codes[at] = code;
+  }
+  return at;
 }
 
 /** A dictionary with one entry per row. */

@@ -1,13 +1,30 @@
 import { type Column, type NumberArray, NumberColumn, ObjectColumn, StringColumn } from "./column.ts";
 
-// One loop per array type keeps each of them monomorphic.
+// One loop per array type keeps each of them monomorphic. The common ones take four rows to a turn, since V8 reloads the
+// arrays' addresses on each.
 
 export function gatherInt32(from: Int32Array, rows: Int32Array, to: Int32Array, at: number): void {
-  for (let i = 0; i < rows.length; i++) to[at + i] = from[rows[i]];
+  const { length } = rows;
+  let i = 0;
+  for (; i < length % 4; i++) to[at + i] = from[rows[i]];
+  for (; i < length; i += 4) {
+    to[at + i] = from[rows[i]];
+    to[at + i + 1] = from[rows[i + 1]];
+    to[at + i + 2] = from[rows[i + 2]];
+    to[at + i + 3] = from[rows[i + 3]];
+  }
 }
 
 function gatherFloat64(from: Float64Array, rows: Int32Array, to: Float64Array, at: number): void {
-  for (let i = 0; i < rows.length; i++) to[at + i] = from[rows[i]];
+  const { length } = rows;
+  let i = 0;
+  for (; i < length % 4; i++) to[at + i] = from[rows[i]];
+  for (; i < length; i += 4) {
+    to[at + i] = from[rows[i]];
+    to[at + i + 1] = from[rows[i + 1]];
+    to[at + i + 2] = from[rows[i + 2]];
+    to[at + i + 3] = from[rows[i + 3]];
+  }
 }
 
 function gatherWidening(from: Int32Array, rows: Int32Array, to: Float64Array, at: number): void {

@@ -23,7 +23,7 @@ export class SpilledSegment implements SpillFile {
     private readonly sink: BlobWriter,
     private readonly removeFile: () => void,
   ) {
-    this.#writer = new SegmentWriter(schema, sink);
+    this.#writer = new SegmentWriter(schema, sink, { bounds: false });
   }
 
   write(batch: Batch): void {

@@ -1,4 +1,4 @@
-import { BATCH_ROWS } from "../../../core/index.ts";
+import { BATCH_ROWS, gatherInt32 } from "../../../core/index.ts";
 
 export const NO_INTS: Int32Array = new Int32Array(0);
 
@@ -56,16 +56,8 @@ export function mostIn(words: Int32Array, start: number, end: number): number {
   return most;
 }
 
-/** Fills `to` with the given rows of `data`, four to a turn, since V8 reloads the arrays' addresses on each. */
+/** Fills `to` with the given rows of `data`. */
 export function gathered(data: Int32Array, rows: Int32Array, to: Int32Array): Int32Array {
-  const { length } = rows;
-  let row = 0;
-  for (; row < length % 4; row++) to[row] = data[rows[row]];
-  for (; row < length; row += 4) {
-    to[row] = data[rows[row]];
-    to[row + 1] = data[rows[row + 1]];
-    to[row + 2] = data[rows[row + 2]];
-    to[row + 3] = data[rows[row + 3]];
-  }
+  gatherInt32(data, rows, to, 0);
   return to;
 }
