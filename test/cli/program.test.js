@@ -75,14 +75,14 @@ test("loaded rows are stored, whatever their text", async () => {
   const name = (n) => `"];\n'${n}`;
   async function* source() {
     const row = {};
-    for (let n = 0; n < 10000; n++) yield Object.assign(row, { No: n, Name: n % 2 ? null : name(n), At: new Date(n) });
+    for (let n = 0; n < 20000; n++) yield Object.assign(row, { No: n, Name: n % 2 ? null : name(n), At: new Date(n) });
   }
   const first = await connect({ home });
-  expect(await first.load("r", { No: "int", Name: "string", At: "instant", Rest: "real" }, source())).toBe(10000);
+  expect(await first.load("r", { No: "int", Name: "string", At: "instant", Rest: "real" }, source())).toBe(20000);
   await first.close();
   expect(await (await connect({ home })).run("query r feed tail[2] consume")).toEqual([
-    { No: 9998, Name: name(9998), At: "1970-01-01T00:00:09.998", Rest: undefined },
-    { No: 9999, Name: undefined, At: "1970-01-01T00:00:09.999", Rest: undefined },
+    { No: 19998, Name: name(19998), At: "1970-01-01T00:00:19.998", Rest: undefined },
+    { No: 19999, Name: undefined, At: "1970-01-01T00:00:19.999", Rest: undefined },
   ]);
 });
 
@@ -99,7 +99,7 @@ test("a load that fails stores nothing", async () => {
   const db = await connect();
   const failure = new Error("the source broke");
   function* broken() {
-    for (let n = 0; n < 9000; n++) yield { A: n };
+    for (let n = 0; n < 17000; n++) yield { A: n };
     throw failure;
   }
   await expect(db.load("r", { A: "int" }, broken())).rejects.toBe(failure);

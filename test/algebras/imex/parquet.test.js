@@ -44,17 +44,17 @@ test.each([
 });
 
 const MANY_ROWS = `SELECT i AS I, CASE WHEN i % 7 > 0 THEN i / 3 END AS R, CASE WHEN i % 5 > 0 THEN 'ü' || (i % 300) END AS S,
-  md5(i::VARCHAR) AS U, i % 3 = 0 AS B, TIMESTAMP '1990-01-01' + to_milliseconds(i * 987654) AS W FROM range(11000) t(i)`;
+  md5(i::VARCHAR) AS U, i % 3 = 0 AS B, TIMESTAMP '1990-01-01' + to_milliseconds(i * 987654) AS W FROM range(19000) t(i)`;
 
 test.each(["uncompressed", "snappy", "gzip", "zstd", "brotli", "lz4", "zstd, PARQUET_VERSION v2"])(
   "DuckDB's file (%s) passes through Terzo and comes back equal",
   async (compression) => {
-    const original = await writtenByDuckDb(MANY_ROWS, `, ROW_GROUP_SIZE 8500, COMPRESSION ${compression}`);
+    const original = await writtenByDuckDb(MANY_ROWS, `, ROW_GROUP_SIZE 16500, COMPRESSION ${compression}`);
     const copy = s.pathOf();
-    expect(await s.plain(`readparquet('${original}') parquetexport['${copy}'] count`)).toBe(11000);
+    expect(await s.plain(`readparquet('${original}') parquetexport['${copy}'] count`)).toBe(19000);
     const differing = `SELECT count(*), count(*) FILTER (x IS DISTINCT FROM y)
       FROM read_parquet('${original}') x POSITIONAL JOIN read_parquet('${copy}') y`;
-    expect(await duckdb.run(differing)).toEqual([[11000, 0]]);
+    expect(await duckdb.run(differing)).toEqual([[19000, 0]]);
   },
 );
 

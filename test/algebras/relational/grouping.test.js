@@ -90,11 +90,11 @@ describe.each([
   });
 
   test("operators that count positions see past batch borders", async () => {
-    expect(await session.plain("r feed nth[9000, TRUE] sum[N]")).toBe(9000 * 21);
-    expect(await session.plain("r feed nth[9000, FALSE] count")).toBe(6);
-    expect(await session.plain("r feed tail[10000] extract[N]")).toBe(50001);
+    expect(await session.plain("r feed nth[18000, TRUE] sum[N]")).toBe(18000 * 6);
+    expect(await session.plain("r feed nth[18000, FALSE] count")).toBe(3);
+    expect(await session.plain("r feed tail[20000] extract[N]")).toBe(40001);
     expect(await session.plain("r feed extend_next[Step: ..N - .N :: 0] sum[Step]")).toBe(ROWS - 1);
-    expect(await session.plain("r feed slidingwindow[10000, 7000; L: group feed min[N]] max[L]")).toBe(50001);
+    expect(await session.plain("r feed slidingwindow[20000, 14000; L: group feed min[N]] max[L]")).toBe(40001);
   });
 
   test("a sum of ints that is no longer exact is an error", async () => {

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { checkExpression, parseExpression, rewrite } from "../../../core/host.ts";
 import { openSession } from "../../support/session.js";
 
-const SET_UP = `let r = intstream(1, 20000) ts[Id: ., A: (. * 37) mod 11, B: ifthenelse((. mod 5) = 0, [const int value undefined], . mod 4),
+const SET_UP = `let r = intstream(1, 36000) ts[Id: ., A: (. * 37) mod 11, B: ifthenelse((. mod 5) = 0, [const int value undefined], . mod 4),
   S: "s" + num2string(. mod 6)] consume;
 let small = intstream(0, 7) ts[K: . mod 5, V: .] consume;
 let byKey = small createbtree[K];
@@ -79,11 +79,11 @@ test("long chains are rewritten without growing out of bounds", async () => {
 
 test("skipping blocks loses no undefined value and no NaN", async () => {
   const values =
-    "ifthenelse(. = 9000, [const real value undefined], ifthenelse(. = 17000, 1e999 - 1e999, int2real(.)))";
-  await rewriting.command(`let odd_ones = intstream(1, 30000) ts[X: ${values}] consume`);
+    "ifthenelse(. = 19000, [const real value undefined], ifthenelse(. = 37000, 1e999 - 1e999, int2real(.)))";
+  await rewriting.command(`let odd_ones = intstream(1, 60000) ts[X: ${values}] consume`);
   expect(await rewriting.plain("odd_ones feed filter[.X < 3.0] count")).toBe(3);
-  expect(await rewriting.plain("odd_ones feed filter[.X > 29998.0] count")).toBe(3);
-  expect(await rewriting.plain("odd_ones feedblocks[X, 1.0, 2.0] count")).toBeLessThan(30000);
+  expect(await rewriting.plain("odd_ones feed filter[.X > 59998.0] count")).toBe(3);
+  expect(await rewriting.plain("odd_ones feedblocks[X, 1.0, 2.0] count")).toBeLessThan(60000);
 });
 
 const number = fc.oneof(
@@ -101,7 +101,7 @@ const step = fc.oneof(
     .tuple(number, condition)
     .map(([value, test]) => `extend[C: ${value}] filter[${test}] project[Id, A, S, C] renameAttr[B: C]`),
   number.map((value) => `projectextend[Id, B, S; A: ${value}]`),
-  fc.nat(12000).map((count) => `head[${count}]`),
+  fc.nat(24000).map((count) => `head[${count}]`),
   fc.nat(50).map((count) => `sortby[B desc, Id] head[${count}]`),
   fc.constant("small feed symmjoin[(.B = ..K) and (..V > 2)] sortby[Id, V] remove[K, V] krdup[Id]"),
 );

@@ -97,8 +97,8 @@ describe.each(SHAPES)("in $dimensions dimensions", ({ dimensions, box }) => {
     const join = (left, right, how) =>
       checksum(`${rows(1, left, box)} {a} ${rows(1, right, box)} {b} ${how} extend[No: (.No_a * 3) + .No_b]`);
     const [byBoxes, byPairs] = ["spatialjoin[Box_a, Box_b]", "symmjoin[.Box_a intersects ..Box_b]"];
-    expect(await join(50, 9000, byBoxes)).toEqual(await join(50, 9000, byPairs));
-    expect(await join(9000, 50, byBoxes)).toEqual(await join(9000, 50, byPairs));
+    expect(await join(50, 17_000, byBoxes)).toEqual(await join(50, 17_000, byPairs));
+    expect(await join(17_000, 50, byBoxes)).toEqual(await join(17_000, 50, byPairs));
     const inMemory = await join(20_000, 20_000, byBoxes);
     await reopen({ memory: 1 << 20 });
     expect(await join(20_000, 20_000, byBoxes)).toEqual(inMemory);

@@ -37,8 +37,8 @@ test("rows keep their other attributes and gain those that are added, across bat
 test("rows may be held back, reordered and repeated", async () => {
   const run = (rows) => [...rows].reverse().flatMap((row) => [row, row]);
   const db = await sessionWith({ operators: [streamOperator({ ...heading("mirror"), run })] });
-  const rows = await db.plain(`${numbers(10000)} mirror consume`);
-  expect(rows.map(({ S }) => Number(S))).toEqual(Array.from({ length: 20000 }, (_, i) => 10000 - Math.floor(i / 2)));
+  const rows = await db.plain(`${numbers(20000)} mirror consume`);
+  expect(rows.map(({ S }) => Number(S))).toEqual(Array.from({ length: 40000 }, (_, i) => 20000 - Math.floor(i / 2)));
 });
 
 test("a consumer that stops early ends the generator", async () => {

@@ -17,7 +17,7 @@ const restore = () => s.run(`close database;\nrestore database test from ${FILE}
 
 test("a dump brings back types, values, functions, objects without a value and derived ones", async () => {
   await s.run(String.raw`type Row = tuple([N: int, S: string, T: text, X: real]);
-    let r = intstream(1, 9000) transformstream projectextend[; N: .Elem, S: "ä\"" + num2string(.Elem), T: '\'\\', X: 1 / .Elem] consume;
+    let r = intstream(1, 17000) transformstream projectextend[; N: .Elem, S: "ä\"" + num2string(.Elem), T: '\'\\', X: 1 / .Elem] consume;
     create empty : rel(Row);
     let f = fun(n: int) n + r count;
     derive z = r feed filter[.N < 4] consume;
@@ -28,7 +28,7 @@ test("a dump brings back types, values, functions, objects without a value and d
   await s.command("let later = 1");
   await restore();
   expect([await s.command("list objects"), await s.command("list types"), await s.query("r")]).toEqual(before);
-  expect(await s.plain("f(a)")).toBe(9003);
+  expect(await s.plain("f(a)")).toBe(17003);
   await expect(s.query("empty")).rejects.toThrow(/no value/);
   await expect(s.command("update a := 1")).rejects.toThrow(/derived/);
 });

@@ -116,10 +116,12 @@ describe("blocks", () => {
   });
 
   test("outside a range are skipped, but none that may hold a row of it", () => {
-    const rows = numbered(5 * BATCH_ROWS, (i) => [i === 7 ? Number.NaN : i === 9000 ? undefined : i]);
+    const rows = numbered(5 * BATCH_ROWS, (i) => [i === 7 ? Number.NaN : i === BATCH_ROWS + 7 ? undefined : i]);
     const segment = segmentOf(schemaOf([real]), rows, BATCH_ROWS);
     const starts = (least, most) => rowsIn(segment.scan([{ attribute: 0, least, most }])).length / BATCH_ROWS;
-    expect([starts(20_000, 20_001), starts(-Infinity, -1), starts(1e9, Infinity)]).toEqual([2, 2, 1]);
+    expect([starts(2.5 * BATCH_ROWS, 2.5 * BATCH_ROWS + 1), starts(-Infinity, -1), starts(1e9, Infinity)]).toEqual([
+      2, 2, 1,
+    ]);
   });
 
   test("are read once while they are cached, and only in the columns used", () => {

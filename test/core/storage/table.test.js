@@ -19,7 +19,7 @@ const shown = (model, ids = [...model.keys()]) => ids.map((id) => [id, ...model.
 
 const step = fc.record({
   kind: fc.constantFrom("insert", "insert", "update", "delete", "save", "save", "copy"),
-  count: fc.oneof({ weight: 5, arbitrary: fc.integer({ min: 1, max: 20 }) }, fc.integer({ min: 1, max: 12_000 })),
+  count: fc.oneof({ weight: 5, arbitrary: fc.integer({ min: 1, max: 20 }) }, fc.integer({ min: 1, max: 20_000 })),
   seed: fc.nat(1e6),
 });
 
@@ -62,7 +62,7 @@ test("single inserts leave a large table's segment alone, and merge into few", (
   const table = store.table(schema, [
     Batch.ofRows(
       schema,
-      Array.from({ length: 30_000 }, (_, i) => rowFor(i)),
+      Array.from({ length: 60_000 }, (_, i) => rowFor(i)),
     ),
   ]);
   const [large] = table.save(store).blobs;
@@ -95,13 +95,13 @@ test("a scan with a range finds a row that an update has moved into it", () => {
   const table = store.table(schema, [
     Batch.ofRows(
       schema,
-      Array.from({ length: 30_000 }, (_, i) => rowFor(i)),
+      Array.from({ length: 60_000 }, (_, i) => rowFor(i)),
     ),
   ]);
   table.update(batchOf([[-5, "moved"]], [20_000]), store);
   const rows = rowsIn(table.scan([{ attribute: 0, least: -9, most: -1 }]));
   expect(rows).toContainEqual([-5, "moved"]);
-  expect(rows.length).toBeLessThan(10_000);
+  expect(rows.length).toBeLessThan(20_000);
 });
 
 test("the version changes with the tuples, and only then", () => {
