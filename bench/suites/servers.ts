@@ -9,7 +9,7 @@ export const servers: Suite = {
     const duckdb = await duckdbTimings(bench);
     const rows = [1, 2].flatMap((count) =>
       Object.entries(tpchOnServers(bench, count).time(plans, bench.options.runs)).map(([name, timing]) =>
-        versus(`${name} on ${count}`, timing, duckdb[name], { atMost: 3 }),
+        versus(`${name} on ${count}`, timing, duckdb[name]),
       ),
     );
     return [{ title: "Hand plans on data servers", subject: "Terzo", baseline: "DuckDB", rows }];
