@@ -2,7 +2,7 @@
 import { type DataType, UserError } from "../../../core/index.ts";
 import { instant } from "../../datetime/index.ts";
 import { bool, int, longint, real, string, text } from "../../standard/index.ts";
-import { plainDate } from "../inference/dates.ts";
+import { type DateParser, dayFirstDate, monthFirstDate, plainDate } from "../inference/dates.ts";
 import type { RowColumn } from "../inference/rows.ts";
 import { excerpt } from "../io/files.ts";
 
@@ -26,7 +26,9 @@ export function jsonText(value: unknown): string {
 }
 
 const [BOOL, INT, LONG, REAL, NON_FINITE, DATE, STRING, NESTED] = [1, 2, 4, 8, 16, 32, 64, 128];
-const STRINGS = NON_FINITE | DATE | STRING;
+/** Dates such as 31/01/2024, 01/31/2024 and 03/04/2024. */
+const [DAY_FIRST, MONTH_FIRST, EITHER_FIRST] = [256, 512, 1024];
+const STRINGS = NON_FINITE | DATE | DAY_FIRST | MONTH_FIRST | EITHER_FIRST | STRING;
 
 function kindOf(value: unknown): number {
   if (typeof value === "number") return Number.isSafeInteger(value) ? INT : REAL;
@@ -35,8 +37,17 @@ function kindOf(value: unknown): number {
   if (typeof value !== "string") return NESTED;
   // JSON has no such numbers, so they are written as strings.
   if (value === "NaN" || value === "Infinity" || value === "-Infinity") return NON_FINITE;
-  return value.length <= LONGEST_DATE && /\d{4}/.test(value) && plainDate(value) !== null ? DATE : STRING;
+  return value.length <= LONGEST_DATE && /\d{4}/.test(value) ? kindOfDate(value) : STRING;
 }
+
+function kindOfDate(value: string): number {
+  if (plainDate(value) !== null) return DATE;
+  const isMonthFirst = monthFirstDate(value) !== null;
+  if (dayFirstDate(value) !== null) return isMonthFirst ? EITHER_FIRST : DAY_FIRST;
+  return isMonthFirst ? MONTH_FIRST : STRING;
+}
+
+const plainOr = (other: DateParser) => (value: string) => plainDate(value) ?? other(value);
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : jsonText(value));
 
@@ -47,6 +58,10 @@ const TYPES: readonly { kinds: number; dataType: DataType; convert(value: never)
   { kinds: INT, dataType: int, convert: (value: number) => value + 0 },
   { kinds: INT | LONG, dataType: longint, convert: BigInt },
   { kinds: DATE, dataType: instant, convert: plainDate },
+  // Nothing settles which comes first.
+  { kinds: DATE | EITHER_FIRST, dataType: string, convert: asText },
+  { kinds: DATE | EITHER_FIRST | DAY_FIRST, dataType: instant, convert: plainOr(dayFirstDate) },
+  { kinds: DATE | EITHER_FIRST | MONTH_FIRST, dataType: instant, convert: plainOr(monthFirstDate) },
   { kinds: STRINGS, dataType: string, convert: asText },
   { kinds: INT | LONG | REAL | NON_FINITE, dataType: real, convert: Number },
   { kinds: NESTED, dataType: text, convert: jsonText },

@@ -26,6 +26,15 @@ describe("readjson", () => {
     ]);
   });
 
+  test.each([
+    ["31/12/2020", ["2020-04-03", "2020-12-31"]],
+    ["12/31/2020", ["2020-03-04", "2020-12-31"]],
+    ["05/06/2020", ["03/04/2020", "05/06/2020"]],
+  ])("reads 03/04/2020 as a date only if another, such as %s, settles the order", async (other, expected) => {
+    const { plain } = await read(`{"day": "03/04/2020"}\n{"day": "${other}"}\n`);
+    expect(plain.map(({ Day }) => Day)).toEqual(expected);
+  });
+
   test("keeps values of mixed types as strings, and says so", async () => {
     expect(await read('{"a": 1}\n{"a": "x"}\n')).toMatchObject({
       rows: '(("1") ("x"))',
