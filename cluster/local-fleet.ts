@@ -48,6 +48,7 @@ export class LocalFleet implements Fleet {
     const folder = join(this.options.folder, String(server));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Detached, so that Ctrl-C reaches only the master. What a server prints must not mix with results.
+    // It inherits none of the master's options for Node.js, which may name a script or a debugger's port.
     const child = fork(entry, [], { detached: true, execArgv: [], stdio: ["ignore", 2, 2, "ipc"] });
     this.#children.set(server, child);
     let timer: NodeJS.Timeout | undefined;

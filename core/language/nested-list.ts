@@ -48,7 +48,7 @@ export function writeList(list: NestedList): string {
   return quoted(list.value, list.atom === "string" ? '"' : "'");
 }
 
-// Looking first is several times as fast as a `replace` that finds nothing.
+// Most strings need no escape, and a large result has many.
 function quoted(text: string, quote: string): string {
   const isPlain = !text.includes(quote) && !text.includes("\\");
   return quote + (isPlain ? text : text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`)) + quote;

@@ -107,6 +107,7 @@ export class Matcher {
   }
 }
 
+/** Apart from its caller, since V8 would drop the compiled loop each time that it reached the code after it. */
 function fillGaps(
   pairs: Pairs,
   marks: Uint8Array,
