@@ -1,10 +1,10 @@
-import { type BridgeEnd, type CancelFlag, readTextFile, type ScriptCommand, ScriptRunner } from "../core/host.ts";
+import type { EngineThread } from "../api/engine-thread.ts";
+import { openSession } from "../api/wiring.ts";
+import { type CancelFlag, readTextFile, type ScriptCommand, ScriptRunner } from "../core/host.ts";
 import { FORMATS } from "./formats/index.ts";
-import { OutputClosed } from "./output.ts";
-import { type ProgramRequest, ServedProgram } from "./program/served-program.ts";
+import { OutputClosed } from "./output/output.ts";
+import { Reporter, type Setup, type Terminal } from "./output/reporter.ts";
 import { complete } from "./prompt/completion.ts";
-import { Reporter, type Setup, type Terminal } from "./reporter.ts";
-import { openSession } from "./wiring.ts";
 
 export interface Script {
   readonly name: string;
@@ -12,11 +12,12 @@ export interface Script {
   readonly text?: string;
 }
 
+export type ExecutorThread = EngineThread<Executor>;
+
 /** What the main thread can ask of the executor's thread. */
 export class Executor {
   readonly #cancel: CancelFlag;
   #opened: { runner: ScriptRunner; reporter: Reporter } | undefined;
-  #program: ServedProgram | undefined;
 
   constructor(cancel: CancelFlag) {
     this.#cancel = cancel;
@@ -24,7 +25,7 @@ export class Executor {
 
   async open(setup: Setup): Promise<void> {
     const reporter = new Reporter(setup, await FORMATS[setup.options.format]());
-    const session = await openSession(setup, this.#program?.console ?? reporter.console, this.#cancel);
+    const session = await openSession(setup, reporter.console, this.#cancel);
     this.#opened = { reporter, runner: new ScriptRunner(session, reporter.observer(session.context)) };
   }
 
@@ -60,15 +61,6 @@ export class Executor {
 
   async runTests(files: readonly string[]): Promise<boolean> {
     return (await import("./testing/run-tests.ts")).runTests(files, this.#state.runner.session);
-  }
-
-  /** Called before `open` by a program that uses the API. */
-  serveProgram(end: BridgeEnd): void {
-    this.#program = new ServedProgram(end);
-  }
-
-  forProgram(request: ProgramRequest): Promise<unknown> | undefined {
-    return this.#program?.serve(request, this.#state.runner.session);
   }
 
   async close(): Promise<void> {

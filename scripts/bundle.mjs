@@ -3,12 +3,16 @@ import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 
-/** The entries of each bundle. cli/entries/NAME.ts becomes dist/NAME.js. */
-const PROGRAMS = { front: ["terzo", "data-server", "spark-relay"], engine: ["executor", "task-slot"] };
+/** The entries of each bundle. LAYER/NAME is LAYER/entries/NAME.ts, and becomes dist/NAME.js. */
+const PROGRAMS = {
+  front: ["cli/terzo", "api/data-server", "api/spark-relay"],
+  engine: ["cli/executor", "api/program-executor", "api/task-slot"],
+};
+const programs = (name) => PROGRAMS[name].map((entry) => [basename(entry), `${entry.replace("/", "/entries/")}.ts`]);
 /** What the package exports: NAME.ts becomes dist/NAME.mjs. They lie in the engine's bundle, and share its classes. */
 const LIBRARIES = ["index", "engine"];
 
@@ -59,7 +63,7 @@ async function bundle(name, sources) {
     mainFields: ["module", "main"],
     external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
     // msgpackr's entry for Node.js adds a native string decoder, which is slow to load and no faster on Terzo's data.
-    alias: { "string-width": "./cli/text-width.ts", msgpackr: "./node_modules/msgpackr/index.js" },
+    alias: { "string-width": "./cli/output/text-width.ts", msgpackr: "./node_modules/msgpackr/index.js" },
     // Also drops comments, which leaves pure ASCII: that is read three times as fast. Stack traces keep their names.
     minifyWhitespace: true,
     lineLimit: 120,
@@ -79,8 +83,8 @@ const bundleUrl = require("node:url").pathToFileURL(bundlePath).href;`,
 }
 
 function writeEntries(runEntry) {
-  for (const [name, entries] of Object.entries(PROGRAMS)) {
-    for (const entry of entries) {
+  for (const name of Object.keys(PROGRAMS)) {
+    for (const [entry] of programs(name)) {
       const code = `#!/usr/bin/env node\nrequire("./load-bundle.js").runEntry("${name}", "${entry}");\n`;
       writeFileSync(`dist/${entry}.js`, code, { mode: 0o755 });
     }
@@ -119,11 +123,10 @@ for (const file of readdirSync("dist")) if (file !== "types") rmSync(join("dist"
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 
-const programs = (name) => PROGRAMS[name].map((entry) => [entry, `cli/entries/${entry}.ts`]);
 const [front, engine] = await Promise.all([
   bundle("front", programs("front")),
   bundle("engine", [...programs("engine"), ...LIBRARIES.map((entry) => [entry, `${entry}.ts`])]),
-  build({ ...COMMON_JS, entryPoints: ["cli/load-bundle.ts"], outdir: "dist" }),
+  build({ ...COMMON_JS, entryPoints: ["api/entries/load-bundle.ts"], outdir: "dist" }),
 ]);
 const { runEntry } = createRequire(import.meta.url)("../dist/load-bundle.js");
 writeEntries(runEntry);

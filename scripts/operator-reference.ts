@@ -1,7 +1,7 @@
 // Writes docs/operators/ from the definitions. With --check, only says whether the pages are up to date.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { markdownTable } from "markdown-table";
-import { builtInAlgebras } from "../cli/built-in-algebras.ts";
+import { builtInAlgebras } from "../api/built-in-algebras.ts";
 import { type OperatorEntry, operatorEntries, Registry, type TypeEntry, typeEntries } from "../core/host.ts";
 import type { Algebra } from "../core/index.ts";
 

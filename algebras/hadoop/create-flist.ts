@@ -1,4 +1,4 @@
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import { operator, sameType, type Tuple, tuplesOf, UserError } from "../../core/index.ts";
 import { copyOn, pinFile } from "../../psfs/named-files.ts";
 import { MAX_PARTS } from "../../psfs/partition.ts";

@@ -1,6 +1,6 @@
 // What a planner may know of an flist.
 
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import type { Context } from "../../core/index.ts";
 import type { Statistics } from "../../psfs/piece-writer.ts";
 import { type Flist, type Partitioning, piecesOfRows } from "./flist.ts";

@@ -1,4 +1,4 @@
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import type { Expression } from "../../cluster/program.ts";
 import { type Argument, type Context, isStream, type Type, UserError, unwrap } from "../../core/index.ts";
 import type { Piece } from "../../psfs/piece.ts";

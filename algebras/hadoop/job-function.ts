@@ -1,6 +1,6 @@
 // Cuts a job's function loose from the master: whatever it uses from there becomes an input of its tasks.
 
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import { type Expression, encodePlan, type ProgramInput } from "../../cluster/program.ts";
 import {
   type Argument,

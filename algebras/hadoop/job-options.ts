@@ -1,4 +1,4 @@
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import {
   type Argument,
   type Call,

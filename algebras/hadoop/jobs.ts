@@ -1,7 +1,7 @@
 // What map and reduce jobs share.
 
-import { cluster } from "../../cluster/cluster.ts";
-import type { Job, TaskRequest } from "../../cluster/job.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
+import type { Job, TaskRequest } from "../../cluster/master/job.ts";
 import { decodeStatistics, type Expression, encode, type ProgramOutput } from "../../cluster/program.ts";
 import type { Context, Type } from "../../core/index.ts";
 import { mergeStatistics } from "../../psfs/piece-writer.ts";

@@ -1,5 +1,5 @@
-import { cluster } from "../../cluster/cluster.ts";
-import type { TaskRecord } from "../../cluster/history.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
+import type { TaskRecord } from "../../cluster/master/history.ts";
 import { type Context, type DataType, operator, Schema, type SystemTable, streamOfRows } from "../../core/index.ts";
 import { psfsNode } from "../../psfs/node.ts";
 import { int, real, string, text } from "../standard/index.ts";

@@ -1,6 +1,6 @@
 // A name that a script gives to an flist makes its pieces visible as PSFS files.
 
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import {
   type Argument,
   type Context,

@@ -1,4 +1,4 @@
-import type { Bucket, TaskRequest } from "../../cluster/job.ts";
+import type { Bucket, TaskRequest } from "../../cluster/master/job.ts";
 import { type Argument, type Binding, type Call, operator, type Type, tupleWithin } from "../../core/index.ts";
 import { int, real } from "../standard/index.ts";
 import { type Computation, type Flist, type FlistInput, flistOf, homeOf, newFlist } from "./flist.ts";

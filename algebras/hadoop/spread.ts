@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { cluster } from "../../cluster/cluster.ts";
+import { cluster } from "../../cluster/master/cluster.ts";
 import { type Argument, operator, type Stream, streamType, type Type, UserError, unwrap } from "../../core/index.ts";
 import { checkWorkFileName } from "../../psfs/folder.ts";
 import { reached, waitForAll } from "../../psfs/node.ts";

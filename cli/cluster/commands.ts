@@ -1,8 +1,8 @@
 import type { Argv } from "yargs";
-import type { ExecutorThread } from "../executor-thread.ts";
-import { algebraOption, parseCount, parsed, parseMemory, repeatable, single } from "../option-values.ts";
-import { MOST_SERVERS } from "../options.ts";
-import { reportFailure } from "../with-session.ts";
+import { MOST_SERVERS } from "../../api/options.ts";
+import { algebraOption, parseCount, parsed, parseMemory, repeatable, single } from "../arguments/option-values.ts";
+import { reportFailure } from "../commands/with-session.ts";
+import type { ExecutorThread } from "../executor.ts";
 
 const MOST_SLOTS = 256;
 

@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { keyFileOf } from "../../api/cluster-options.ts";
 import { addServer, catalogText, type Entry, parseEntry, readCatalog } from "../../cluster/catalog.ts";
 import { messageOf, UserError } from "../../core/front.ts";
 import { newKeys, writeKeys } from "../../psfs/keys.ts";
-import { keyFileOf } from "../cluster-options.ts";
 
 /** `terzo cluster init`. Gives the exit status. */
 export function initCluster(file: string, master: string | undefined, entries: readonly string[]): number {

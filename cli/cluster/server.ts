@@ -1,15 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { keyFileOf, patienceMs, type ServerSettings } from "../../api/cluster-options.ts";
+import { LEAST_MEMORY } from "../../api/options.ts";
+import { tuneForTasks } from "../../api/v8-tuning.ts";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
-import { startDataServer } from "../../cluster/data-server.ts";
+import { startDataServer } from "../../cluster/server/data-server.ts";
 import { defaultMemory, messageOf, UserError } from "../../core/front.ts";
 import { readKeys } from "../../psfs/keys.ts";
 import { Network } from "../../psfs/sockets.ts";
-import { keyFileOf, patienceMs, type ServerSettings } from "../cluster-options.ts";
-import { EXIT, LEAST_MEMORY } from "../options.ts";
-import { counted } from "../terminal-text.ts";
-import { tuneForTasks } from "../v8-tuning.ts";
+import { EXIT } from "../arguments/options.ts";
+import { counted } from "../output/terminal-text.ts";
 
 /** Other sessions' tasks die with the process, so a slow task gets much longer to stop than on a local server. */
 const CANCEL_GRACE_MS = 30_000;

@@ -1,5 +1,6 @@
 import bytes from "bytes";
 import { markdownTable } from "markdown-table";
+import { keyFileOf, patienceMs } from "../../api/cluster-options.ts";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
 import { serverProtocol } from "../../cluster/protocol.ts";
 import { messageOf } from "../../core/front.ts";
@@ -7,9 +8,8 @@ import { randomId } from "../../psfs/folder.ts";
 import { readKeys } from "../../psfs/keys.ts";
 import { Link } from "../../psfs/rpc.ts";
 import { Network } from "../../psfs/sockets.ts";
-import { keyFileOf, patienceMs } from "../cluster-options.ts";
-import { EXIT } from "../options.ts";
-import { visibleText } from "../terminal-text.ts";
+import { EXIT } from "../arguments/options.ts";
+import { visibleText } from "../output/terminal-text.ts";
 
 /** Someone is waiting for the answer, and no job depends on it. */
 const PATIENCE_MS = 3000;

@@ -1,6 +1,6 @@
 import type { Result } from "../../core/host.ts";
 import type { Context } from "../../core/index.ts";
-import type { Output } from "../output.ts";
+import type { Output } from "../output/output.ts";
 
 export const FORMAT_NAMES = ["table", "nested", "json", "csv", "geojson"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];

@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import type cliTruncate from "cli-truncate";
 import { markdownTable } from "markdown-table";
-import type { Output } from "../output.ts";
-import { counted, visibleLine } from "../terminal-text.ts";
-import textWidth from "../text-width.ts";
+import type { Output } from "../output/output.ts";
+import { counted, visibleLine } from "../output/terminal-text.ts";
+import textWidth from "../output/text-width.ts";
 import type { View } from "./format.ts";
 
 export interface Grid {

@@ -1,6 +1,6 @@
 import { type Rows, rowsOf, rowToPlain, type TypedValue, valueToPlain } from "../../core/host.ts";
 import { type Attribute, type Context, Schema, Table } from "../../core/index.ts";
-import type { Output } from "../output.ts";
+import type { Output } from "../output/output.ts";
 import type { Format } from "./format.ts";
 
 // JSON has no undefined and no infinities; left alone, the one would vanish and the others turn into null.

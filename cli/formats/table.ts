@@ -8,7 +8,7 @@ import {
   valueToList,
 } from "../../core/host.ts";
 import { type Context, type DataType, describeType, type NestedList, writeList } from "../../core/index.ts";
-import { visibleText } from "../terminal-text.ts";
+import { visibleText } from "../output/terminal-text.ts";
 import type { Format } from "./format.ts";
 import { drawGrid } from "./grid.ts";
 

@@ -1,9 +1,9 @@
 import { createInterface, type Interface } from "node:readline/promises";
 import { Readable } from "node:stream";
 import { type ScriptCommand, ScriptCutter, strictDecoder } from "../../core/front.ts";
-import type { ExecutorThread } from "../executor-thread.ts";
-import { EXIT, type Options } from "../options.ts";
-import { terminal, withSession } from "../with-session.ts";
+import { EXIT, type Options } from "../arguments/options.ts";
+import { terminal, withSession } from "../commands/with-session.ts";
+import type { ExecutorThread } from "../executor.ts";
 import { HistoryFile } from "./history-file.ts";
 
 const GREETING = "Terzo. End a command with ; and try help. Tab completes, Ctrl-C cancels, Ctrl-D quits.\n";

@@ -1,7 +1,7 @@
 import { describeFaults, describeNode } from "../../psfs/piece.ts";
 import type { ReplyOf } from "../../psfs/rpc.ts";
+import type { Assignment, Stage } from "../master/runner.ts";
 import type { Report } from "../protocol.ts";
-import type { Assignment, Stage } from "../runner.ts";
 import type { DispatchProtocol } from "./protocol.ts";
 
 /**

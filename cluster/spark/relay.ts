@@ -1,7 +1,7 @@
 import { Link } from "../../psfs/rpc.ts";
 import type { Network } from "../../psfs/sockets.ts";
+import { reportOfFailure } from "../master/runner.ts";
 import { type ServerProtocol, serverProtocol } from "../protocol.ts";
-import { reportOfFailure } from "../runner.ts";
 import { type DispatchProtocol, dispatchProtocol } from "./protocol.ts";
 
 /** Does the tasks of a Spark executor: fetches an order from the master, has a server run it, and reports back. */

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { builtInAlgebras } from "../../cli/built-in-algebras.ts";
+import { builtInAlgebras } from "../../api/built-in-algebras.ts";
 import { checkDefinitions } from "../../cli/testing/definitions.ts";
 import { TestedSession } from "../../cli/testing/tested-session.ts";
 import { openSession } from "../support/session.js";

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { builtInAlgebras } from "../../cli/built-in-algebras.ts";
+import { builtInAlgebras } from "../../api/built-in-algebras.ts";
 import { admitPlugIns } from "../../core/host.ts";
 import { algebra, dataType, int, numbersIn, scalar } from "../../index.ts";
 import { openSession } from "./session.js";

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { livePieces } from "../../algebras/hadoop/index.ts";
-import { builtInAlgebras } from "../../cli/built-in-algebras.ts";
-import { attachCluster } from "../../cluster/attach.ts";
+import { builtInAlgebras } from "../../api/built-in-algebras.ts";
+import { attachCluster } from "../../cluster/master/attach.ts";
 import { cutScript, resultToList, Session, valueToPlain } from "../../core/host.ts";
 import { writeList } from "../../core/index.ts";
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { builtInAlgebras } from "../../../cli/built-in-algebras.ts";
+import { builtInAlgebras } from "../../../api/built-in-algebras.ts";
 import { Registry } from "../../../core/host.ts";
 import { algebra, int, scalar } from "../../../index.ts";
 import { openSession } from "../../support/session.js";

@@ -1,0 +1,26 @@
+// A thread of a data server that runs tasks.
+
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import type { SlotGreeting, SlotSetup } from "../../cluster/server/slot.ts";
+import { TaskExecutor } from "../../cluster/server/task-executor.ts";
+import { Registry, toPlainError } from "../../core/host.ts";
+import { builtInAlgebras } from "../built-in-algebras.ts";
+import type { ServerSettings } from "../cluster-options.ts";
+import { loadPlugIns } from "../load-algebras.ts";
+
+const port = parentPort as MessagePort;
+const setup = workerData as SlotSetup<ServerSettings>;
+const greet = (greeting: SlotGreeting) => port.postMessage(greeting);
+
+async function start(): Promise<void> {
+  const registry = new Registry(builtInAlgebras, await loadPlugIns(setup.settings.algebras, setup.settings.origin));
+  const executor = new TaskExecutor(registry, setup, setup.settings.memory);
+  port.on("message", (order) => (order ? port.postMessage(executor.run(order)) : executor.open.forgetRemoved()));
+  greet({ algebras: registry.algebras.map(({ name }) => name) });
+}
+
+start().catch((error) => {
+  greet({ error: toPlainError(error) });
+  // The server reports the error, and is then ended by whoever started it.
+  port.on("message", () => {});
+});

@@ -1,0 +1,299 @@
+// The cluster as a query on the master sees it. Everything here blocks.
+
+import bytes from "bytes";
+import { type Bridge, Cancelled } from "../../core/host.ts";
+import { type Context, type Schema, type Stream, service, type Type, UserError, unwrap } from "../../core/index.ts";
+import { type Folder, randomId } from "../../psfs/folder.ts";
+import type { FileOnNode } from "../../psfs/named-files.ts";
+import { type Peers, PsfsNode, reached, waitForAll } from "../../psfs/node.ts";
+import {
+  type CopyFault,
+  describeNode,
+  MASTER,
+  type Owner,
+  type Piece,
+  type Scope,
+  scopePrefix,
+} from "../../psfs/piece.ts";
+import { scanPieces, withPiece } from "../../psfs/piece-reader.ts";
+import { writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
+import { Unreadable } from "../../psfs/remote-source.ts";
+import type { CoordinatorHandlers, ServerStatus } from "./coordinator.ts";
+import type { JobRecord } from "./history.ts";
+import type { Job, JobResult } from "./job.ts";
+import { MAX_ATTEMPTS } from "./scheduler.ts";
+
+/** A value up to this size travels inside each task. */
+const SMALL_VALUE_BYTES = 4096;
+
+export interface ClusterSetup {
+  readonly folder: Folder;
+  /** The number of data servers. Without any, there is no bridge. */
+  readonly size: number;
+  readonly bridge: Bridge<CoordinatorHandlers> | undefined;
+  databaseName(): string | undefined;
+}
+
+export class Cluster {
+  readonly size: number;
+  readonly node: PsfsNode;
+  /** The ids of pieces that were made durable. Whoever reclaims pieces empties it. */
+  readonly kept = new Set<string>();
+  #session: string | undefined;
+  #command = 1;
+  #home: string | undefined;
+  #owner: Owner | undefined;
+  #roster: readonly ServerStatus[] = [];
+  #isCommandAnnounced = false;
+  #names = 0;
+  #hasAliased = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly setup: ClusterSetup,
+  ) {
+    this.size = setup.size;
+    this.node = new PsfsNode(context, {
+      folder: setup.folder,
+      number: MASTER,
+      serverCount: setup.size,
+      owner: () => this.#ownerOfCommand(),
+      prefix: () => scopePrefix(this.#scope),
+      peers: () => this.#coordinator as unknown as Peers,
+    });
+  }
+
+  /** The servers' ids and addresses. The first command that asks starts them. */
+  get roster(): readonly Pick<ServerStatus, "id" | "address">[] {
+    void this.#coordinator;
+    return this.#roster;
+  }
+
+  get hasStarted(): boolean {
+    return this.#roster.length > 0;
+  }
+
+  status(): readonly ServerStatus[] {
+    return this.size > 0 ? this.#coordinator.call("status") : [];
+  }
+
+  jobs(): readonly JobRecord[] {
+    return this.setup.bridge?.call("jobs") ?? [];
+  }
+
+  newName(): string {
+    return `Flist_${this.#scope.session}_${++this.#names}`;
+  }
+
+  run(job: Job): JobResult["outputs"] {
+    const { console } = this.context;
+    const total = job.stages.reduce((sum, { tasks }) => sum + tasks.length, 0);
+    try {
+      let state = this.#coordinator.call("runJob", job);
+      for (; typeof state === "number"; state = this.#coordinator.call("awaitJob"))
+        console.progress(job.label, state, total);
+      for (const { warning, line } of state.printed) console[warning ? "warn" : "print"](line);
+      return state.outputs;
+    } finally {
+      console.progress(job.label, total, total);
+    }
+  }
+
+  /** The piece as it can be read now, computed again if it was lost. */
+  settled(piece: Piece): Piece {
+    return this.#coordinator.call("locate", piece);
+  }
+
+  *collect(pieces: readonly Piece[], schema: Schema, attributes: readonly string[]): Stream {
+    const carried = this.#coordinator.call("locateCarried", pieces);
+    for (const [i, wanted] of pieces.entries()) {
+      let delivered = 0;
+      for (let tries = 1; ; tries++) {
+        const piece = carried[i] ?? this.settled(wanted);
+        let seen = 0;
+        try {
+          for (const batch of scanPieces(this.node, [piece], schema, attributes)) {
+            seen += batch.length;
+            if (seen > delivered) yield batch.slice(Math.max(0, batch.length - (seen - delivered)), batch.length);
+            delivered = Math.max(delivered, seen);
+          }
+          break;
+        } catch (error) {
+          this.#recover(piece, error, tries, delivered === 0);
+        }
+      }
+    }
+  }
+
+  /** The attribute value that a task left. */
+  fetch(wanted: Piece, type: Type): unknown {
+    for (let tries = 1; ; tries++) {
+      const piece = this.settled(wanted);
+      try {
+        return withPiece(this.node, piece, type, (value) => value);
+      } catch (error) {
+        this.#recover(piece, error, tries, true);
+      }
+    }
+  }
+
+  /** Sends a value of the master, or the tuples of a stream, to every server. */
+  broadcast(label: string, type: Type, value: unknown, attributes: readonly string[] | undefined): Piece {
+    const { limit } = this.context.memory;
+    const element = unwrap(type, "stream");
+    const options = { attributes, carried: SMALL_VALUE_BYTES, fileless: true };
+    const { piece } = element
+      ? writeStream(this.node, this.context.registry.schemaOf(element), value as Stream, options)
+      : writeValuePiece(this.node, type, value, options);
+    if (piece.nodes.length === 0) return piece;
+    if (piece.bytes <= limit) return this.distribute(piece);
+    throw new UserError(
+      `${label} has ${bytes(piece.bytes)}, too much to send to servers that have ${bytes(limit)} of memory`,
+      {
+        hint: "spread it and use hadoopReduce2 or para, or raise --memory",
+      },
+    );
+  }
+
+  /** Moves a new piece of the master to all servers that can be reached. */
+  distribute(piece: Piece): Piece {
+    const servers = this.roster.map((_, i) => i + 1);
+    const results = waitForAll(servers.map((server) => this.node.upload(server, piece.id)));
+    const nodes = servers.filter((_, i) => "value" in results[i]);
+    if (nodes.length === 0) reached(results[0]);
+    return { ...piece, nodes, content: undefined };
+  }
+
+  /** Moves new pieces of the master to the servers that they name, each server taking one at a time. */
+  deliver(pieces: readonly Piece[]): void {
+    const queues = this.roster.map((_, i) => pieces.filter(({ nodes }) => nodes.includes(i + 1)));
+    const rounds = Math.max(...queues.map(({ length }) => length));
+    for (let round = 0; round < rounds; round++) {
+      this.context.console.progress("spread", round, rounds);
+      waitForAll(queues.flatMap((queue, i) => (queue[round] ? [this.node.upload(i + 1, queue[round].id)] : []))).map(
+        reached,
+      );
+    }
+    this.context.console.progress("spread", rounds, rounds);
+  }
+
+  alias(aliases: readonly (FileOnNode & { readonly id: string })[]): void {
+    this.#hasAliased = true;
+    const nodes = [...new Set(aliases.map(({ node }) => node))];
+    const ask = (node: number) =>
+      this.node.ask(node, "alias", { aliases: aliases.filter((each) => each.node === node) });
+    waitForAll(nodes.map(ask)).map(reached);
+  }
+
+  /** Makes the pieces that this command made durable. Gives what each has become, by its old id. */
+  keep(pieces: readonly Piece[]): Map<string, Piece> {
+    const prefix = `${scopePrefix(this.#scope)}-`;
+    const result = new Map<string, Piece>();
+    let open = [
+      ...new Map(
+        pieces.filter(({ id, nodes }) => id.startsWith(prefix) && nodes.length > 0).map((piece) => [piece.id, piece]),
+      ).values(),
+    ];
+    for (let tries = 1; open.length > 0; tries++) {
+      // A copy on a server that is away just now is worth waiting for.
+      const current = open.map((piece) => {
+        const found = this.settled(piece);
+        return found.id === piece.id ? piece : { ...found, content: undefined };
+      });
+      const faultsOf = this.#keepCopies(current);
+      open = open.filter((original, i) => {
+        const [piece, faults] = [current[i], faultsOf(current[i])];
+        const nodes = piece.nodes.filter((node) => !faults.some((fault) => fault.node === node));
+        if (nodes.length === 0) this.#recover(piece, new Unreadable(piece.id, faults), tries, true);
+        else
+          for (const { node } of faults)
+            this.context.console.warn(`${describeNode(node)} keeps no copy of piece ${piece.id}`);
+        result.set(original.id, { ...piece, nodes });
+        return nodes.length === 0;
+      });
+    }
+    return result;
+  }
+
+  /** Stops what the command left running, and frees the pieces that it did not keep. */
+  endCommand(): void {
+    this.node.fileTypes.clear();
+    if (!this.#owner) return;
+    // The next command must not see the names of pieces that are about to go.
+    if (this.#hasAliased) this.#tidy("finishNow");
+    else if (this.#isCommandAnnounced) this.setup.bridge?.notify("finish");
+    this.#hasAliased = false;
+    this.node.discardLeftovers(this.#scope);
+    this.#command++;
+    this.#owner = undefined;
+    this.#isCommandAnnounced = false;
+  }
+
+  leaveDatabase(): void {
+    if (this.hasStarted) this.#tidy("leaveDatabase");
+  }
+
+  /** It goes on even if the user does not want to wait for it. */
+  #tidy(step: "finishNow" | "leaveDatabase"): void {
+    try {
+      this.setup.bridge?.call(step);
+    } catch (error) {
+      if (!(error instanceof Cancelled)) throw error;
+    }
+  }
+
+  get #scope(): Scope {
+    this.#session ??= randomId();
+    return { session: this.#session, command: this.#command };
+  }
+
+  get #coordinator(): Bridge<CoordinatorHandlers> {
+    const { bridge } = this.setup;
+    if (!bridge) throw noServers();
+    if (this.#isCommandAnnounced) return bridge;
+    const owner = this.#ownerOfCommand();
+    if (this.hasStarted && this.#roster.every(({ id }) => id)) bridge.notify("resume", owner, this.#scope);
+    else
+      this.#roster = bridge.call(
+        "start",
+        owner,
+        this.#scope,
+        this.context.registry.algebras.map(({ name }) => name),
+      );
+    this.#isCommandAnnounced = true;
+    return bridge;
+  }
+
+  #ownerOfCommand(): Owner {
+    this.#home ??= this.setup.folder.readId();
+    // A database's name begins with a letter.
+    this.#owner ??= { home: this.#home, database: this.setup.databaseName() ?? `_${this.#scope.session}` };
+    return this.#owner;
+  }
+
+  /** Returns if reading the piece is worth another try. */
+  #recover(piece: Piece, error: unknown, tries: number, isUnused: boolean): void {
+    if (!(error instanceof Unreadable) || tries >= MAX_ATTEMPTS + piece.nodes.length) throw error;
+    this.#coordinator.call("complain", piece, error.faults, isUnused);
+  }
+
+  #keepCopies(pieces: readonly Piece[]): (piece: Piece) => CopyFault[] {
+    for (const { id } of pieces) this.kept.add(id);
+    const servers = [...new Set(pieces.flatMap(({ nodes }) => nodes))];
+    const idsOn = (server: number) => pieces.filter(({ nodes }) => nodes.includes(server)).map(({ id }) => id);
+    const answers = waitForAll(servers.map((server) => this.node.ask(server, "keep", { ids: idsOn(server) })));
+    return ({ id, nodes }) =>
+      nodes.flatMap((node): CopyFault[] => {
+        const answer = answers[servers.indexOf(node)];
+        if ("unreachable" in answer) return [{ node, cause: "unreachable" }];
+        return answer.value.includes(id) ? [{ node, cause: "missing" }] : [];
+      });
+  }
+}
+
+const noServers = () =>
+  new UserError("there are no data servers", { hint: "start Terzo with --servers N or --cluster FILE" });
+
+export const cluster = service<Cluster>("cluster", () => {
+  throw noServers();
+});

@@ -1,0 +1,186 @@
+// The master's side of a cluster, on the thread that owns the sockets. The session calls it over a bridge.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Router } from "zeromq";
+import type { Folder } from "../../psfs/folder.ts";
+import { LinkPool, peerHandlers } from "../../psfs/peers.ts";
+import { type CopyFault, MASTER, type Owner, type Piece, type Scope } from "../../psfs/piece.ts";
+import { psfsHandlers, psfsProtocol } from "../../psfs/protocol.ts";
+import { serve } from "../../psfs/rpc.ts";
+import type { Network } from "../../psfs/sockets.ts";
+import { CommandRun } from "./command-run.ts";
+import type { Fleet } from "./fleet.ts";
+import { History, type JobRecord } from "./history.ts";
+import type { Job, JobResult } from "./job.ts";
+import type { Member } from "./member.ts";
+import { Membership } from "./membership.ts";
+import type { JobRunner } from "./runner.ts";
+import { MAX_ATTEMPTS, type ServerState } from "./scheduler.ts";
+
+const PROGRESS_INTERVAL_MS = 100;
+/** One message frees the pieces of all the commands that end within this time. */
+const TIDY_DELAY_MS = 50;
+/** What a server has not freed by then, it frees later. */
+const LONGEST_TIDY_MS = 2000;
+
+export interface CoordinatorOptions {
+  readonly fleet: Fleet;
+  readonly network: Network;
+  readonly runner: JobRunner;
+  /** The master's own PSFS folder. */
+  readonly folder: Folder;
+}
+
+export interface ServerStatus {
+  /** Unknown while it has never answered. */
+  readonly id: string | undefined;
+  readonly address: string;
+  readonly state: ServerState;
+  readonly problem: string | undefined;
+  readonly pid: number | undefined;
+  readonly slots: number | undefined;
+  readonly outages: number;
+}
+
+export class Coordinator {
+  readonly #history = new History();
+  readonly #links: LinkPool;
+  #membership: Membership | undefined;
+  #socket: Promise<Router> | undefined;
+  #command: CommandRun | undefined;
+  /** The end of the latest command, which a server that was away hears of when it returns. */
+  #finished: { owner: Owner; scope: Scope } | undefined;
+  #tidyTimer: NodeJS.Timeout | undefined;
+  #tidying: Promise<unknown> | undefined;
+  #job: { record: JobRecord; result: Promise<JobResult> } | undefined;
+
+  constructor(private readonly options: CoordinatorOptions) {
+    this.#links = new LinkPool(options.network);
+  }
+
+  /** All but `start` and `jobs` need a command to have been started. */
+  handlers() {
+    const membership = () => this.#membership as Membership;
+    const command = () => this.#command as CommandRun;
+    return {
+      ...peerHandlers(this.#links, {
+        addressOf: (node) => membership().addressOnceUp(node),
+        tries: MAX_ATTEMPTS,
+        signal: () => this.#command?.signal,
+      }),
+      start: (owner: Owner, scope: Scope, algebras: readonly string[]) => this.#start(owner, scope, algebras),
+      /** Like `start`, once every server is known. */
+      resume: (owner: Owner, scope: Scope) => this.#begin(owner, scope, membership()),
+      status: () => membership().members.map(statusOf),
+      runJob: (job: Job) => this.#runJob(command(), job),
+      awaitJob: () => this.#awaitJob(),
+      locateCarried: (pieces: readonly Piece[]) => command().locateCarried(pieces),
+      locate: (piece: Piece) => command().locate(piece),
+      complain: (piece: Piece, faults: readonly CopyFault[], isUnused: boolean) =>
+        command().complain(piece, faults, isUnused),
+      finish: () => this.#finish(),
+      finishNow: () => this.#finishNow(),
+      leaveDatabase: () => this.#leaveDatabase(),
+      jobs: () => this.#history.jobs,
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.#finishNow();
+    await this.options.runner.close();
+    this.#membership?.close();
+    this.#links.close();
+    (await this.#socket?.catch(() => undefined))?.close();
+    await this.options.fleet.close();
+  }
+
+  /** The servers are started by the first command that needs them. */
+  async #start(owner: Owner, scope: Scope, algebras: readonly string[]): Promise<ServerStatus[]> {
+    const { fleet, network } = this.options;
+    const onChange = ({ number }: Member) => this.#finished && this.#membership?.tell(number, "finish", this.#finished);
+    this.#membership ??= new Membership({ fleet, network, session: scope.session, algebras, onChange });
+    this.#begin(owner, scope, this.#membership);
+    const [address] = this.#membership.addresses;
+    if (address) this.#socket ??= this.#listen(address, this.#membership);
+    await Promise.all([this.#membership.introduced(), this.#socket]);
+    return this.#membership.members.map(statusOf);
+  }
+
+  #begin(owner: Owner, scope: Scope, membership: Membership): void {
+    if (this.#tidyTimer && this.#finished?.owner.database !== owner.database) this.#tidy();
+    this.#command = new CommandRun(owner, scope, membership);
+  }
+
+  #runJob(command: CommandRun, job: Job): Promise<JobResult | number> {
+    const record = this.#history.begin(job.label);
+    this.#job = { record, result: command.runJob(job, this.options.runner, record) };
+    return this.#awaitJob();
+  }
+
+  /** The result of the running job or, if that takes more than a moment, how many of its tasks are over. */
+  #awaitJob(): Promise<JobResult | number> {
+    const tasks = this.#job?.record.tasks ?? [];
+    return new Promise((resolve, reject) => {
+      const tell = () => resolve(tasks.filter(({ state }) => state === "done" || state === "skipped").length);
+      const timer = setTimeout(tell, PROGRESS_INTERVAL_MS);
+      void this.#job?.result.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  }
+
+  async #listen(address: string, { addresses }: Membership): Promise<Router> {
+    const { network, fleet } = this.options;
+    const socket = await network
+      .bind(address)
+      .catch((error) =>
+        fleet.spareAddress && error.cause?.code === "EADDRINUSE"
+          ? network.bind(fleet.spareAddress)
+          : Promise.reject(error),
+      );
+    addresses[MASTER] = socket.lastEndpoint ?? address;
+    void serve(socket, psfsProtocol, psfsHandlers(this.options.folder));
+    return socket;
+  }
+
+  #finish(): void {
+    const command = this.#command;
+    if (!command) return;
+    command.abort();
+    this.#command = undefined;
+    this.#finished = { owner: command.owner, scope: command.scope };
+    this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_DELAY_MS);
+  }
+
+  async #finishNow(): Promise<void> {
+    this.#finish();
+    if (this.#tidyTimer) this.#tidy();
+    await Promise.race([this.#tidying, sleep(LONGEST_TIDY_MS, undefined, { ref: false })]);
+  }
+
+  /** Another master may open the database next, and must not lose its pieces to a late word of this one. */
+  async #leaveDatabase(): Promise<void> {
+    await this.#finishNow();
+    this.#finished = undefined;
+  }
+
+  #tidy(): void {
+    const [finished, membership] = [this.#finished, this.#membership];
+    clearTimeout(this.#tidyTimer);
+    this.#tidyTimer = undefined;
+    if (!finished || !membership) return;
+    this.#tidying = Promise.all(membership.members.map(({ number }) => membership.tell(number, "finish", finished)));
+  }
+}
+
+export type CoordinatorHandlers = ReturnType<Coordinator["handlers"]>;
+
+function statusOf({ identity, link, state, problem, outages }: Member): ServerStatus {
+  return {
+    id: identity?.id,
+    address: link.address,
+    state,
+    problem,
+    pid: identity?.pid,
+    slots: identity?.slots,
+    outages,
+  };
+}

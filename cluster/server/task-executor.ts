@@ -1,0 +1,150 @@
+// Runs the tasks of one slot, in the slot's thread.
+
+import { createHash } from "node:crypto";
+import {
+  Bridge,
+  checkExpression,
+  evaluate,
+  MemoryBudget,
+  type Registry,
+  rewrite,
+  Store,
+  toPlainError,
+  unpackPlain,
+} from "../../core/host.ts";
+import {
+  type Context,
+  describeType,
+  type Plan,
+  type Service,
+  type Stream,
+  sameType,
+  type Type,
+  UserError,
+  unwrap,
+} from "../../core/index.ts";
+import { Folder } from "../../psfs/folder.ts";
+import { PsfsNode, psfsNode } from "../../psfs/node.ts";
+import { OpenPieces } from "../../psfs/open-pieces.ts";
+import { byHash, writeParts } from "../../psfs/partition.ts";
+import type { PeerHandlers } from "../../psfs/peers.ts";
+import { asUnreadable } from "../../psfs/piece-reader.ts";
+import { type Written, writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
+import { decodeList, encode, type Program } from "../program.ts";
+import type { DoneReport, Order, Report } from "../protocol.ts";
+import type { SlotSetup } from "./slot.ts";
+import { TaskInputs } from "./task-inputs.ts";
+
+/** A result up to this size goes to the master with the report, which saves fetching it. */
+const SMALL_RESULT_BYTES = 64 << 10;
+const MOST_PRINTED_CHARACTERS = 1 << 20;
+
+export class TaskExecutor {
+  readonly open = new OpenPieces();
+  readonly #folder: Folder;
+  readonly #peers: Bridge<PeerHandlers>;
+  readonly #memory: MemoryBudget;
+  readonly #store: Store;
+  readonly #services = new Map<string, unknown>();
+
+  constructor(
+    private readonly registry: Registry,
+    setup: SlotSetup<unknown>,
+    memory: number,
+  ) {
+    this.#folder = new Folder(setup.folder);
+    this.#peers = new Bridge(setup.peers);
+    this.#memory = new MemoryBudget(memory);
+    this.#store = new Store(this.#memory, setup.scratch);
+  }
+
+  run(order: Order): Report {
+    const started = performance.now();
+    const printed: DoneReport["printed"] = [];
+    try {
+      const program = unpackPlain(order.program) as Program;
+      const written = [...this.#compute(program, this.#nodeFor(order, program, printed))];
+      const statistics = written[0]?.[1].statistics;
+      return {
+        kind: "done",
+        digest: createHash("sha1")
+          .update(written.map(([key, { digest }]) => `${key} ${digest}`).join())
+          .digest("base64"),
+        outputs: written.map(([key, { piece }]) => [key, piece]),
+        statistics: statistics && encode(statistics),
+        printed,
+        ms: performance.now() - started,
+      };
+    } catch (error) {
+      const unreadable = asUnreadable(error);
+      const isInput = order.inputs.some((pieces) => pieces.some(({ id }) => id === unreadable?.piece));
+      // Places in the task's list mean nothing in the user's script.
+      if (!unreadable || !isInput) return { kind: "error", error: { ...toPlainError(error), span: undefined } };
+      this.open.forget(unreadable.piece);
+      return { kind: "unreadable", piece: unreadable.piece, faults: [...unreadable.faults] };
+    } finally {
+      this.open.endTask();
+      this.#store.reclaim();
+    }
+  }
+
+  #nodeFor(order: Order, program: Program, printed: DoneReport["printed"]): PsfsNode {
+    let room = MOST_PRINTED_CHARACTERS;
+    const print = (warning: boolean) => (line: string) => {
+      if (room < 0) return;
+      room -= line.length + 1;
+      printed.push(
+        room < 0 ? { warning: true, line: `data server ${order.node} printed more than is shown` } : { warning, line },
+      );
+    };
+    const context: Context = {
+      registry: this.registry,
+      objects: new TaskInputs(program, order.inputs, this.open, () => node),
+      memory: this.#memory,
+      store: this.#store,
+      console: { print: print(false), warn: print(true), progress() {} },
+      encoding: program.encoding,
+      checkCancelled: () => this.#peers.cancel.check(),
+      use: <T>({ token, create }: Service<T>): T => {
+        if (token === psfsNode.token) return node as T;
+        if (!this.#services.has(token)) this.#services.set(token, create(context));
+        return this.#services.get(token) as T;
+      },
+    };
+    const node: PsfsNode = new PsfsNode(context, {
+      folder: this.#folder,
+      number: order.node,
+      serverCount: order.addresses.length - 1,
+      owner: () => order.owner,
+      prefix: () => order.id,
+      peers: () => this.#peers,
+    });
+    return node;
+  }
+
+  #compute(program: Program, node: PsfsNode): Map<number, Written> {
+    const { context } = node;
+    const { output } = program;
+    const plan = checkedPlan(program, context);
+    if (output.form === "value") {
+      const options = { statistics: true, carried: context.registry.dataType(plan.type) ? SMALL_RESULT_BYTES : 0 };
+      return new Map([[0, writeValuePiece(node, plan.type, evaluate(plan, context), options)]]);
+    }
+    const schema = context.registry.schemaOf(unwrap(plan.type, "stream") as Type);
+    const { attributes = schema.names } = output;
+    const needed = new Set(output.form === "buckets" ? [...attributes, output.key] : attributes);
+    const stream = evaluate(plan, context, { needed }) as Stream;
+    if (output.form === "stream") {
+      return new Map([[0, writeStream(node, schema, stream, { ...output, carried: SMALL_RESULT_BYTES })]]);
+    }
+    return writeParts(node, schema, byHash(stream, schema, schema.names.indexOf(output.key), output.count), {
+      attributes,
+    });
+  }
+}
+
+function checkedPlan({ list, type }: Program, context: Context): Plan {
+  const plan = checkExpression(decodeList(list), context);
+  if (sameType(plan.type, type)) return rewrite(plan, context).plan;
+  throw new UserError(`the function gives ${describeType(plan.type)} here, but ${describeType(type)} on the master`);
+}
