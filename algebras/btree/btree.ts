@@ -1,4 +1,4 @@
-import { sortStream } from "../relational/index.ts";
+import { sortStream } from "../../core/index.ts";
 import { entriesIn, TreeBuilder } from "./building.ts";
 import type { IndexKind } from "./kind.ts";
 import { entrySchema } from "./paged-index.ts";

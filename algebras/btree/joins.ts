@@ -10,9 +10,10 @@ import {
   type RewriteRule,
   Schema,
   type Stream,
+  sortStream,
   streamType,
 } from "../../core/index.ts";
-import { sortStream, TID, TOWNS, tid, withFetched } from "../relational/index.ts";
+import { TID, TOWNS, tid, withFetched } from "../relational/index.ts";
 import { BTREE } from "./btree.ts";
 import { type IndexKind, indexArgument } from "./kind.ts";
 import type { PagedIndex } from "./paged-index.ts";

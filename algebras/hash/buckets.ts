@@ -11,6 +11,7 @@ import {
   NumberColumn,
   Schema,
   type Stream,
+  sortStream,
 } from "../../core/index.ts";
 import {
   type Arrangement,
@@ -24,7 +25,7 @@ import {
   spansBetween,
   TreeBuilder,
 } from "../btree/index.ts";
-import { numbersOf, sortStream, tid } from "../relational/index.ts";
+import { numbersOf, tid } from "../relational/index.ts";
 import { int } from "../standard/index.ts";
 
 const BITS_PER_LEVEL = 7;

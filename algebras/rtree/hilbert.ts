@@ -1,5 +1,4 @@
-import { rowRange } from "../../core/index.ts";
-import { RadixSorter } from "../relational/index.ts";
+import { RadixSorter, rowRange } from "../../core/index.ts";
 
 const KEY_BITS = 30;
 /** More boxes than this in one cell are ordered again, at their own scale. */

@@ -1,16 +1,15 @@
-import { type CompiledFunction, type Context, coalesced, operator, type Stream } from "../../core/index.ts";
 import {
   Backlog,
+  type CompiledFunction,
+  type Context,
   type Cursor,
+  coalesced,
   columnComparator,
-  EXAMPLE_INPUTS,
-  gallop,
-  inputsOf,
-  keyPair,
-  rowsEqualTo,
-  type SortedInput,
+  operator,
+  type Stream,
   withCursors,
-} from "../relational/index.ts";
+} from "../../core/index.ts";
+import { EXAMPLE_INPUTS, gallop, inputsOf, keyPair, rowsEqualTo, type SortedInput } from "../relational/index.ts";
 
 function* joinGroups(context: Context, inputs: SortedInput[], cursors: Cursor[], join: CompiledFunction): Stream {
   const [left, right] = cursors;

@@ -1,5 +1,6 @@
 import type { Context, StoredBlob } from "../../core/index.ts";
-import { Allowance, type IndexOrigin } from "../relational/index.ts";
+import { Allowance } from "../../core/index.ts";
+import type { IndexOrigin } from "../relational/index.ts";
 import type { Box } from "../spatial/index.ts";
 import { Entries, type PackedTree } from "./packed-tree.ts";
 import { type Page, readPage, type Store, writePages } from "./pages.ts";

@@ -1,23 +1,19 @@
 import {
+  Allowance,
   BATCH_ROWS,
+  Backlog,
   type Batch,
   type Context,
+  type Cursor,
+  Load,
   type Operator,
   operator,
   type Stream,
   type StreamInput,
   streamType,
-} from "../../core/index.ts";
-import {
-  Allowance,
-  Backlog,
-  type Cursor,
-  ignoreTuning,
-  inputsOf,
-  Load,
-  pairSchema,
   withCursors,
-} from "../relational/index.ts";
+} from "../../core/index.ts";
+import { ignoreTuning, inputsOf, pairSchema } from "../relational/index.ts";
 import type { SpatialKey } from "../spatial/index.ts";
 import { boxAt, keyOf } from "./keys.ts";
 import { Entries } from "./packed-tree.ts";

@@ -5,11 +5,12 @@ import {
   Batch,
   type Context,
   columnOf,
+  KeyTable,
   type Stream,
   type Table,
   type Vector,
 } from "../../core/index.ts";
-import { fetchFor, KeyTable, numbersOf, tid, withoutRepeats } from "../relational/index.ts";
+import { fetchFor, numbersOf, tid, withoutRepeats } from "../relational/index.ts";
 
 /** Rows with the tuples that their tids name. A part is fetched only when the one before it has been dealt with. */
 export function* namedTuples(

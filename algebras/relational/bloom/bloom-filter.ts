@@ -1,5 +1,4 @@
-import { type DataType, dataType, isList, StringAtom, TextAtom, UserError } from "../../../core/index.ts";
-import { mix } from "../hashing/arrays.ts";
+import { type DataType, dataType, isList, mix, StringAtom, TextAtom, UserError } from "../../../core/index.ts";
 
 /** 128 MiB. */
 const MAX_BITS = 2 ** 30;

@@ -3,16 +3,18 @@ import {
   type Attribute,
   type Call,
   type DataType,
+  hashKeys,
+  hashOfWord,
   hashString,
   operator,
   type StreamInput,
   scalar,
   UserError,
+  undefinedRows,
   valuesOf,
+  wordOfNumber,
 } from "../../../core/index.ts";
 import { bool, int, real } from "../../standard/index.ts";
-import { hashKeys, hashOfWord, wordOfNumber } from "../hashing/key-hashes.ts";
-import { undefinedRows } from "../joins/unknowns.ts";
 import { addHashes, type Bloom, bloom, domainOf, emptyBloom, mayHold, unite } from "./bloom-filter.ts";
 
 const DEFAULT_RATE = 0.01;

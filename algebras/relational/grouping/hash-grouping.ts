@@ -1,7 +1,14 @@
-import { type Attribute, Batch, type Context, oneGroup, type Schema, type Stream } from "../../../core/index.ts";
-import { Scratch } from "../hashing/arrays.ts";
-import { KeyTable } from "../hashing/key-table.ts";
-import { Partitions } from "../hashing/partitions.ts";
+import {
+  type Attribute,
+  Batch,
+  type Context,
+  KeyTable,
+  oneGroup,
+  Partitions,
+  type Schema,
+  Scratch,
+  type Stream,
+} from "../../../core/index.ts";
 import { keepRows } from "../selecting/filters.ts";
 import { type GroupFold, groupResults } from "./group-state.ts";
 

@@ -6,10 +6,10 @@ import {
   compact,
   concatBatches,
   type Schema,
+  Scratch,
   type Stream,
   Table,
 } from "../../../core/index.ts";
-import { Scratch } from "../hashing/arrays.ts";
 import { type GroupFold, groupResults } from "./group-state.ts";
 import { RunFinder } from "./runs.ts";
 

@@ -3,10 +3,10 @@ import {
   type Batch,
   compareValues,
   type NumberColumn,
+  Scratch,
   Tuple,
   type Vector,
 } from "../../../core/index.ts";
-import { Scratch } from "../hashing/arrays.ts";
 
 /** Finds where runs of equal keys begin, across the batches of one stream. */
 export class RunFinder {

@@ -1,5 +1,5 @@
 import type { Column } from "../../../core/index.ts";
-import { columnComparator, firstNot } from "../sorting/order.ts";
+import { columnComparator, firstNot } from "../../../core/index.ts";
 
 /** Walks two ascending key columns and lists where they agree. An undefined key agrees with nothing. */
 export class EqualRuns {

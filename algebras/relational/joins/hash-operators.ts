@@ -2,17 +2,19 @@ import {
   type Argument,
   type Binding,
   type Call,
+  hashJoin,
   isPure,
+  type Join,
   type Operator,
   operator,
+  reversed,
   type Schema,
+  type Singles,
   streamType,
 } from "../../../core/index.ts";
 import { bool, int } from "../../standard/index.ts";
 import { ignoreTuning } from "../sorting/operators.ts";
-import { hashJoin } from "./hash-join.ts";
 import { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./inputs.ts";
-import { type Join, reversed, type Singles } from "./join.ts";
 
 /** What sets one operator apart; `left` and `right` are the singles of its first and second input. */
 interface Kind extends Pick<Join, "undefinedMatches" | "anyOrder"> {

@@ -1,5 +1,12 @@
-import { BATCH_ROWS, type Batch, type Call, type CompiledFunction, type Stream, Tuple } from "../../../core/index.ts";
-import { joined } from "../buffering/load.ts";
+import {
+  BATCH_ROWS,
+  type Batch,
+  type Call,
+  type CompiledFunction,
+  joined,
+  type Stream,
+  Tuple,
+} from "../../../core/index.ts";
 
 /** An inner batch of this many rows is worth passing on by itself. */
 const ENOUGH_ROWS = BATCH_ROWS / 16;

@@ -1,9 +1,18 @@
-import { BATCH_ROWS, type Batch, type Column, type Context, type Schema, type Stream } from "../../../core/index.ts";
-import { type Cursor, withCursors } from "../buffering/reader.ts";
-import { Scratch } from "../hashing/arrays.ts";
-import { columnComparator } from "../sorting/order.ts";
+import {
+  BATCH_ROWS,
+  type Batch,
+  type Column,
+  type Context,
+  type Cursor,
+  columnComparator,
+  padding,
+  type Schema,
+  Scratch,
+  type Stream,
+  withCursors,
+  withPadding,
+} from "../../../core/index.ts";
 import { EqualRuns, gallop } from "./equal-runs.ts";
-import { padding, withPadding } from "./padding.ts";
 import { product } from "./product.ts";
 
 /** A stream that ascends by the attribute at `key`. */

@@ -7,19 +7,20 @@ import {
   type Operator,
   operator,
   paced,
+  padding,
   type Stream,
   type StreamInput,
+  sortStream,
   streamType,
   unwrap,
+  withCursors,
+  withPadding,
 } from "../../../core/index.ts";
-import { withCursors } from "../buffering/reader.ts";
 import { zipSorted } from "../sets/zip-sorted.ts";
-import { sortStream } from "../sorting/external-sort.ts";
 import { ignoreTuning } from "../sorting/operators.ts";
 import { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./inputs.ts";
 import { loopJoin } from "./loop-join.ts";
 import { mergeJoin, type SortedInput } from "./merge-join.ts";
-import { padding, withPadding } from "./padding.ts";
 import { product } from "./product.ts";
 
 const STREAMS = "stream(Tuple1) x stream(Tuple2)";

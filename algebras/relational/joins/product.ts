@@ -1,5 +1,4 @@
-import { BATCH_ROWS, type Batch, type Context, type Schema, type Stream } from "../../../core/index.ts";
-import { Backlog } from "../buffering/backlog.ts";
+import { BATCH_ROWS, Backlog, type Batch, type Context, type Schema, type Stream } from "../../../core/index.ts";
 
 /** For each left row in order, all right rows in order. The right side is read once, when the first left row is there. */
 export function* product(context: Context, left: Stream, rightSchema: Schema, openRight: () => Stream): Stream {

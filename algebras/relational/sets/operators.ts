@@ -7,15 +7,15 @@ import {
   isStream,
   type Operator,
   operator,
+  rowComparator,
   type Stream,
   type StreamInput,
   Tuple,
   tupleWithin,
+  withCursors,
 } from "../../../core/index.ts";
 import { bool } from "../../standard/index.ts";
-import { withCursors } from "../buffering/reader.ts";
 import { firstOfRuns, nearlyEqual } from "../grouping/duplicates.ts";
-import { rowComparator, wholeTuple } from "../sorting/order.ts";
 import { type Part, type Wanted, type Zipped, zipSorted } from "./zip-sorted.ts";
 
 function streamsOfOneType(call: Call): [StreamInput, StreamInput] {
@@ -145,7 +145,7 @@ export const setOperators = [
         if (found?.dataType === dataType) return found;
         return second.fail(`the first stream has no attribute ${name} of type ${dataType.name}`);
       });
-      const keys = { left: leftKeys, right: wholeTuple(right.schema) };
+      const keys = { left: leftKeys, right: right.schema.attributes };
       return { type: left.type, run: () => eitherSide(zipSorted(left.open, right.open, keys, DIFFERENCE)) };
     },
   }),

@@ -1,7 +1,13 @@
-import { type Batch, rowRange, type Stream } from "../../../core/index.ts";
-import { type Cursor, withCursors } from "../buffering/reader.ts";
-import { Scratch } from "../hashing/arrays.ts";
-import { rowComparator, type SortKey } from "../sorting/order.ts";
+import {
+  type Batch,
+  type Cursor,
+  rowComparator,
+  rowRange,
+  Scratch,
+  type SortKey,
+  type Stream,
+  withCursors,
+} from "../../../core/index.ts";
 
 /** Which rows a merge gives: those without an equal on the other side, and those with one. */
 export interface Wanted {

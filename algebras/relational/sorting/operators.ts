@@ -1,9 +1,17 @@
 import type { Binding, StreamInput } from "../../../core/index.ts";
-import { type Argument, type Call, isCall, operator, type RewriteRule, type Schema } from "../../../core/index.ts";
+import {
+  type Argument,
+  type Call,
+  isCall,
+  isOrdered,
+  operator,
+  type RewriteRule,
+  type Schema,
+  type SortKey,
+  sortStream,
+  topK,
+} from "../../../core/index.ts";
 import { bool, int } from "../../standard/index.ts";
-import { sortStream } from "./external-sort.ts";
-import { isOrdered, type SortKey, wholeTuple } from "./order.ts";
-import { topK } from "./top-k.ts";
 
 /** A list such as `A, B desc`. */
 function sortKeys(list: Argument, schema: Schema): SortKey[] {
@@ -24,7 +32,7 @@ function sorted(call: Call, input: StreamInput, keys: () => readonly SortKey[]):
 
 function bindSort(call: Call, source: Argument, list?: Argument): Binding {
   const input = source.tuples();
-  const keys = list ? sortKeys(list, input.schema) : wholeTuple(input.schema);
+  const keys = list ? sortKeys(list, input.schema) : input.schema.attributes;
   return sorted(call, input, () => keys);
 }
 
@@ -150,7 +158,7 @@ export const sortingOperators = [
     example: [`${ROWS} isOrdered`, "FALSE"],
     bind(call) {
       const input = call.arity(1)[0].stream();
-      return { type: bool.name, run: () => isOrdered(input.open(), wholeTuple(input.schema)) };
+      return { type: bool.name, run: () => isOrdered(input.open(), input.schema.attributes) };
     },
   }),
   operator({

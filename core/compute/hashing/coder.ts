@@ -1,4 +1,5 @@
-import type { Column, Vector } from "../../../core/index.ts";
+import type { Column } from "../../columns/column.ts";
+import type { Vector } from "../../columns/vector.ts";
 
 /** Stands each value of one key attribute for a 32-bit word, so that equal words mean equal values. */
 export interface Coder {

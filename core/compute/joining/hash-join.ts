@@ -1,9 +1,11 @@
-import { type Batch, type Context, type Stream, UserError } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import type { Batch, Stream } from "../../columns/batch.ts";
+import { UserError } from "../../errors.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { Backlog } from "../buffering/backlog.ts";
 import { Load } from "../buffering/load.ts";
+import { type Partition, Partitions, stripesFor } from "../buffering/partitions.ts";
 import { type Cursor, withCursors } from "../buffering/reader.ts";
-import { type Partition, Partitions, stripesFor } from "../hashing/partitions.ts";
 import { isPreserved, isReversible, type Join, reversed } from "./join.ts";
 import { Matcher } from "./matcher.ts";
 import { correlationOf } from "./unknowns.ts";

@@ -1,4 +1,6 @@
-import type { Batch, Context, Vector } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import type { Batch } from "../../columns/batch.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { NO_INTS } from "../hashing/arrays.ts";
 import type { Join } from "./join.ts";
 import { JoinTable } from "./join-table.ts";

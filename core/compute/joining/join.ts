@@ -1,4 +1,5 @@
-import type { Batch, Schema } from "../../../core/index.ts";
+import type { Batch } from "../../columns/batch.ts";
+import type { Schema } from "../../types/schema.ts";
 
 /**
  * Which tuples of one input a join gives by themselves, besides any pairs: those with a partner, those without, or all

@@ -1,4 +1,6 @@
-import { BATCH_ROWS, type Batch, type Context, NumberColumn, type Stream } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import { NumberColumn } from "../../columns/column.ts";
 import { Scratch } from "../hashing/arrays.ts";
 import type { Join, Side } from "./join.ts";
 import { JoinTable, mark, type Pairs } from "./join-table.ts";

@@ -1,4 +1,6 @@
-import type { Column, DataType, Vector } from "../../../core/index.ts";
+import type { DataType } from "../../algebra/data-type.ts";
+import type { Column } from "../../columns/column.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { CodeCombinations } from "./code-combinations.ts";
 import type { Coder } from "./coder.ts";
 import { IntCoder, RealCoder } from "./number-coders.ts";

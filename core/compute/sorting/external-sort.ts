@@ -1,4 +1,7 @@
-import { BATCH_ROWS, type Batch, type Context, type Schema, type SpillFile, type Stream } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import type { SpillFile } from "../../storage/store.ts";
+import type { Schema } from "../../types/schema.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { concatEach, joined, Load } from "../buffering/load.ts";
 import { mergeRuns } from "./merge-runs.ts";

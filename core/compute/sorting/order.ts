@@ -1,14 +1,6 @@
-import {
-  type Batch,
-  type Column,
-  compareNumbers,
-  compareValues,
-  type NumberColumn,
-  type ObjectColumn,
-  type Schema,
-  type Stream,
-  type StringColumn,
-} from "../../../core/index.ts";
+import { compareNumbers, compareValues } from "../../algebra/data-type.ts";
+import type { Batch, Stream } from "../../columns/batch.ts";
+import type { Column, NumberColumn, ObjectColumn, StringColumn } from "../../columns/column.ts";
 
 export interface SortKey {
   /** The attribute's position. */
@@ -18,9 +10,6 @@ export interface SortKey {
 
 /** Compares a row on one side with a row on the other: negative, zero or positive. */
 export type Comparator = (left: number, right: number) => number;
-
-/** Ascending by all attributes. */
-export const wholeTuple = (schema: Schema): readonly SortKey[] => schema.attributes;
 
 /** `rightKeys` only say where the keys are in the right batch. */
 export function rowComparator(left: Batch, right: Batch, keys: readonly SortKey[], rightKeys = keys): Comparator {

@@ -1,4 +1,5 @@
-import { NumberColumn, type Vector } from "../../../core/index.ts";
+import { NumberColumn } from "../../columns/column.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { gathered, mix, Scratch } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
 import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";

@@ -1,4 +1,5 @@
-import { BATCH_ROWS, gatherInt32 } from "../../../core/index.ts";
+import { BATCH_ROWS } from "../../columns/batch.ts";
+import { gatherInt32 } from "../../columns/gather.ts";
 
 export const NO_INTS: Int32Array = new Int32Array(0);
 

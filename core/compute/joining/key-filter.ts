@@ -1,4 +1,5 @@
-import type { Column, Vector } from "../../../core/index.ts";
+import type { Column } from "../../columns/column.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { gathered, leastIn, mostIn } from "../hashing/arrays.ts";
 
 const HASHED_BITS_PER_KEY = 16;

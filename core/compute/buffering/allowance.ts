@@ -1,4 +1,5 @@
-import type { Context, Reservation } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import type { Reservation } from "../../storage/memory.ts";
 
 /** Rows count twice, so this keeps the strings of a concatenated column below their limit of 2 GiB. */
 const MOST_BYTES = 3 * 2 ** 30;

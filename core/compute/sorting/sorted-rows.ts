@@ -1,4 +1,7 @@
-import { type Batch, type Column, type Dictionary, rowRange, StringColumn } from "../../../core/index.ts";
+import type { Batch } from "../../columns/batch.ts";
+import { type Column, StringColumn } from "../../columns/column.ts";
+import type { Dictionary } from "../../columns/dictionary.ts";
+import { rowRange } from "../../columns/gather.ts";
 import { columnComparator, type SortKey } from "./order.ts";
 import { RadixSorter } from "./radix.ts";
 import { byteWords, highWords, intWords, lengthWords, lowWords, narrowed, rankWords } from "./words.ts";

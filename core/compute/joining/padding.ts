@@ -1,4 +1,7 @@
-import { Batch, concatVectors, type Schema, Vector } from "../../../core/index.ts";
+import { Batch } from "../../columns/batch.ts";
+import { concatVectors } from "../../columns/concat.ts";
+import { Vector } from "../../columns/vector.ts";
+import type { Schema } from "../../types/schema.ts";
 
 const undefinedRow = (schema: Schema): Batch => Batch.ofRows(schema, [[]]);
 

@@ -1,4 +1,7 @@
-import { Dictionary, hashBytes, StringColumn, UserError, type Vector } from "../../../core/index.ts";
+import { StringColumn } from "../../columns/column.ts";
+import { Dictionary, hashBytes } from "../../columns/dictionary.ts";
+import type { Vector } from "../../columns/vector.ts";
+import { UserError } from "../../errors.ts";
 import { mix, NO_INTS, Scratch, withRoom } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
 import { PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";

@@ -1,16 +1,12 @@
-import {
-  BATCH_ROWS,
-  type Batch,
-  type Context,
-  compact,
-  type NumberColumn,
-  type Schema,
-  type SpillFile,
-  type Stream,
-} from "../../../core/index.ts";
-import { concatEach } from "../buffering/load.ts";
-import { rowsByGroup } from "./arrays.ts";
-import { hashKeys } from "./key-hashes.ts";
+import type { Context } from "../../algebra/context.ts";
+import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import type { NumberColumn } from "../../columns/column.ts";
+import { compact } from "../../columns/concat.ts";
+import type { SpillFile } from "../../storage/store.ts";
+import type { Schema } from "../../types/schema.ts";
+import { rowsByGroup } from "../hashing/arrays.ts";
+import { hashKeys } from "../hashing/key-hashes.ts";
+import { concatEach } from "./load.ts";
 
 const FAN_OUT_BITS = 5;
 const FAN_OUT = 1 << FAN_OUT_BITS;

@@ -1,4 +1,5 @@
-import { StringColumn, Vector } from "../../../core/index.ts";
+import { StringColumn } from "../../columns/column.ts";
+import { Vector } from "../../columns/vector.ts";
 import { Scratch } from "./arrays.ts";
 
 /** Looking up all combinations pays if there are this many rows for each. */

@@ -1,4 +1,6 @@
-import { BATCH_ROWS, type Batch, type Context, type Vector } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import { BATCH_ROWS, type Batch } from "../../columns/batch.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { NO_INTS, rowsByGroup, Scratch } from "../hashing/arrays.ts";
 import { KeyTable } from "../hashing/key-table.ts";
 import type { Join } from "./join.ts";

@@ -1,4 +1,4 @@
-import { BATCH_ROWS } from "../../../core/index.ts";
+import { BATCH_ROWS } from "../../columns/batch.ts";
 import { mix, NO_INTS, Scratch, withRoom } from "./arrays.ts";
 import { addSlot, hasRoom, PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 

@@ -1,4 +1,4 @@
-import type { Batch, Stream } from "../../../core/index.ts";
+import type { Batch, Stream } from "../../columns/batch.ts";
 
 /** Reads a stream batch by batch, for operators that read several in turn. Must be closed. */
 export class Reader {

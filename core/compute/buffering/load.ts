@@ -1,4 +1,6 @@
-import { Batch, compact, concatBatches, concatVectors, Vector } from "../../../core/index.ts";
+import { Batch } from "../../columns/batch.ts";
+import { compact, concatBatches, concatVectors } from "../../columns/concat.ts";
+import { Vector } from "../../columns/vector.ts";
 import type { Allowance } from "./allowance.ts";
 
 /** The JavaScript objects behind one attribute of a batch, which outweigh the data of a few rows. */

@@ -1,4 +1,6 @@
-import { type DataType, ObjectColumn, type Vector } from "../../../core/index.ts";
+import type { DataType } from "../../algebra/data-type.ts";
+import { ObjectColumn } from "../../columns/column.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { mix, Scratch } from "./arrays.ts";
 import { type Coder, UNDEFINED_WORD, UNKNOWN_WORD } from "./coder.ts";
 import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";

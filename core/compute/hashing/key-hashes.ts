@@ -1,11 +1,7 @@
-import {
-  hashBytes,
-  hashNumber,
-  type NumberColumn,
-  type ObjectColumn,
-  type StringColumn,
-  type Vector,
-} from "../../../core/index.ts";
+import { hashNumber } from "../../algebra/data-type.ts";
+import type { NumberColumn, ObjectColumn, StringColumn } from "../../columns/column.ts";
+import { hashBytes } from "../../columns/dictionary.ts";
+import type { Vector } from "../../columns/vector.ts";
 import { mix } from "./arrays.ts";
 
 /** A 32-bit hash of each row's key that depends on the values and the seed alone, so it is the same in any process. */

@@ -1,4 +1,5 @@
-import type { Batch, SpillFile } from "../../../core/index.ts";
+import type { Batch } from "../../columns/batch.ts";
+import type { SpillFile } from "../../storage/store.ts";
 import { Reader } from "../buffering/reader.ts";
 import { firstNot, rowComparator, type SortKey } from "./order.ts";
 

@@ -1,4 +1,7 @@
-import { BATCH_ROWS, type Batch, type Context, compact, type Schema, type Stream } from "../../../core/index.ts";
+import type { Context } from "../../algebra/context.ts";
+import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import { compact } from "../../columns/concat.ts";
+import type { Schema } from "../../types/schema.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { Load } from "../buffering/load.ts";
 import { Reader } from "../buffering/reader.ts";

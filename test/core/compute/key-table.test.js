@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { KeyTable } from "../../../algebras/relational/hashing/key-table.ts";
 import { int, real, string } from "../../../algebras/standard/index.ts";
+import { KeyTable } from "../../../core/compute/hashing/key-table.ts";
 import { Batch } from "../../../core/index.ts";
-import { batchesOf, compareRows, domains, rowsIn, rowsOf, schemaOf } from "./random-batches.js";
+import { batchesOf, compareRows, domains, rowsIn, rowsOf, schemaOf } from "../../algebras/relational/random-batches.js";
 
 test("keys are numbered in order of first appearance, and found only once inserted", () => {
   const cases = domains(0, 4).chain((chosen) =>
