@@ -54,5 +54,6 @@ export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-e
 export { checkExpression, checkType } from "./types/checker.ts";
 export { childrenOf } from "./types/plan.ts";
 export { planToList } from "./types/plan-list.ts";
+export { orderBy, type Properties } from "./types/properties.ts";
 export { constructorName, isFunction } from "./types/type.ts";
 export { literalType, valueToList } from "./types/values.ts";

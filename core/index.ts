@@ -26,6 +26,7 @@ export {
   hashNumber,
   type Packing,
 } from "./algebra/data-type.ts";
+export type { Declarations, OrderKey, Partitioning } from "./algebra/declarations.ts";
 export type { IndexAccess, IndexSearch } from "./algebra/index-access.ts";
 export {
   type Accumulator,
@@ -93,6 +94,7 @@ export {
   substitute,
 } from "./types/plan.ts";
 export type { PlanBuilder } from "./types/plan-builder.ts";
+export { attributeNamesOf, copiedFrom, declaredBy, PlanProperties } from "./types/properties.ts";
 export { type Attribute, type AttributeSpec, Schema } from "./types/schema.ts";
 export {
   describeType,

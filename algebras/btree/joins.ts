@@ -71,6 +71,8 @@ const hybridmergejoin = operator({
   example: [`${POPULATIONS} (${TOWNS} createbtree[Pop]) ${TOWNS} hybridmergejoin[N] sum[Pop]`, "30"],
   pulls: "all",
   reads: "named",
+  keeps: {},
+  touches: { reads: [1, 2] },
   bind(call) {
     const [source, tree, indexed, name] = call.arity(4);
     const input = source.tuples();
@@ -105,6 +107,9 @@ export const indexJoin = (kind: IndexKind): Operator =>
     example: [`${POPULATIONS} (${TOWNS} create${kind.name}[Pop]) ${TOWNS} indexjoin[.N] extract[Name]`, '"Bonn"'],
     pulls: "onDemand",
     reads: "named",
+    splits: { byRow: 0 },
+    keeps: { order: true },
+    touches: { reads: [1, 2] },
     bind(call) {
       const [source, given, indexed, keyFunction] = call.arity(4);
       const input = source.tuples();

@@ -78,6 +78,7 @@ export function searchOperators(search: Search, kind: IndexKind, idName: string)
     help: `The tuples with ${finds}, found by ${kind.noun}.`,
     example: [`${towns} ${TOWNS} ${name}[${example[0]}] count`, `${example[1]}`],
     reads: "named",
+    touches: { reads: [0, 1] },
     bind(call) {
       const [first, second, ...given] = call.arity(2 + keyCount);
       const index = indexArgument(first, kind, call.context);
@@ -99,6 +100,7 @@ export function searchOperators(search: Search, kind: IndexKind, idName: string)
     help: `The ids of the tuples with ${finds}, found by ${kind.noun}.`,
     example: [`${towns} ${name}S[${example[0]}] count`, `${example[1]}`],
     reads: "named",
+    touches: { reads: [0] },
     bind(call) {
       const [first, ...given] = call.arity(1 + keyCount);
       const find = bindSearch(call, search, indexArgument(first, kind, call.context), given);

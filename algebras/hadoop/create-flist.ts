@@ -50,6 +50,7 @@ export const createFList = operator({
     `intstream(1, 0) namedtransformstream[No] createFList["Made", hadoopMapAll(intstream(1, 3) namedtransformstream[No] fconsume["Made", '', 1, 1;;]) filter[.DS = 1] project[Row, DS, Column, Path] consume, DLF, TRUE] collect[] sum[No]`,
     "6",
   ],
+  touches: { servers: true },
   bind(call) {
     const { context } = call;
     const [model, named, listed, flag, presence] = call.arity(5);

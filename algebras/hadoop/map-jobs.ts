@@ -116,6 +116,7 @@ export const hadoopMap = operator({
   example: [`${SIX_SPREAD} hadoopMap[DLF; . filter[.No > 2]] collect[] count`, "4"],
   quotesArguments: "last",
   reads: readsOfJob,
+  touches: { servers: true },
   bind(call) {
     const [source, list, body] = call.arity(3);
     const input = flistArgument(source, call.context);
@@ -138,6 +139,7 @@ export const hadoopMap2 = operator({
   example: [`${SIX_SPREAD} ${SIX_SPREAD} hadoopMap2[DLF; . .. {b} hashjoin[No, No_b]] collect[] count`, "6"],
   quotesArguments: "last",
   reads: readsOfJob,
+  touches: { servers: true },
   bind(call) {
     const [left, right, list, body] = call.arity(4);
     const inputs = [tuplesArgument(left, call), tuplesArgument(right, call)];
@@ -157,6 +159,7 @@ export const hadoopMapAll = operator({
   help: "Evaluates the expression once on every data server.",
   example: ["hadoopMapAll(6 * 7) max[Result]", "42"],
   quotesArguments: "last",
+  touches: { servers: true },
   bind(call) {
     const { context } = call;
     const [argument] = call.arity(1);

@@ -92,6 +92,7 @@ export const hadoopReduce = operator({
   ],
   quotesArguments: "last",
   reads: readsOfJob,
+  touches: { servers: true },
   bind: (call) =>
     bindReduce(call, "hadoopReduce", call.arity(3).slice(0, 1), ["string", "text", "kind", "int", "mode"]),
 });
@@ -108,6 +109,7 @@ export const hadoopReduce2 = operator({
   ],
   quotesArguments: "last",
   reads: readsOfJob,
+  touches: { servers: true },
   bind: (call) =>
     bindReduce(call, "hadoopReduce2", call.arity(4).slice(0, 2), ["string", "text", "kind", "int", "bool", "mode"]),
 });

@@ -23,6 +23,7 @@ export const spread = operator({
   example: [`${SIX_SPREAD} collect[] sum[No]`, "21"],
   pulls: "all",
   reads: readsOfJob,
+  touches: { servers: true },
   bind(call) {
     const { context } = call;
     const [source, general, forRows, forColumns] = call.arity(4);
@@ -90,6 +91,7 @@ export const collect = operator({
   help: "Brings the tuples of a DLF to the master: all, or those of one row or column (0 means all).",
   example: [`${SIX_SPREAD} collect[] count`, "6"],
   reads: "named",
+  touches: { servers: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const { content, isFiles, get } = flistArgument(source, call.context);
@@ -120,6 +122,7 @@ export const spreadFiles = operator({
   help: "Copies the files name_0, name_1, ... of a directory into the working directories of servers 1, 2, ..., as name.",
   example: [`spreadFiles("part", 'a/relative/directory')`, "FALSE"],
   effects: true,
+  touches: { servers: true },
   bind(call) {
     const [first, second, third] = call.arity(2, 3);
     const servers = serverCount(call);

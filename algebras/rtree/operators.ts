@@ -104,6 +104,7 @@ const windowintersects = operator({
   help: "The tuple of each entry whose box meets that of the window, in any order.",
   example: [`${TREE} ${WELLS} windowintersects[${WINDOW}] extract[No]`, "2"],
   reads: "named",
+  touches: { reads: [0, 1] },
   bind(call) {
     const [tree, relation, window] = call.arity(3);
     const find = bindSearch(call, tree, window);
@@ -125,6 +126,7 @@ const windowintersectsS = operator({
   help: "The id of each entry whose box meets that of the window, in any order.",
   example: [`${TREE} windowintersectsS[${WINDOW}] extract[Id]`, "2"],
   reads: "named",
+  touches: { reads: [0] },
   bind(call) {
     const [tree, window] = call.arity(2);
     const find = bindSearch(call, tree, window);

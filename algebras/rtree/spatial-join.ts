@@ -96,6 +96,8 @@ function spatialJoin(name: string, help: string, mostTuning: number): Operator {
     example: [`${SQUARES("A")} ${SQUARES("B")} ${name}[A, B] count`, "7"],
     pulls: "onDemand",
     reads: "named",
+    splits: { byRow: 0 },
+    keeps: { from: [0, 1] },
     bind(call) {
       const [, , a, b, ...tuning] = call.arity(4, 4 + mostTuning);
       const inputs = inputsOf(call);

@@ -22,6 +22,7 @@ const transformstream = operator({
   help: "Turns values into tuples with the attribute Elem, and tuples with one attribute into values.",
   example: ["intstream(1, 2) transformstream consume", "((1) (2))"],
   pulls: "onDemand",
+  splits: { byRow: 0 },
   bind(call) {
     const [source] = call.arity(1);
     const { schema, ofTuples, open } = source.stream();
@@ -39,6 +40,7 @@ const namedtransformstream = operator({
   help: "Turns values into tuples with one attribute of the given name.",
   example: ["intstream(1, 2) namedtransformstream[No] consume", "((1) (2))"],
   pulls: "onDemand",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, name] = call.arity(2);
     const { dataType, open } = source.values();
@@ -54,6 +56,7 @@ const projecttransformstream = operator({
   example: ["intstream(1, 3) ts[A: ., B: . * .] projecttransformstream[B] sumattr", "14"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, name] = call.arity(2);
     const input = source.tuples();

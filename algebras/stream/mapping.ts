@@ -64,6 +64,7 @@ const use = operator({
   example: ["intstream(1, 3) use[. * .] consume", "((1) (4) (9))"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, fn] = call.arity(2);
     const input = source.stream();
@@ -119,6 +120,7 @@ const as = operator({
   example: ["intstream(1, 2) transformstream as[.Elem + 10] consume", "((11) (12))"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, argument] = call.arity(2);
     const input = source.tuples();
@@ -135,6 +137,7 @@ const ts = operator({
   help: "A tuple of the listed attributes for each value.",
   example: ["intstream(1, 2) ts[N: ., Half: . / 2] consume", "((1 0.5) (2 1.0))"],
   pulls: "onDemand",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.values();

@@ -4,6 +4,7 @@ import type { CallPlan } from "../types/plan.ts";
 import type { Attribute } from "../types/schema.ts";
 import type { Type } from "../types/type.ts";
 import type { Call } from "./call.ts";
+import type { Declarations } from "./declarations.ts";
 
 /** What the parser, the manual and the self-test know of an operator. */
 export interface OperatorHeading {
@@ -23,7 +24,7 @@ export interface OperatorHeading {
   readonly effects?: boolean;
 }
 
-export interface Operator extends OperatorHeading {
+export interface Operator extends OperatorHeading, Declarations {
   /** For help and error messages, one per overload: `stream(T) x int -> stream(T)`. */
   readonly signature: string | readonly string[];
   /**

@@ -4,6 +4,7 @@ import { chunks, type Pace } from "../columns/streams.ts";
 import type { AttributeSpec } from "../types/schema.ts";
 import { streamType } from "../types/type.ts";
 import type { DataType } from "./data-type.ts";
+import type { Declarations } from "./declarations.ts";
 import type { Operator, OperatorHeading } from "./operator.ts";
 import { type Accepted, choices, describeAccepted, type MaybeValues, type ValueOf, type Values } from "./scalar.ts";
 
@@ -25,7 +26,8 @@ export interface StreamOperatorDefinition<
   A extends readonly Accepted[] = readonly Accepted[],
   P extends readonly Accepted[] = readonly Accepted[],
   N extends Adds = Adds,
-> extends OperatorHeading {
+> extends OperatorHeading,
+    Declarations {
   /** The types of the attributes that a call names. */
   readonly attributes?: A;
   /** The types of the values that follow them. If one is undefined, the result is empty. */
@@ -61,6 +63,8 @@ export function streamOperator<
   const addedSpecs = () => Object.entries(adds ?? {}).map(([name, dataType]) => ({ name, dataType }));
   return {
     syntax: count > 0 ? `_ op[${Array(count).fill("_").join(", ")}]` : "_ op",
+    // It can only yield the rows that it was given.
+    keeps: {},
     ...definition,
     madeBy: "streamOperator",
     get signature() {

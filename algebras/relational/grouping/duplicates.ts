@@ -58,6 +58,10 @@ function readsKeys({ args: [source, ...rest] }: CallPlan, needed: ReadonlySet<st
   return [...needed, ...(listed.length > 0 ? listed : all)];
 }
 
+/** Reals that are nearly equal make one run, and no hash brings those together. */
+const splitOfRuns = ({ type }: CallPlan, keys: "all" | number[]) =>
+  fieldsOf(tupleWithin(type))?.some(([, each]) => each === real.name) ? undefined : { byKey: [keys] };
+
 const rdup = operator({
   name: "rdup",
   syntax: "_ op",
@@ -66,6 +70,9 @@ const rdup = operator({
   example: ["intstream(1, 6) use[. div 3] rdup count", "3"],
   pulls: "onDemand",
   reads: readsKeys,
+  splits: (call) => splitOfRuns(call, "all"),
+  needs: { order: ["all"] },
+  keeps: { order: true },
   bind(call) {
     const input = call.arity(1)[0].stream();
     return collapsingRuns(input, input.schema.attributes);
@@ -80,6 +87,9 @@ const krdup = operator({
   example: ["intstream(1, 4) ts[N: ., K: . div 3] krdup[K] consume", "((1 0) (3 1))"],
   pulls: "onDemand",
   reads: "named",
+  splits: (call) => splitOfRuns(call, [1]),
+  needs: { order: [[1]] },
+  keeps: { order: true },
   bind(call) {
     const [source, names] = call.arity(2);
     const input = source.tuples();
@@ -124,6 +134,8 @@ const rduph = operator({
   example: ["intstream(1, 9) ts[R: . mod 2] rduph[] consume", "((1) (0))"],
   pulls: "onDemand",
   reads: readsKeys,
+  splits: { byKey: ["all"], merges: "again" },
+  keeps: {},
   bind(call) {
     const [source, buckets] = call.arity(1, 2);
     buckets?.value(int);
@@ -139,6 +151,11 @@ const krduph = operator({
   example: ["intstream(1, 9) ts[N: ., R: . mod 2] krduph[R] consume", "((1 1) (2 0))"],
   pulls: "onDemand",
   reads: readsKeys,
+  splits: ({ args }) => ({
+    byKey: [args[1]?.kind === "identifier" ? [...args.keys()].slice(1) : "all"],
+    merges: "again",
+  }),
+  keeps: {},
   bind(call) {
     const [source, ...options] = call.arity(1, Infinity);
     return hashingKeys(call, source, options);

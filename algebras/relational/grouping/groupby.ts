@@ -45,6 +45,9 @@ const groupby = operator({
   help: "One tuple per run of adjacent tuples that agree on the attributes. Each function gets the run as a relation.",
   example: ["intstream(1, 3) ts[Big: . > 1] groupby[Big; N: group count] consume", "((FALSE 1) (TRUE 2))"],
   pulls: "onDemand",
+  splits: { byKey: [[1]] },
+  needs: { order: [[1]] },
+  keeps: { only: 1, order: true },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
@@ -65,6 +68,8 @@ const hashgroupby = operator({
   help: "Like groupby, on input in any order. The order of the result is unspecified.",
   example: ["intstream(1, 5) ts[Odd: . mod 2] hashgroupby[Odd; N: group count] sort consume", "((0 2) (1 3))"],
   pulls: "all",
+  splits: { byKey: [[1]], merges: "states" },
+  keeps: { only: 1 },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
@@ -85,6 +90,7 @@ const summarize = operator({
   example: ["intstream(1, 0) transformstream summarize[N: group count] consume", "((0))"],
   pulls: "all",
   reads: "named",
+  splits: { merges: "states" },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();

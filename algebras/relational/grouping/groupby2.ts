@@ -42,6 +42,8 @@ export const groupby2 = operator({
   ],
   pulls: "all",
   reads: "named",
+  splits: { byKey: [[1]] },
+  keeps: { only: 1 },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();

@@ -66,12 +66,23 @@ const STREAMS = "stream(Tuple1) x stream(Tuple2)";
 const PREDICATE = "(Tuple1 x Tuple2 -> bool)";
 const PAIRS = "stream(Tuple1 + Tuple2)";
 
+/** What follows from the kind for a join whose keys, if any, are the arguments 2 and 3. */
+function declarationsOf({ left, right, singlesOnly }: Kind, isKeyed: boolean): Pick<Operator, "splits" | "keeps"> {
+  // Whether a tuple of the second input is single shows only when all of the first has passed.
+  const byRow = right ? undefined : 0;
+  // An undefined value on one side leaves IN open for every key of the other.
+  const byKey = isKeyed && left !== "inMarked" ? [[2], [3]] : undefined;
+  const from = singlesOnly ? [left ? 0 : 1] : [...(right ? [] : [0]), ...(left ? [] : [1])];
+  return { splits: { byRow, byKey }, keeps: { from } };
+}
+
 const example = (call: string, rows: string): Operator["example"] => [`${EXAMPLE_INPUTS} ${call} sort consume`, rows];
 
 /** SECONDO's joins on one attribute, whose further arguments are bucket counts and the like. */
 function equijoin(name: string, aliases: string[], kind: Kind, tuning: [number, number], help: string): Operator {
   return operator({
     ...COMMON,
+    ...declarationsOf(kind, true),
     name,
     aliases,
     syntax: "_ _ op[_, _, _]",
@@ -93,6 +104,11 @@ const itHashJoin = operator({
   signature: `${STREAMS} x A x B [x (int | bool)] -> ${PAIRS}`,
   help: "Equijoin in which undefined keys match; its table holds the first stream, or for TRUE the second.",
   example: example("itHashJoin[A, B]", "((2 2))"),
+  splits: ({ args: [, , , , option] }) => ({
+    byRow: option?.kind === "constant" && option.value === true ? 0 : 1,
+    byKey: [[2], [3]],
+  }),
+  keeps: { from: [0, 1] },
   bind(call) {
     const [, , a, b, option] = call.arity(4, 5);
     const buildsRight = option && !option.is(int) ? option.value(bool) : undefined;
@@ -104,6 +120,7 @@ const itHashJoin = operator({
 function predicateJoin(name: string, kind: Kind, help: string, rows: string): Operator {
   return operator({
     ...WITH_PREDICATE,
+    ...declarationsOf(kind, false),
     name,
     syntax: "_ _ op[fun]",
     signature: `${STREAMS} x ${PREDICATE} -> ${PAIRS}`,
@@ -115,6 +132,7 @@ function predicateJoin(name: string, kind: Kind, help: string, rows: string): Op
 
 const symmproduct = operator({
   ...COMMON,
+  ...declarationsOf({}, false),
   name: "symmproduct",
   syntax: "_ _ op",
   signature: `${STREAMS} -> ${PAIRS}`,
@@ -132,6 +150,7 @@ function keyedJoin(name: string, kind: Kind, help: string, rows: string): Operat
   const singles = marks ? "stream(Tuple1 + [Name: bool])" : kind.left ? "stream(Tuple1)" : "stream(Tuple2)";
   return operator({
     ...WITH_PREDICATE,
+    ...declarationsOf(kind, true),
     name,
     syntax: marks ? "_ _ op[list; list; fun; _]" : "_ _ op[list; list; fun]",
     signature: `${STREAMS} x (A, ...) x (B, ...) x ${PREDICATE}${marks ? " x Name" : ""} -> ${kind.singlesOnly ? singles : PAIRS}`,

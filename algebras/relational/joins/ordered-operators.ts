@@ -38,7 +38,9 @@ function merging(
     syntax: "_ _ op[_, _]",
     signature: `${STREAMS} x A x B${how.tuning ? " x int x ..." : ""} -> ${PAIRS}`,
     reads: "named",
-    ...(how.sorts && { pulls: "all" }),
+    ...(how.sorts ? { pulls: "all" } : { needs: { order: [[2], [3]] } }),
+    splits: { byKey: [[2], [3]] },
+    ...(merge === inner && { keeps: { from: [0, 1] }, makes: { order: [2] } }),
     bind(call) {
       const [, , a, b, ...tuning] = call.arity(4, how.tuning ? Infinity : 4);
       ignoreTuning(tuning);
@@ -104,6 +106,8 @@ export const orderedJoinOperators = [
     example: example("product", "((1 2) (1 3) (2 2) (2 3))"),
     pulls: "onDemand",
     reads: "named",
+    splits: { byRow: 0 },
+    keeps: { from: [0, 1], order: true },
     bind(call) {
       call.arity(2);
       const [left, right] = inputsOf(call);
@@ -122,6 +126,8 @@ export const orderedJoinOperators = [
     example: example("symmproductextend[C: .A * ..B]", "((1 2 2) (1 3 3) (2 2 4) (2 3 6))"),
     pulls: "onDemand",
     reads: "named",
+    splits: { byRow: 0 },
+    keeps: { from: [0, 1], order: true },
     bind(call) {
       const list = call.arity(3)[2];
       const [left, right] = inputsOf(call);
@@ -144,6 +150,8 @@ export const orderedJoinOperators = [
     signature: `stream(Tuple1) x (Tuple1 -> stream(Tuple2)) -> ${PAIRS}`,
     help: "Joins each tuple with each tuple of the stream that the function gives for it.",
     example: [`${LOOP_INPUTS[0]} loopjoin[${LOOP_INPUTS[1]}] consume`, "((1 1) (1 2) (2 2))"],
+    splits: { byRow: 0 },
+    keeps: { order: true },
     bind: (call) => bindLoop(call, true),
   }),
   operator({
@@ -152,6 +160,7 @@ export const orderedJoinOperators = [
     signature: "stream(Tuple1) x (Tuple1 -> stream(Tuple2)) -> stream(Tuple2)",
     help: "The streams that the function gives for the tuples, one after the other.",
     example: [`${LOOP_INPUTS[0]} loopsel[${LOOP_INPUTS[1]}] consume`, "((1) (2) (2))"],
+    splits: { byRow: 0 },
     bind: (call) => bindLoop(call, false),
   }),
   merging(

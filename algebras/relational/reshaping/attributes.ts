@@ -49,6 +49,8 @@ const project = operator({
   example: ["intstream(1, 1) ts[A: ., B: 2] project[B] consume", "((2))"],
   pulls: "onDemand",
   reads: (_, needed) => needed,
+  splits: { byRow: 0 },
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -64,6 +66,8 @@ const remove = operator({
   example: ["intstream(1, 1) ts[A: ., B: 2] remove[B] consume", "((1))"],
   pulls: "onDemand",
   reads: (_, needed) => needed,
+  splits: { byRow: 0 },
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -96,6 +100,8 @@ const rename = operator({
   example: ["intstream(1, 3) transformstream {a} sum[Elem_a]", "6"],
   pulls: "onDemand",
   reads: readsByPosition,
+  splits: { byRow: 0 },
+  keeps: { renames: true, everyTuple: true, order: true },
   bind(call) {
     const [source, suffix] = call.arity(2);
     const input = source.tuples();
@@ -112,6 +118,8 @@ const renameAttr = operator({
   example: ["intstream(1, 3) transformstream renameAttr[N: Elem] sum[N]", "6"],
   pulls: "onDemand",
   reads: readsByPosition,
+  splits: { byRow: 0 },
+  keeps: { renames: true, everyTuple: true, order: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -134,6 +142,7 @@ const swap = operator({
   example: ["intstream(1, 1) ts[A: ., B: 2] swap[A, B] consume", "((2 1))"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, first, second] = call.arity(3);
     const input = source.tuples();

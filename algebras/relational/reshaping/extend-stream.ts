@@ -108,6 +108,8 @@ const extendstream = operator({
   example: ["intstream(1, 2) transformstream extendstream[I: intstream(1, .Elem)] consume", "((1 1) (2 1) (2 2))"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
+  keeps: { order: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -129,6 +131,8 @@ const projectextendstream = operator({
   example: ["intstream(1, 2) transformstream projectextendstream[; I: intstream(1, .Elem)] consume", "((1) (1) (2))"],
   pulls: "onDemand",
   reads: (_, needed) => needed,
+  splits: { byRow: 0 },
+  keeps: { only: 1, order: true },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
@@ -144,6 +148,8 @@ const extendX = operator({
   help: "Appends the first elements of each tuple's stream as attributes; missing ones get the default.",
   example: ["intstream(1, 2) transformstream extendX[A, B; intstream(1, .Elem); 0] consume", "((1 1 0) (2 1 2))"],
   reads: "named",
+  splits: { byRow: 0 },
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, names, elements, fallback] = call.arity(4);
     const input = source.tuples();

@@ -35,6 +35,8 @@ const extend = operator({
   example: ["intstream(2, 3) transformstream extend[Square: .Elem * .Elem] consume", "((2 4) (3 9))"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
+  keeps: { computes: 1, everyTuple: true, order: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -53,6 +55,8 @@ const projectextend = operator({
   example: ["intstream(2, 3) transformstream projectextend[; Square: .Elem * .Elem] consume", "((4) (9))"],
   pulls: "onDemand",
   reads: (_, needed) => needed,
+  splits: { byRow: 0 },
+  keeps: { computes: 2, everyTuple: true, order: true },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
@@ -72,6 +76,8 @@ const replaceAttr = operator({
   example: ["intstream(1, 2) transformstream replaceAttr[Elem: .Elem / 2] consume", "((0.5) (1.0))"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
+  keeps: { computes: 1, everyTuple: true, order: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -103,6 +109,7 @@ const applyToAll = operator({
   help: "Applies the function to every attribute of its parameter's type.",
   example: ["intstream(1, 1) ts[A: ., B: 2] applyToAll[fun(n: int) n * 10] consume", "((10 20))"],
   pulls: "onDemand",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, mapping] = call.arity(2);
     const input = source.tuples();

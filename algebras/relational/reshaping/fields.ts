@@ -25,6 +25,7 @@ const toFields = operator({
   help: "One tuple per attribute of each input tuple: the key, and the attribute's name, type and value.",
   example: ["intstream(7, 7) transformstream toFields[Elem] consume", `((7 "Elem" 'int' '7'))`],
   pulls: "onDemand",
+  splits: { byRow: 0 },
   bind(call) {
     const [source, name] = call.arity(2);
     const input = source.tuples();

@@ -41,6 +41,7 @@ const addcounter = operator({
   example: ["intstream(7, 8) transformstream addcounter[No, 1] consume", "((7 1) (8 2))"],
   pulls: "onDemand",
   reads: "named",
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, name, first] = call.arity(3);
     const input = source.tuples();
@@ -70,6 +71,7 @@ const addModCounter = operator({
   example: ["intstream(1, 3) transformstream addModCounter[No, 0, .. = 2, 0] consume", "((1 0) (2 1) (3 0))"],
   pulls: "onDemand",
   reads: "named",
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, name, first, condition, replacement] = call.arity(5);
     const input = source.tuples();

@@ -45,6 +45,8 @@ const filter = operator({
   example: ["intstream(1, 9) filter[. > 6] count", "3"],
   pulls: "onDemand",
   reads: "named",
+  splits: { byRow: 0 },
+  keeps: { order: true },
   bind(call) {
     const [source, predicate] = call.arity(2);
     const input = source.stream();
@@ -61,6 +63,7 @@ const cancel = operator({
   help: "The tuples before the first one for which the predicate is TRUE.",
   example: ["intstream(1, 9) transformstream cancel[.Elem = 4] count", "3"],
   reads: "named",
+  keeps: { order: true },
   bind(call) {
     const [source, predicate] = call.arity(2);
     const input = source.tuples();
@@ -89,6 +92,7 @@ const reduce = operator({
   example: ["intstream(1, 9) transformstream reduce[.Elem > 3, 3] count", "5"],
   pulls: "onDemand",
   reads: "named",
+  keeps: { order: true },
   bind(call) {
     const [source, predicate, every] = call.arity(3);
     const input = source.tuples();
@@ -114,6 +118,7 @@ const pfilter = operator({
   example: ["intstream(1, 9) transformstream pfilter[.Elem > (..Elem + 2)] count", "3"],
   pulls: "onDemand",
   reads: "named",
+  keeps: { order: true },
   bind(call) {
     const [source, predicate] = call.arity(2);
     const input = source.tuples();

@@ -9,6 +9,7 @@ const head = operator({
   help: "The first n elements.",
   example: ["intstream(1, 9) head[2] count", "2"],
   reads: "named",
+  keeps: { order: true },
   bind(call) {
     const [source, limit] = call.arity(2);
     const input = source.stream();
@@ -52,6 +53,7 @@ const tail = operator({
   example: ["intstream(1, 9) tail[2, FALSE] extract[]", "9"],
   pulls: "all",
   reads: "named",
+  keeps: {},
   bind(call) {
     const [source, limit, order] = call.arity(2, 3);
     const input = source.stream();
@@ -100,6 +102,7 @@ const nth = operator({
   volatile: true,
   pulls: "onDemand",
   reads: "named",
+  keeps: { order: true },
   bind(call) {
     const [source, blockSize, takesLast] = call.arity(3);
     const input = source.stream();
@@ -125,6 +128,8 @@ const passOn = (name: string, syntax: string, written: string) =>
     example: [`intstream(1, 9) ${written} count`, "9"],
     pulls: "onDemand",
     reads: "named",
+    splits: { byRow: 0 },
+    keeps: { everyTuple: true, order: true },
     bind(call) {
       const input = call.arity(1, 2)[0].stream();
       return { type: input.type, run: input.open };

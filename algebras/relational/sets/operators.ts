@@ -102,6 +102,7 @@ export const setOperators = [
     example: ["intstream(1, 2) intstream(2, 3) concat consume", "((1) (2) (2) (3))"],
     pulls: "onDemand",
     reads: "named",
+    keeps: { from: [0, 1], either: true },
     bind(call) {
       const inputs = streamsOfOneType(call);
       return {

@@ -67,6 +67,9 @@ export const sortingOperators = [
     help: "Sorts ascending by all attributes, from left to right.",
     example: [`${ROWS} sort consume`, "((1 2) (2 1) (2 3))"],
     pulls: "all",
+    splits: { merges: "again" },
+    keeps: { everyTuple: true },
+    makes: { order: "all" },
     bind: (call) => bindSort(call, call.arity(1)[0]),
   }),
   operator({
@@ -78,6 +81,9 @@ export const sortingOperators = [
     example: [`${ROWS} sortby[A desc, B] consume`, "((2 1) (2 3) (1 2))"],
     pulls: "all",
     reads: "named",
+    splits: { merges: "again" },
+    keeps: { everyTuple: true },
+    makes: { order: [1] },
     bind: (call) => bindSort(call, call.arity(2)[0], call.args[1]),
   }),
   operator({
@@ -87,6 +93,9 @@ export const sortingOperators = [
     help: "Like sort; the tuning arguments are ignored.",
     example: [`${ROWS} sortParam[1024, 8, 4096] consume`, "((1 2) (2 1) (2 3))"],
     pulls: "all",
+    splits: { merges: "again" },
+    keeps: { everyTuple: true },
+    makes: { order: "all" },
     bind(call) {
       const [source, ...tuning] = call.arity(1, Infinity);
       ignoreTuning(tuning);
@@ -101,6 +110,9 @@ export const sortingOperators = [
     example: [`${ROWS} sortbyParam[B desc; 1024, 8, 4096] consume`, "((2 3) (1 2) (2 1))"],
     pulls: "all",
     reads: "named",
+    splits: { merges: "again" },
+    keeps: { everyTuple: true },
+    makes: { order: [1] },
     bind(call) {
       const [source, list, ...tuning] = call.arity(2, Infinity);
       ignoreTuning(tuning);
@@ -114,6 +126,7 @@ export const sortingOperators = [
     help: "Sorts values: ascending for TRUE, descending for FALSE.",
     example: ["intstream(1, 3) sortattr[FALSE] consume", "((3) (2) (1))"],
     pulls: "all",
+    splits: { merges: "again" },
     bind(call) {
       const [source, direction] = call.arity(2);
       const ascending = direction.value(bool);
@@ -128,6 +141,9 @@ export const sortingOperators = [
     example: [`${ROWS} ksmallest[2; B] consume`, "((2 1) (1 2))"],
     pulls: "all",
     reads: "named",
+    splits: { merges: "again" },
+    keeps: {},
+    makes: { order: [2] },
     bind: (call) => bindTopK(call, plainKeys(false)),
   }),
   operator({
@@ -138,6 +154,8 @@ export const sortingOperators = [
     example: [`${ROWS} kbiggest[2; B] consume`, "((2 3) (1 2))"],
     pulls: "all",
     reads: "named",
+    splits: { merges: "again" },
+    keeps: {},
     bind: (call) => bindTopK(call, plainKeys(true)),
   }),
   operator({
@@ -148,6 +166,9 @@ export const sortingOperators = [
     example: [`${ROWS} topk[2; A desc, B] consume`, "((2 1) (2 3))"],
     pulls: "all",
     reads: "named",
+    splits: { merges: "again" },
+    keeps: {},
+    makes: { order: [2] },
     bind: (call) => bindTopK(call, sortKeys),
   }),
   operator({

@@ -47,6 +47,8 @@ const addtupleid = operator({
   example: [`${TOWNS} feed head[1] addtupleid consume`, '(("Aue" 30 1))'],
   pulls: "onDemand",
   reads: (_, needed) => (needed.has(TID.name) ? [...needed, TUPLE_IDS] : needed),
+  splits: { byRow: 0 },
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const input = call.arity(1)[0].tuples();
     const ids = call.needs(TID.name) ? idsOf : (batch: Batch) => batch.ids;
@@ -66,6 +68,7 @@ const tids = operator({
   example: [`${TOWNS} feed filter[.Pop < 25] tids consume`, "((2) (3))"],
   pulls: "onDemand",
   reads: () => [TUPLE_IDS],
+  splits: { byRow: 0 },
   bind(call) {
     const input = call.arity(1)[0].tuples();
     return {
@@ -99,6 +102,8 @@ const gettuples = operator({
   example: [`int2tid(2) feed ${TOWNS} gettuples consume`, '(("Bonn" 10))'],
   pulls: "onDemand",
   reads: tidsAndNeeded,
+  splits: { byRow: 0 },
+  touches: { reads: [1] },
   bind(call) {
     const [source] = call.arity(2);
     const input = source.stream();
@@ -114,6 +119,8 @@ const gettuples2 = operator({
   example: [`int2tid(2) feed transformstream ${TOWNS} gettuples2[Elem, t] extract[Pop_t]`, "10"],
   pulls: "onDemand",
   reads: tidsAndNeeded,
+  splits: { byRow: 0 },
+  touches: { reads: [1] },
   bind(call) {
     const [source, , name, suffix] = call.arity(3, 4);
     const input = source.tuples();

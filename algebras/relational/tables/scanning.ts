@@ -8,6 +8,8 @@ const feed = operator({
   help: "The tuples of a relation.",
   example: [`${TOWNS} feed count`, "3"],
   reads: "named",
+  keeps: { everyTuple: true, order: true },
+  touches: { reads: [0] },
   bind(call) {
     const { schema, get } = call.arity(1)[0].table();
     return { type: streamType(schema.type), run: () => get().scan() };
@@ -21,6 +23,8 @@ const feedproject = operator({
   help: "The listed attributes of a relation's tuples, which keep their tuple ids.",
   example: [`${TOWNS} feedproject[Pop] consume`, "((30) (10) (20))"],
   reads: "named",
+  keeps: { everyTuple: true, order: true },
+  touches: { reads: [0] },
   bind(call) {
     const [relation, names] = call.arity(2);
     const { schema, get } = relation.table();
@@ -42,6 +46,8 @@ const feedblocks = operator({
   help: "Like feed, but may leave out tuples whose value is outside the bounds. An undefined bound is none.",
   example: [`${TOWNS} feedblocks[Pop, 15, 25] filter[.Pop between[15, 25]] count`, "1"],
   reads: "named",
+  keeps: { order: true },
+  touches: { reads: [0] },
   bind(call) {
     const [relation, ...limits] = call.arity(4, Infinity);
     const { schema, get } = relation.table();
@@ -73,6 +79,7 @@ const consuming = (name: string, result: string, help: string): Operator =>
     pulls: "all",
     // The tuples get new ids, so the old ones are not read.
     reads: ({ type }) => fieldsOf(tupleWithin(type))?.map(([attribute]) => attribute) ?? [],
+    keeps: { everyTuple: true, order: true },
     bind(call) {
       const { schema, open } = call.arity(1)[0].tuples();
       return { type: [result, schema.type], run: () => call.context.store.table(schema, open()) };
