@@ -52,6 +52,7 @@ export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";
 export { checkExpression, checkType } from "./types/checker.ts";
+export { type PlainPlan, planFromPlain, planToPlain } from "./types/plain-plan.ts";
 export { childrenOf } from "./types/plan.ts";
 export { planToList } from "./types/plan-list.ts";
 export { orderBy, type Properties } from "./types/properties.ts";

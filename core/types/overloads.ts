@@ -18,7 +18,18 @@ export function resolveCall(
   span?: Span,
   nameSpan?: Span,
 ): CallPlan {
-  const candidates = context.registry.operators(name);
+  return callOf(name, context.registry.operators(name), args, context, span, nameSpan);
+}
+
+/** The call of the first of these operators that accepts the arguments. */
+export function callOf(
+  name: string,
+  candidates: readonly Operator[],
+  args: readonly Plan[],
+  context: Context,
+  span?: Span,
+  nameSpan?: Span,
+): CallPlan {
   const call = new Call(args, context, linkerForChecking(context));
   const mismatches: Mismatch[] = [];
   for (const operator of candidates) {
