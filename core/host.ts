@@ -1,7 +1,10 @@
 // What the layers that run the engine need of the core, beyond the plug-in interface. Not exported by the package.
 
+export type { AggregateOperator } from "./algebra/aggregate.ts";
+export { resultOfNoRows } from "./algebra/aggregation.ts";
 export type { Objects } from "./algebra/context.ts";
 export { Registry } from "./algebra/registry.ts";
+export { stateFormOf } from "./algebra/state-accumulator.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
 export { dataFromPlain, rowsFromPlain } from "./commands/plain-rows.ts";
 export {

@@ -6,14 +6,23 @@ export {
   aggregating,
   foldAll,
   oneGroup,
-  stateAccumulator,
+  requestFor,
 } from "./algebra/aggregate.ts";
+export {
+  type Accumulator,
+  type Aggregation,
+  aggregatedAttributes,
+  type RecordTally,
+  stateTypesOf,
+  type Tally,
+} from "./algebra/aggregation.ts";
 export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
 export {
   type Argument,
   type Call,
   type CompiledFunction,
   type GroupStates,
+  type MergeableStates,
   type StreamInput,
   TUPLE_IDS,
 } from "./algebra/call.ts";
@@ -29,14 +38,12 @@ export {
 export type { Declarations, OrderKey, Partitioning } from "./algebra/declarations.ts";
 export type { IndexAccess, IndexSearch } from "./algebra/index-access.ts";
 export {
-  type Accumulator,
-  type Aggregation,
   type Binding,
   type Operator,
   operator,
-  type Tally,
 } from "./algebra/operator.ts";
 export { overloaded, type Signature, scalar, signature, streamOf } from "./algebra/scalar.ts";
+export { aggregationOf, stateAccumulator } from "./algebra/state-accumulator.ts";
 export { type Row, streamOperator } from "./algebra/stream-operator.ts";
 export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.ts";
 export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";

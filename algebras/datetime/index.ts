@@ -2,7 +2,7 @@ import { algebra } from "../../core/index.ts";
 import { arithmeticOperators } from "./arithmetic.ts";
 import { componentOperators } from "./components.ts";
 import { constructionOperators } from "./construction.ts";
-import { duration, instant } from "./types.ts";
+import { asDuration, duration, instant } from "./types.ts";
 
 export {
   BEGIN_OF_TIME,
@@ -20,7 +20,7 @@ export {
   yearOf,
 } from "./calendar.ts";
 export { formatInstant, parseInstant } from "./instant-text.ts";
-export { duration, instant };
+export { asDuration, duration, instant };
 
 export const datetimeAlgebra = algebra({
   name: "DateTimeAlgebra",

@@ -28,7 +28,8 @@ import { samplingOperators } from "./tables/sampling.ts";
 import { scanningOperators } from "./tables/scanning.ts";
 import { rel, tid, trel } from "./tables/types.ts";
 
-export { definedWhereCounted, sumOf } from "./aggregates/accumulators.ts";
+export { attributeFold } from "./aggregates/attribute-fold.ts";
+export { realSumOf, sumOf } from "./aggregates/sums.ts";
 export { gallop } from "./joins/equal-runs.ts";
 export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
 export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";

@@ -8,7 +8,7 @@ import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
 import { settingOperators } from "./settings.ts";
 import { stringOperators } from "./strings.ts";
-import { sqlSum } from "./sum.ts";
+import { sumOperators } from "./sum.ts";
 
 export { isKnownToBe, type Property } from "./assumptions.ts";
 export { conversion } from "./casts.ts";
@@ -35,7 +35,7 @@ export const sqlAlgebra = algebra({
     ...dateOperators,
     ...castOperators,
     ...numberOperators,
-    sqlSum,
+    ...sumOperators,
     assuming,
     ...settingOperators,
   ],

@@ -1,8 +1,14 @@
 // The self-test of an algebra: the examples of its operators, and the laws of its types and aggregates.
 
-import { checkExpression, checkType, childrenOf, parseExpression, parseType } from "../../core/host.ts";
 import {
-  type AggregateDefinition,
+  type AggregateOperator,
+  checkExpression,
+  checkType,
+  childrenOf,
+  parseExpression,
+  parseType,
+} from "../../core/host.ts";
+import {
   type Algebra,
   type Context,
   type DataType,
@@ -14,8 +20,9 @@ import {
   UserError,
   writeList,
 } from "../../core/index.ts";
+import { aggregateLawsOf } from "./aggregate-laws.ts";
 import { difference, ROUNDING } from "./compare.ts";
-import { lawsOf, mergeLaw } from "./laws.ts";
+import { lawsOf } from "./laws.ts";
 import type { TestedSession } from "./tested-session.ts";
 import { judge, type Verdict } from "./verdict.ts";
 
@@ -46,11 +53,18 @@ export async function* checkDefinitions(algebra: Algebra, session: TestedSession
     }
   }
   for (const operator of operators.filter(({ madeBy }) => madeBy === "aggregate")) {
-    const fold = operator as unknown as AggregateDefinition<unknown, unknown, unknown>;
-    if (!fold.merge) continue;
-    const values = () => samplesOf(fold.of, valuesIn(operator, context));
-    yield judge(`${algebra.name}: merge of ${operator.name}`, () => mergeLaw(fold, values()));
+    const fold = operator as AggregateOperator;
+    const samples = () => [fold.of].flat().map((type) => samplesOf(type, valuesIn(operator, context)));
+    for (const [name, law] of Object.entries(aggregateLawsOf(fold))) {
+      yield judge(`${algebra.name}: ${name} of ${operator.name}`, () => law(rowsOf(samples())));
+    }
   }
+}
+
+/** Rows with every sample of every attribute. Each attribute starts at another one, so that they differ. */
+function rowsOf(samples: readonly unknown[][]): unknown[][] {
+  const length = Math.max(...samples.map((values) => values.length));
+  return Array.from({ length }, (_, row) => samples.map((values, k) => values[(row + k) % values.length]));
 }
 
 interface Mention {

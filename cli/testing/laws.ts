@@ -2,7 +2,6 @@
 
 import { dataFromPlain, MemorySink, memorySource, Segment, SegmentWriter } from "../../core/host.ts";
 import {
-  type AggregateDefinition,
   Batch,
   type DataType,
   dataFromList,
@@ -13,7 +12,6 @@ import {
   valuesOf,
   writeList,
 } from "../../core/index.ts";
-import { difference, ROUNDING } from "./compare.ts";
 
 /** Gives a counterexample among the values, if there is one. */
 type Law = (type: DataType, values: readonly unknown[]) => string | undefined;
@@ -86,18 +84,4 @@ export function lawsOf(type: DataType): Record<string, Law> {
     ...(type.fromText && { "text form": viaText }),
     ...(type.fromPlain && { "plain form": viaPlain }),
   };
-}
-
-/** Merging the states of two parts must give the result of the whole, wherever it is cut. */
-export function mergeLaw(fold: AggregateDefinition<unknown, unknown, unknown>, values: readonly unknown[]) {
-  const stateOf = (part: readonly unknown[]) => part.reduce((state, value) => fold.step(state, value), fold.start());
-  const resultOf = (state: unknown) => dataToList(fold.result, fold.finish(state));
-  const whole = resultOf(stateOf(values));
-  for (let cut = 0; cut <= values.length; cut++) {
-    const parts = [values.slice(0, cut), values.slice(cut)];
-    const problem = difference(whole, resultOf(fold.merge?.(stateOf(parts[0]), stateOf(parts[1]))), ROUNDING);
-    const [first, second] = parts.map((part) => writeList(part.map((value) => dataToList(fold.of, value))));
-    if (problem) return `merging the states of ${first} and ${second}:\n${problem}`;
-  }
-  return undefined;
 }

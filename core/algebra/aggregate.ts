@@ -1,51 +1,63 @@
 import type { Stream } from "../columns/batch.ts";
-import { columnOf } from "../columns/column.ts";
-import type { Call, GroupStates, StreamInput } from "./call.ts";
+import { type Aggregation, aggregatedAttributes } from "./aggregation.ts";
+import type { AggregateRequest, Call, GroupStates, StreamInput } from "./call.ts";
 import type { DataType } from "./data-type.ts";
-import type { Accumulator, Aggregation, Binding, Operator, OperatorHeading } from "./operator.ts";
+import type { Binding, Operator, OperatorHeading } from "./operator.ts";
+import { type AnyFold, aggregationOf, type Fold } from "./state-accumulator.ts";
 
-export interface AggregateDefinition<T, S, R> extends OperatorHeading {
+export interface AggregateDefinition<T, S, R> extends OperatorHeading, Fold<T, S, R> {
   /** The type of the attribute that is folded. */
   readonly of: DataType<T>;
-  readonly result: DataType<R>;
-  start(): S;
-  /** Sees only defined values. May change `state` and return it. */
-  step(state: S, value: NoInfer<T>): S;
-  /** The state for the values of `first` followed by those of `second`. `terzo test` checks that it is. */
-  merge?(first: S, second: S): S;
-  finish(state: S): NoInfer<R> | undefined;
 }
 
-/** An operator written `stream name[Attribute]`. Inside a grouping it folds all groups in one pass. */
-export function aggregate<T, S, R>(definition: AggregateDefinition<T, S, R>): Operator {
-  const { of, result } = definition;
+/** `of` may also list the types of several attributes. */
+interface DefinitionForSeveral<T, S, R, More extends unknown[]> extends OperatorHeading, Fold<T, S, R, More> {
+  readonly of: DataType<T> | readonly [DataType<T>, ...{ [K in keyof More]: DataType<More[K]> }];
+}
+
+/** An operator that `aggregate` made. */
+export type AggregateOperator = Operator & AnyFold & { readonly of: DataType | readonly DataType[] };
+
+/** An operator written `stream name[Attribute, ...]`. Inside a grouping it folds all groups in one pass. */
+export function aggregate<T, S, R, More extends unknown[] = []>(
+  definition: DefinitionForSeveral<T, S, R, More>,
+): Operator {
+  const { result } = definition;
+  const types = [definition.of].flat() as DataType[];
   return {
-    syntax: "_ op[_]",
+    syntax: `_ op[${types.map(() => "_").join(", ")}]`,
     ...definition,
     madeBy: "aggregate",
     get signature() {
-      return `stream(tuple) x ${of.name} attribute -> ${result.name}`;
+      return `stream(tuple) x ${types.map(({ name }) => `${name} attribute`).join(" x ")} -> ${result.name}`;
     },
     pulls: "all",
     reads: "named",
     bind(call) {
-      const [source, name] = call.arity(2);
+      const [source, ...names] = call.arity(1 + types.length);
       const stream = source.tuples();
-      const input = name.attributeOf(stream.schema);
-      if (input.dataType.name !== of.name)
-        name.fail(`expected ${of.name}, but ${input.name} is ${input.dataType.name}`);
-      return aggregating(call, stream, result, { input, start: () => stateAccumulator(definition) });
+      const [input, ...moreInputs] = names.map((name, k) => {
+        const attribute = name.attributeOf(stream.schema);
+        const [expected, found] = [types[k].name, attribute.dataType.name];
+        return found === expected ? attribute : name.fail(`expected ${expected}, but ${attribute.name} is ${found}`);
+      });
+      return aggregating(call, stream, result, { input, moreInputs, ...aggregationOf<T, S, R, More>(definition) });
     },
   };
 }
 
 /** The binding of an operator that folds a whole stream as one group. */
 export function aggregating(call: Call, stream: StreamInput, result: DataType, aggregation: Aggregation): Binding {
-  const { plans } = call;
-  const { input } = aggregation;
-  const value = input && plans.function([stream.element], (tuple) => plans.attribute(tuple, input.name));
-  const start = call.aggregates(stream.element, [{ aggregation, value }]);
+  const start = call.aggregates(stream.element, [requestFor(call, stream, aggregation)]);
   return { type: result.name, aggregation, run: () => foldAll(stream.open(), start()) };
+}
+
+/** Asks for the aggregation over its input attributes in all tuples. */
+export function requestFor({ plans }: Call, { element }: StreamInput, aggregation: Aggregation): AggregateRequest {
+  const [value, ...moreValues] = aggregatedAttributes(aggregation).map(({ name }) =>
+    plans.function([element], (tuple) => plans.attribute(tuple, name)),
+  );
+  return { aggregation, value, moreValues };
 }
 
 /** The first result of the states, with all rows as one group. */
@@ -60,30 +72,4 @@ let zeros = new Int32Array(0);
 export function oneGroup(length: number): Int32Array {
   if (zeros.length < length) zeros = new Int32Array(length * 2);
   return zeros.subarray(0, length);
-}
-
-/** An accumulator that keeps a JavaScript value per group. */
-export function stateAccumulator<T, S, R>(
-  fold: Pick<AggregateDefinition<T, S, R>, "result" | "start" | "step" | "finish">,
-): Accumulator {
-  const states: S[] = [];
-  const reach = (groupCount: number): void => {
-    while (states.length < groupCount) states.push(fold.start());
-  };
-  return {
-    add(values, groups, groupCount) {
-      reach(groupCount);
-      for (let row = 0; row < groups.length; row++) {
-        const value = values.get(row) as T | undefined;
-        if (value !== undefined) states[groups[row]] = fold.step(states[groups[row]], value);
-      }
-    },
-    finish(groupCount) {
-      reach(groupCount);
-      return columnOf(
-        fold.result,
-        states.slice(0, groupCount).map((state) => fold.finish(state)),
-      );
-    },
-  };
 }

@@ -8,9 +8,9 @@ import type { FunctionPlan, Plan } from "../types/plan.ts";
 import { PlanBuilder } from "../types/plan-builder.ts";
 import { type Attribute, type AttributeSpec, Schema } from "../types/schema.ts";
 import { describeType, fieldsOf, isStream, sameType, type Type, tupleWithin, unwrap } from "../types/type.ts";
+import type { Aggregation } from "./aggregation.ts";
 import type { Context } from "./context.ts";
 import type { DataType } from "./data-type.ts";
-import type { Aggregation } from "./operator.ts";
 
 /** The name under which the hidden tuple ids count among the attributes that are needed. */
 export const TUPLE_IDS = "#ids";
@@ -53,11 +53,21 @@ export interface GroupStates {
   finish(groupCount: number): Column[];
 }
 
+/** Parts of a group may be folded apart and merged, if `stateTypesOf` gives types for every aggregate. */
+export interface MergeableStates extends GroupStates {
+  /** Called instead of `finish`: every group's state, in the columns of one aggregate after the other. */
+  stored(groupCount: number): Column[];
+  /** Merges row i of such columns into the group `groups[i]`, after the rows that this has so far. */
+  merge(stored: Batch, groups: Int32Array, groupCount: number): void;
+}
+
 /** An aggregate of `value` over the tuples that meet `condition`. Both are functions of a tuple. */
 export interface AggregateRequest {
   readonly aggregation: Aggregation;
   readonly condition?: FunctionPlan | undefined;
   readonly value?: FunctionPlan | undefined;
+  /** For the aggregation's `moreInputs`. */
+  readonly moreValues?: readonly FunctionPlan[];
 }
 
 /** Turns the arguments of one call into code. Compiles on first use, so that checking alone costs nothing. */
@@ -66,7 +76,7 @@ export interface Linker {
   readonly pace: Pace;
   value(plan: Plan): () => unknown;
   function(plan: FunctionPlan): CompiledFunction;
-  aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => GroupStates;
+  aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => MergeableStates;
   /** Evaluates at once, also while checking. */
   constant(plan: Plan): unknown;
 }
@@ -273,7 +283,7 @@ export class Call {
   }
 
   /** Gives a function that starts the states of these aggregates, for batches of such tuples. */
-  aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => GroupStates {
+  aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => MergeableStates {
     return this.linker.aggregates(tuple, requests);
   }
 

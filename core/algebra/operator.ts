@@ -1,8 +1,6 @@
-import type { Column } from "../columns/column.ts";
-import type { Vector } from "../columns/vector.ts";
 import type { CallPlan } from "../types/plan.ts";
-import type { Attribute } from "../types/schema.ts";
 import type { Type } from "../types/type.ts";
+import type { Aggregation } from "./aggregation.ts";
 import type { Call } from "./call.ts";
 import type { Declarations } from "./declarations.ts";
 
@@ -100,29 +98,6 @@ export interface InlineTools {
 export interface FieldBinding {
   readonly type: Type;
   readonly field: number;
-}
-
-export type Aggregation = {
-  /** The attribute that is folded; missing if the rows are only counted. */
-  readonly input?: Attribute;
-} & ({ readonly tally: Tally } | { start(): Accumulator });
-
-/** An aggregate whose state is one number and a count. All those of a grouping run in one generated loop. */
-export interface Tally {
-  /** Default 0. */
-  readonly start?: number;
-  /** Sees only defined values. Tallies with the same function share their state. */
-  readonly step?: (state: number, value: number) => number;
-  /** `counts` are the numbers of defined values. Both arrays have one entry per group, and may be changed or kept. */
-  finish(states: Float64Array, counts: Float64Array): Column;
-}
-
-/** The states of many groups, numbered from 0. */
-export interface Accumulator {
-  /** Folds row i of `values` into the group `groups[i]`, which is less than `groupCount`. */
-  add(values: Vector, groups: Int32Array, groupCount: number): void;
-  /** The result for every group, those without rows too. */
-  finish(groupCount: number): Column;
 }
 
 /** Only gives the definition its type. */

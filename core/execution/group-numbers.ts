@@ -32,4 +32,13 @@ export class GroupNumbers {
     for (let group = 0; group < groupCount; group++) values[group] = data[group * width + field];
     return values;
   }
+
+  /** One field less another, for all the groups. */
+  difference(field: number, less: number, groupCount: number): Float64Array {
+    const values = this.field(field, groupCount);
+    const { data } = this;
+    const width = this.initial.length;
+    for (let group = 0; group < groupCount; group++) values[group] -= data[group * width + less];
+    return values;
+  }
 }

@@ -1,8 +1,9 @@
-import type { AggregateDefinition } from "../algebra/aggregate.ts";
+import type { AggregateOperator } from "../algebra/aggregate.ts";
 import type { Algebra } from "../algebra/algebra.ts";
 import type { DataType } from "../algebra/data-type.ts";
 import type { Operator } from "../algebra/operator.ts";
 import { choices, describeAccepted, overloadsOf, type Signature } from "../algebra/scalar.ts";
+import { stateFormOf } from "../algebra/state-accumulator.ts";
 import type { StreamOperatorDefinition } from "../algebra/stream-operator.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { readList } from "../language/list-reader.ts";
@@ -88,6 +89,7 @@ class Admission {
       this.#refuse(what, "it must be made with scalar, aggregate, streamOperator or operator");
     }
     this.#check(what, operator, SHAPES[operator.madeBy ?? "operator"]);
+    if (operator.madeBy === "aggregate") this.#checkMerging(what, operator as AggregateOperator);
     const { syntax } = operator;
     const pattern = syntax === undefined ? undefined : this.#trying(what, "", () => parsePattern(syntax));
     const isBare = pattern?.position === "postfix" && pattern.bracket === "none";
@@ -100,6 +102,12 @@ class Admission {
     }
     if (!wrapped.has(operator)) guardOperator(operator, `${what} of ${this.algebra.name}`);
     wrapped.add(operator);
+  }
+
+  #checkMerging(what: string, { storedAs, merge, toStored, fromStored }: AggregateOperator): void {
+    if (!storedAs) return;
+    if (!merge) this.#refuse(what, "with storedAs it needs merge");
+    if (!toStored !== !fromStored) this.#refuse(what, "it needs both toStored and fromStored, or neither");
   }
 
   #admit(what: string, definition: object, shape: Shape, checks: ReturnType<typeof resultChecksOf> = {}): void {
@@ -139,8 +147,8 @@ const label = (sort: string, { name }: { name: unknown }): string =>
 function typesUsedBy(operator: Operator): readonly DataType[] {
   const definition: unknown = operator;
   if (operator.madeBy === "aggregate") {
-    const { of, result } = definition as AggregateDefinition<unknown, unknown, unknown>;
-    return [of, result];
+    const fold = operator as AggregateOperator;
+    return [fold.of, fold.result, stateFormOf(fold)?.types ?? []].flat();
   }
   if (operator.madeBy === "streamOperator") {
     const { attributes = [], args = [], adds = {} } = definition as StreamOperatorDefinition;

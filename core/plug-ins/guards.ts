@@ -1,9 +1,10 @@
 // A plug-in's code runs in the middle of the engine's. These wrappers make its faults its own, by name.
 
+import type { Accumulator, Aggregation } from "../algebra/aggregation.ts";
 import { Mismatch } from "../algebra/call.ts";
 import type { Context } from "../algebra/context.ts";
 import type { DataType } from "../algebra/data-type.ts";
-import type { Aggregation, Binding, Operator, RunBinding } from "../algebra/operator.ts";
+import type { Binding, Operator, RunBinding } from "../algebra/operator.ts";
 import { Batch, Tuple } from "../columns/batch.ts";
 import type { Column } from "../columns/column.ts";
 import { Vector } from "../columns/vector.ts";
@@ -125,14 +126,32 @@ function guardAggregation(aggregation: Aggregation, result: DataType, who: strin
   const checked = (column: Column) => checkColumn(column, result);
   if ("tally" in aggregation) {
     const { tally } = aggregation;
-    const step = tally.step && guarded(who, tally.step);
-    return { ...aggregation, tally: { ...tally, step, finish: guarded(who, tally.finish.bind(tally), checked) } };
+    const [step, merge] = [tally.step, tally.merge].map((method) => method && guarded(who, method));
+    const finish = guarded(who, tally.finish.bind(tally), checked);
+    return { ...aggregation, tally: { ...tally, step, merge, finish } };
   }
-  const start = () => {
-    const accumulator = aggregation.start();
+  if (!("start" in aggregation)) {
+    const { record } = aggregation;
+    const [add, merge] = [guarded(who, record.add), guarded(who, record.merge)];
+    const finish = guarded(who, record.finish.bind(record), checked);
+    return { ...aggregation, record: { ...record, add, merge, finish } };
+  }
+  const { storedAs } = aggregation;
+  const checkedStates = (columns: Column[]): void => {
+    expect(columns?.length === storedAs?.length, columns, "one column for each type in storedAs");
+    for (const [k, type] of storedAs?.entries() ?? []) checkColumn(columns[k], type);
+  };
+  const start = (): Accumulator => {
+    const accumulator = aggregation.start() as Required<Accumulator>;
+    const merges = [accumulator.stored, accumulator.merge].every((method) => typeof method === "function");
+    expect(!storedAs || merges, accumulator, "an accumulator with stored and merge, which storedAs promises");
     return {
       add: guarded(who, accumulator.add.bind(accumulator)),
       finish: guarded(who, accumulator.finish.bind(accumulator), checked),
+      ...(storedAs && {
+        stored: guarded(who, accumulator.stored.bind(accumulator), checkedStates),
+        merge: guarded(who, accumulator.merge.bind(accumulator)),
+      }),
     };
   };
   return { ...aggregation, start: guarded(who, start) };

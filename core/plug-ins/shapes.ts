@@ -7,6 +7,7 @@ import { suggestion } from "../suggest.ts";
 interface Field {
   readonly expected: string;
   readonly optional?: boolean;
+  readonly isLater?: boolean;
   fits(value: unknown): boolean;
 }
 
@@ -25,8 +26,13 @@ const isWord = (value: unknown) =>
 const isOperatorName = (value: unknown) => isWord(value) || (isString(value) && /^[-+*/<>=#%&^~!?@]{1,8}$/.test(value));
 const each = (fits: Field["fits"]) => (value: unknown) => Array.isArray(value) && [...value].every(fits);
 
+const areTypes = (value: unknown) =>
+  isObject(value) && Object.keys(value).length > 0 && Object.values(value).every(isType);
+
 const field = (expected: string, fits: Field["fits"]): Field => ({ expected, fits });
 const optional = (required: Field): Field => ({ ...required, optional: true });
+/** Older plug-ins may have fields of their own that resemble this one, so those are not taken for slips. */
+const later = (added: Field): Field => ({ ...added, optional: true, isLater: true });
 const oneOf = (...choices: string[]) =>
   field(`one of ${choices.join(", ")}`, (value) => choices.includes(value as string));
 
@@ -114,7 +120,24 @@ export const SHAPES = {
   search: { serves: texts, ids: method },
   signature: SIGNATURE,
   overloaded: { ...HEADING, overloads: field("an array of signatures", each(isObject)) },
-  aggregate: { ...HEADING, of: type, result: type, start: method, step: method, finish: method, ...methods("merge") },
+  aggregate: {
+    ...HEADING,
+    of: field(
+      `${type.expected}, or an array of types`,
+      (value) => isType(value) || (Array.isArray(value) && areTypes(value)),
+    ),
+    result: type,
+    start: method,
+    step: method,
+    finish: method,
+    merge: optional(method),
+    storedAs: later(
+      field("a type, or an object of types such as { sum: real }", (value) => isType(value) || areTypes(value)),
+    ),
+    toStored: later(method),
+    fromStored: later(method),
+    anyOrder: later(flag),
+  },
   streamOperator: {
     ...HEADING,
     attributes: optional(accepted),
@@ -140,7 +163,7 @@ export const SHAPES = {
 /** Says what keeps the definition from having the shape. Fields of the author's own pass, unless they look like slips. */
 export function shapeProblem(definition: object, shape: Shape): string | undefined {
   const fields = definition as Fields;
-  const absent = Object.keys(shape).filter((name) => !(name in fields));
+  const absent = Object.keys(shape).filter((name) => !(name in fields) && !shape[name].isLater);
   for (const name of Object.keys(fields)) {
     const meant = name in shape || ADDED_BY_HELPERS.has(name) ? undefined : suggestion(name, absent);
     if (meant) return `there is no field ${name}; ${meant}`;

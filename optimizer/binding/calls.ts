@@ -1,6 +1,6 @@
 // Calls of the algebras' operators, typed by the engine's own checker.
 
-import { checkExpression } from "../../core/host.ts";
+import { checkExpression, resultOfNoRows } from "../../core/host.ts";
 import {
   type Context,
   describeType,
@@ -96,11 +96,7 @@ export function aggregateCall(name: string, given: Expression, context: Context)
     const plan = checkBody([stream], ([input]) => [name, input, "Argument_"], context);
     const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
     if (!aggregation) throw new UserError(`${name} is neither a scalar operator nor an aggregate`);
-    const none =
-      "tally" in aggregation
-        ? aggregation.tally.finish(Float64Array.of(aggregation.tally.start ?? 0), Float64Array.of(0))
-        : aggregation.start().finish(1);
-    return { argument, type: plan.type as string, empty: none.get(0) };
+    return { argument, type: plan.type as string, empty: resultOfNoRows(aggregation) };
   };
   try {
     return firstThatFits(

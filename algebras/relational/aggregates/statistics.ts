@@ -1,18 +1,22 @@
 import {
   type Aggregation,
-  type Argument,
   type Attribute,
-  aggregating,
   Batch,
   type DataType,
-  type Operator,
+  oneGroup,
   operator,
+  requestFor,
   Schema,
   streamType,
-  tuplesOf,
 } from "../../../core/index.ts";
-import { int, real } from "../../standard/index.ts";
-import { COUNT, extremeOf, MEAN, Moments, sumOf, VARIANCE } from "./accumulators.ts";
+import { duration } from "../../datetime/index.ts";
+import { int, longint, num, real } from "../../standard/index.ts";
+import { type AttributeFold, attributeAmong, attributeFold } from "./attribute-fold.ts";
+import { COUNT } from "./counts.ts";
+import { extremeOf } from "./extremes.ts";
+import { longintVariance } from "./longints.ts";
+import { CORRELATION, COVARIANCE, VARIANCE } from "./moments.ts";
+import { meanOf, realSumOf, sumOf } from "./sums.ts";
 
 const count = operator({
   name: "count",
@@ -25,15 +29,14 @@ const count = operator({
   reads: "named",
   bind(call) {
     const [source] = call.arity(1);
-    const aggregation = { tally: COUNT };
     if (source.hasKind("REL")) {
       const table = source.table();
-      return { type: int.name, aggregation, run: () => table.get().rowCount };
+      return { type: int.name, aggregation: COUNT, run: () => table.get().rowCount };
     }
     const input = source.stream();
     return {
       type: int.name,
-      aggregation,
+      aggregation: COUNT,
       run() {
         let rows = 0;
         for (const batch of input.open()) rows += batch.length;
@@ -43,115 +46,97 @@ const count = operator({
   },
 });
 
-function numericAttribute(name: Argument, schema: Schema): Attribute {
-  const attribute = name.attributeOf(schema);
-  const { dataType } = attribute;
-  if (dataType !== int && dataType !== real)
-    name.fail(`expected int or real, but ${attribute.name} is ${dataType.name}`);
-  return attribute;
-}
+const ofOneToFour = (name: string, result: string, value = "."): AttributeFold["example"] => [
+  `intstream(1, 4) ts[N: ${value}] ${name}[N]`,
+  result,
+];
 
-interface AttributeFold extends Pick<Operator, "name" | "help"> {
-  /** The result for the numbers 1 to 4. */
-  readonly exampleResult: string;
-  readonly numeric: boolean;
-  /** Default: the attribute's type. */
-  readonly result?: DataType;
-  of(dataType: DataType): Aggregation;
-}
+const sum: AttributeFold = {
+  name: "sum",
+  help: "The sum of the defined values; 0 if there are none.",
+  example: ofOneToFour("sum", "10"),
+  accepts: num,
+  of: (type) => ({ ...sumOf(type, 0), combinedBy: "sum" }),
+};
 
-function attributeFold({ name, help, exampleResult, numeric, result, of }: AttributeFold): Operator {
-  return operator({
-    name,
-    help,
-    syntax: "_ op[_]",
-    signature: `stream(tuple) x attribute of ${numeric ? "a number type " : "type "}T -> ${result?.name ?? "T"}`,
-    example: [`intstream(1, 4) transformstream ${name}[Elem]`, exampleResult],
-    pulls: "all",
-    reads: "named",
-    bind(call) {
-      const [source, attribute] = call.arity(2);
-      const stream = source.tuples();
-      const input = numeric ? numericAttribute(attribute, stream.schema) : attribute.attributeOf(stream.schema);
-      return aggregating(call, stream, result ?? input.dataType, { input, ...of(input.dataType) });
-    },
-  });
-}
+const avg: AttributeFold = {
+  name: "avg",
+  help: "The mean of the defined values.",
+  example: ofOneToFour("avg", "2.5"),
+  accepts: num,
+  result: real,
+  of: meanOf,
+};
+
+const variance: AttributeFold = {
+  name: "var",
+  help: "The sample variance of the defined values.",
+  example: ofOneToFour("var", "1.6666666666666667"),
+  accepts: num,
+  result: real,
+  of: (type) => (type === longint ? longintVariance : VARIANCE),
+};
+
+/** As a last resort, so that a plug-in which defines it for these types keeps its own. */
+const also = (fold: AttributeFold, accepts: DataType[], value: string, result: string): AttributeFold => ({
+  ...fold,
+  accepts,
+  example: ofOneToFour(fold.name, result, value),
+  lastResort: true,
+});
 
 const FOLDS: AttributeFold[] = [
-  {
-    name: "sum",
-    help: "The sum of the defined values; 0 if there are none.",
-    exampleResult: "10",
-    numeric: true,
-    of: (type) => ({ tally: sumOf(type) }),
-  },
-  {
-    name: "avg",
-    help: "The mean of the defined values.",
-    exampleResult: "2.5",
-    numeric: true,
-    result: real,
-    of: () => ({ tally: MEAN }),
-  },
-  {
-    name: "var",
-    help: "The sample variance of the defined values.",
-    exampleResult: "1.6666666666666667",
-    numeric: true,
-    result: real,
-    of: () => VARIANCE,
-  },
+  sum,
+  also(sum, [longint, duration], "int2longint(.)", "10"),
+  avg,
+  also(avg, [longint], "int2longint(.)", "2.5"),
+  { ...also(avg, [duration], "create_duration(., 0)", "(2 43200000)"), result: duration },
+  variance,
+  also(variance, [longint], "int2longint(.)", "1.6666666666666667"),
   {
     name: "min",
     help: "The least defined value.",
-    exampleResult: "1",
-    numeric: false,
-    of: (type) => extremeOf(type, -1),
+    example: ofOneToFour("min", "1"),
+    of: (type) => ({ ...extremeOf(type, -1), combinedBy: "min" }),
   },
   {
     name: "max",
     help: "The greatest defined value.",
-    exampleResult: "4",
-    numeric: false,
-    of: (type) => extremeOf(type, 1),
+    example: ofOneToFour("max", "4"),
+    of: (type) => ({ ...extremeOf(type, 1), combinedBy: "max" }),
   },
   {
     name: "countdefined",
     help: "The number of tuples in which the attribute is defined.",
-    exampleResult: "4",
-    numeric: false,
+    example: ofOneToFour("countdefined", "4"),
     result: int,
-    of: () => ({ tally: COUNT }),
+    of: () => COUNT,
+  },
+  {
+    name: "covar_samp",
+    help: "The sample covariance of the pairs in which both values are defined.",
+    example: ["intstream(1, 3) ts[A: ., B: . * 2] covar_samp[A, B]", "2.0"],
+    accepts: num,
+    arity: 2,
+    result: real,
+    of: () => COVARIANCE,
+  },
+  {
+    name: "corr",
+    help: "Pearson's correlation of the pairs in which both values are defined; undefined if one is constant.",
+    example: ["intstream(1, 3) ts[A: ., B: . * 2] corr[A, B]", "1.0"],
+    accepts: num,
+    arity: 2,
+    result: real,
+    of: () => CORRELATION,
   },
 ];
 
-/** The aggregates whose result does not depend on the order of their input, rounding aside. */
-export const ORDER_BLIND_AGGREGATES = [count.name, ...FOLDS.map(({ name }) => name)];
-
-class Summary extends Moments {
-  least: number | undefined;
-  greatest: number | undefined;
-  sum = 0;
-
-  override add(value: number): this {
-    this.least = Math.min(this.least ?? value, value);
-    this.greatest = Math.max(this.greatest ?? value, value);
-    this.sum += value;
-    return super.add(value);
-  }
-
-  get row(): unknown[] {
-    return [
-      this.count,
-      this.least,
-      this.greatest,
-      this.sum,
-      this.count > 0 ? this.sum / this.count : undefined,
-      this.variance,
-    ];
-  }
-}
+/** In the order of `summaryAttributes`. */
+const summaryOf = (input: Attribute): Aggregation[] =>
+  [COUNT, extremeOf(real, -1), extremeOf(real, 1), realSumOf(input.dataType, 0), meanOf(input.dataType), VARIANCE].map(
+    (aggregation) => ({ ...aggregation, input }),
+  );
 
 const summaryAttributes = (axis: string): string[] =>
   ["Count", "Min", "Max", "Sum", "Avg", "Var"].map((name) => name + axis);
@@ -174,26 +159,18 @@ const stats = operator({
   bind(call) {
     const [source, ...names] = call.arity(3);
     const input = source.tuples();
-    const [first, second] = names.map((name) => numericAttribute(name, input.schema).index);
+    const [x, y] = names.map((name) => attributeAmong(name, input.schema, num));
+    const ofPairs = [COUNT, COVARIANCE, CORRELATION].map((each) => ({ ...each, input: x, moreInputs: [y] }));
+    const start = call.aggregates(
+      input.element,
+      [...summaryOf(x), ...summaryOf(y), COUNT, ...ofPairs].map((each) => requestFor(call, input, each)),
+    );
     return {
       type: streamType(STATS.type),
       *run() {
-        const [xs, ys, pairedX, pairedY] = [new Summary(), new Summary(), new Moments(), new Moments()];
-        let rows = 0;
-        let products = 0;
-        for (const tuple of tuplesOf(input.open())) {
-          const [x, y] = [tuple.get(first), tuple.get(second)] as (number | undefined)[];
-          rows++;
-          if (x !== undefined) xs.add(x);
-          if (y !== undefined) ys.add(y);
-          if (x === undefined || y === undefined) continue;
-          products += (x - pairedX.mean) * (y - pairedY.add(y).mean);
-          pairedX.add(x);
-        }
-        const covariance = pairedX.count < 2 ? undefined : products / (pairedX.count - 1);
-        const spread = Math.sqrt((pairedX.variance ?? 0) * (pairedY.variance ?? 0));
-        const correlation = covariance === undefined || spread === 0 ? undefined : covariance / spread;
-        yield Batch.ofRows(STATS, [[...xs.row, ...ys.row, rows, pairedX.count, covariance, correlation]]);
+        const states = start();
+        for (const batch of input.open()) states.add(batch, oneGroup(batch.length), 1);
+        yield Batch.ofColumns(1, states.finish(1));
       },
     };
   },

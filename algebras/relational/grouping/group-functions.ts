@@ -1,5 +1,6 @@
 import {
   type Aggregation,
+  aggregatedAttributes,
   Batch,
   type Call,
   type CallPlan,
@@ -22,6 +23,7 @@ export interface GroupAggregate {
   readonly aggregation: Aggregation;
   readonly condition: FunctionPlan | undefined;
   readonly value: FunctionPlan | undefined;
+  readonly moreValues: readonly FunctionPlan[];
 }
 
 function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggregate | undefined {
@@ -45,8 +47,8 @@ function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggr
   };
   const view = viewOf(plan.args[0]);
   if (!view) return undefined;
-  const { input } = aggregation;
-  return { call: plan, aggregation, condition: view.condition(), value: input && view.attribute(input.name) };
+  const [value, ...moreValues] = aggregatedAttributes(aggregation).map(({ name }) => view.attribute(name));
+  return { call: plan, aggregation, condition: view.condition(), value, moreValues };
 }
 
 /** The aggregates in the functions, if these use their group in no other way. `start` shows the group's tuples. */

@@ -1,4 +1,5 @@
 import {
+  aggregatedAttributes,
   isCall,
   isPure,
   type Plan,
@@ -52,18 +53,18 @@ function everyPart(plan: Plan, test: (part: Plan) => boolean): boolean {
   );
 }
 
-function aggregateOf(group: Plan, { call, condition, value }: GroupAggregate, plans: PlanBuilder): Plan {
+function aggregateOf(group: Plan, aggregate: GroupAggregate, plans: PlanBuilder): Plan {
+  const { call, aggregation, condition, value, moreValues } = aggregate;
   const all = plans.call("feed", group);
   const rows = condition ? plans.call("filter", all, condition) : all;
-  if (!value) return plans.call(call.name, rows);
+  const names = call.args.slice(1);
+  if (!value) return plans.call(call.name, rows, ...names);
   const { body } = value;
-  if (isCall(body, "attr") && body.args[0].kind === "parameter" && body.args[0].parameter === value.parameters[0]) {
-    return plans.call(call.name, rows, body.args[1]);
-  }
-  const [name] = call.args.slice(1);
-  return plans.call(
-    call.name,
-    plans.call("projectextend", rows, plans.list([]), plans.list([plans.list([name, value])])),
-    name,
-  );
+  const isAttribute =
+    isCall(body, "attr") && body.args[0].kind === "parameter" && body.args[0].parameter === value.parameters[0];
+  if (isAttribute && names.length === 1) return plans.call(call.name, rows, body.args[1]);
+  const values = [value, ...moreValues];
+  const byName = new Map(aggregatedAttributes(aggregation).map(({ name }, k) => [name, values[k]]));
+  const definitions = [...byName].map(([name, fn]) => plans.labelled(name, fn));
+  return plans.call(call.name, plans.call("projectextend", rows, plans.list([]), plans.list(definitions)), ...names);
 }

@@ -1,5 +1,4 @@
 import { isCall, type RewriteRule, type Type, tupleWithin } from "../../../core/index.ts";
-import { ORDER_BLIND_AGGREGATES } from "../aggregates/statistics.ts";
 import { aggregatesIn } from "../grouping/group-functions.ts";
 import { functionsIn, itemsOf, nameIn, RowView } from "./row-view.ts";
 
@@ -20,7 +19,7 @@ export const hashAggregation: RewriteRule = {
 
     const aggregates = aggregatesIn(functionsIn(functions), RowView.of(tuple, plans));
     const tiesAreOrdered = order.length > keys.length;
-    if (!aggregates || (tiesAreOrdered && aggregates.some(({ call }) => !ORDER_BLIND_AGGREGATES.includes(call.name)))) {
+    if (!aggregates || (tiesAreOrdered && aggregates.some(({ aggregation }) => !aggregation.anyOrder))) {
       return undefined;
     }
     return plans.call("sortby", plans.call("hashgroupby", sorted.args[0], keyList, functions), plans.list(leading));
