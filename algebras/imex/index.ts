@@ -9,7 +9,7 @@ import { parquetexport } from "./parquet/export.ts";
 import { readparquet } from "./parquet/read.ts";
 import { readshapefile } from "./shapefile/read.ts";
 
-export { csvQuoter, guardFormula } from "./csv/export.ts";
+export { csvFormat, csvQuoter, guardFormula } from "./csv/export.ts";
 
 export const imexAlgebra = algebra({
   name: "ImExAlgebra",

@@ -1,5 +1,5 @@
-import { csvQuoter, guardFormula } from "../../algebras/imex/index.ts";
-import { dataToText, rowsOf, valueToPlain } from "../../core/host.ts";
+import { csvFormat, csvQuoter, guardFormula } from "../../algebras/imex/index.ts";
+import { rowsOf, valueToPlain } from "../../core/host.ts";
 import type { DataType } from "../../core/index.ts";
 import type { Format } from "./format.ts";
 
@@ -11,7 +11,7 @@ const textField = (text: string): string => (text === "" ? '""' : quote(guardFor
 
 function field(dataType: DataType, value: unknown): string {
   if (value === undefined) return "";
-  const text = dataToText(dataType, value);
+  const text = csvFormat(dataType)(value as never);
   return dataType.layout !== "string" && NUMBER.test(text) ? text : textField(text);
 }
 

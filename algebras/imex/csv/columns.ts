@@ -1,4 +1,5 @@
 import { ABSENT, Batch, type Column, columnOf, type DataType, type Stream, UserError } from "../../../core/index.ts";
+import { string, text } from "../../standard/index.ts";
 import { errorIn, excerpt } from "../io/files.ts";
 import type { Fallback } from "./numbers.ts";
 import { BadField, type Records } from "./records.ts";
@@ -6,6 +7,8 @@ import { readStrings } from "./strings.ts";
 
 /** Turns one field of every record into a column, or throws a BadField. */
 export type FieldReader = (records: Records, field: number) => Column;
+
+export const isText = (dataType: DataType | undefined): boolean => dataType === string || dataType === text;
 
 /** Reads any type by way of strings, parsing each different one once. */
 export function parsingReader(dataType: DataType, parse: Fallback<unknown>): FieldReader {

@@ -15,14 +15,16 @@ export function csvQuoter(separators: string): (field: string) => string {
   return (field) => (special.test(field) ? `"${field.replaceAll('"', '""')}"` : field);
 }
 
-function formatOf(dataType: DataType): (value: never) => string {
+/** A value as a field, with all that it takes to read it back. */
+export function csvFormat(dataType: DataType): (value: never) => string {
   if (dataType === real) return (value: number) => (Object.is(value, -0) ? "-0" : String(value));
   return (value) => dataToText(dataType, value);
 }
 
 function fieldsOf(schema: Schema, separator: string, quote: (field: string) => string, guard: boolean): FieldFormat[] {
   return schema.attributes.map(({ dataType, index }) => {
-    const format = guard && (dataType === string || dataType === text) ? guardFormula : formatOf(dataType);
+    const plain = csvFormat(dataType);
+    const format = guard && dataType.layout === "string" ? (value: never) => guardFormula(plain(value)) : plain;
     return {
       before: index > 0 ? separator : "",
       missing: quote(dataType === instant ? "undefined" : ""),

@@ -1,7 +1,8 @@
+import type { DataType } from "../../../core/index.ts";
 import { int } from "../../standard/index.ts";
 import { excerpt } from "../io/files.ts";
 import { BadField, type Records } from "./records.ts";
-import { type Convention, isMissing, looksLikeCode, OPPOSITE, type Spelling } from "./spellings.ts";
+import { type Convention, hasCodeExponent, isMissing, looksLikeCode, OPPOSITE, type Spelling } from "./spellings.ts";
 
 /** So many fields decide whether a column that is no one type was meant to be. */
 const SAMPLE_ROWS = 200;
@@ -22,9 +23,11 @@ export class ColumnGuess {
   #example: string | undefined;
   #doubt: string | undefined;
 
+  /** `given` is the type that the user has asked for. */
   constructor(
     private readonly field: number,
     private readonly spellings: readonly Spelling[],
+    private readonly given?: DataType,
   ) {
     this.#fitting = spellings;
   }
@@ -40,7 +43,7 @@ export class ColumnGuess {
     for (const spelling of before) {
       try {
         if (!(plainInts && spelling.coversInts)) spelling.read(records, this.field);
-        plainInts ||= spelling === this.spellings[0];
+        plainInts ||= spelling === this.spellings[0] && spelling.dataType === int;
       } catch (error) {
         if (!(error instanceof BadField)) throw error;
         misfits.set(spelling, error.row);
@@ -48,6 +51,10 @@ export class ColumnGuess {
     }
     this.#fitting = before.filter((spelling) => !misfits.has(spelling));
     if (this.#fitting.length === 0 && before.length > 0) this.#doubt = this.#outlier(records, misfits, hadValues);
+  }
+
+  get mayHaveType(): boolean {
+    return this.#fitting.length > 0;
   }
 
   /** The convention that this column alone shows its file to follow. */
@@ -60,8 +67,16 @@ export class ColumnGuess {
 
   /** `followed` are the conventions known of the file; `usual` is taken where those say nothing. */
   verdict(followed: ReadonlySet<Convention | undefined>, usual?: Convention): Verdict {
+    const inferred = this.#inferred(followed, usual);
+    if (!this.given || !inferred.spelling) return inferred;
+    const { convention } = inferred.spelling;
+    const spelling = this.#fitting.find((other) => other.dataType === this.given && other.convention === convention);
+    return spelling ? { spelling } : inferred;
+  }
+
+  #inferred(followed: ReadonlySet<Convention | undefined>, usual?: Convention): Verdict {
     const [first] = this.#fitting;
-    if (!first || this.#example === undefined) return { doubt: this.#doubt };
+    if (!first || (this.#example === undefined && !this.given)) return { doubt: this.#doubt };
     if (!first.convention || this.evidence) return { spelling: first };
     const choices = [first.convention, OPPOSITE[first.convention]];
     const known = choices.filter((convention) => followed.has(convention));
@@ -82,6 +97,11 @@ export class ColumnGuess {
 
   /** Names the field that keeps a column from having the type of most of its fields. */
   #outlier(records: Records, misfits: ReadonlyMap<Spelling, number>, hadValues: boolean): string | undefined {
+    const furthest = Math.max(...misfits.values());
+    if (this.given) return `${this.#describe(records, furthest)} is no ${this.given.name}`;
+    if (hasCodeExponent(records.text(furthest, this.field))) {
+      return `${this.#describe(records, furthest)} looks like a code; the option 'types=' can make it a real`;
+    }
     const length = Math.min(records.count, SAMPLE_ROWS);
     const sample = Array.from({ length }, (_, row) => records.text(row, this.field)).filter((text) => !isMissing(text));
     if (sample.length > 0 && sample.every((text) => AMOUNT.test(text))) return `${this.#example} has a unit`;

@@ -3,14 +3,12 @@ import { instant } from "../../datetime/index.ts";
 import { bool, int, real, string, text } from "../../standard/index.ts";
 import { textChunks } from "../io/chunks.ts";
 import { required } from "../io/files.ts";
-import { batchesOf, type FieldReader, parsedBy, parsingReader, wrongFieldCount } from "./columns.ts";
+import { batchesOf, type FieldReader, isText, parsedBy, parsingReader, wrongFieldCount } from "./columns.ts";
 import { instantReader } from "./instants.ts";
 import { type Fallback, readInts, readReals } from "./numbers.ts";
 import type { Records } from "./records.ts";
 import { type Dialect, scanRecords } from "./scanner.ts";
 import { stringReader } from "./strings.ts";
-
-const isText = (dataType: DataType): boolean => dataType === string || dataType === text;
 
 function readerOf(dataType: DataType): FieldReader {
   if (isText(dataType)) return stringReader();

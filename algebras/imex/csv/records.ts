@@ -8,7 +8,7 @@ export class Records {
   readonly offsets: Int32Array;
   /** The line on which each record starts. */
   readonly lines: Float64Array;
-  /** How many fields each record has. Those past `width` are not kept, and missing ones are empty. */
+  /** How many fields each record has. Those past `width` are not kept, nor counted if all are blank. Missing ones are empty. */
   readonly fieldCounts: Int32Array;
 
   constructor(

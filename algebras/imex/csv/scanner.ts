@@ -166,7 +166,7 @@ class Scanner {
     const lineEnd = this.#lineEndLength(at - 1);
     if (lineEnd === 0) return this.#scanQuoted(start);
     if (at - 1 + lineEnd > end) return INCOMPLETE;
-    this.#accept(fields, at, 1);
+    this.#accept(fields, at, 1, true);
     return at - 1 + lineEnd;
   }
 
@@ -191,12 +191,13 @@ class Scanner {
       const meaning = meanings[byte];
       if (meaning === LINE_END && this.#lineEndLength(at) > 0) {
         at += this.#lineEndLength(at);
-        if (inPlace) this.#accept(fields, out + 1, lines);
+        if (inPlace) this.#accept(fields, out + 1, lines, false);
         return at > end ? INCOMPLETE : at;
       }
       const separator = meaning === DATA ? 0 : lengthOfMatch(bytes, at, this.#separators);
       if (separator > 0) {
         at += separator;
+        if (inPlace) bytes[out] = BLANK;
         fieldStart = ++out;
         if (fields <= width) offsets[first + fields] = out;
         fields++;
@@ -226,13 +227,25 @@ class Scanner {
     return this.#fail("text follows a closing quote", 'within quotes, a quote is written twice: ""');
   }
 
-  #accept(fields: number, endOffset: number, lines: number): void {
+  #holdsNothing(start: number, end: number, hasSeparators: boolean): boolean {
+    const { bytes } = this.window;
+    for (let at = start; at < end; at++) {
+      if (bytes[at] > BLANK && !(hasSeparators && this.#meanings[bytes[at]] === SEPARATOR)) return false;
+    }
+    return true;
+  }
+
+  /** Unquoting leaves blanks in the place of separators. */
+  #accept(fields: number, endOffset: number, lines: number, hasSeparators: boolean): void {
     const { records } = this;
     const first = records.count * (records.width + 1);
     for (let field = fields; field <= records.width; field++) {
       records.offsets[first + field] = endOffset + field - fields;
     }
-    records.fieldCounts[records.count] = fields;
+    const trailing =
+      fields > records.width &&
+      this.#holdsNothing(records.offsets[first + records.width], endOffset - 1, hasSeparators);
+    records.fieldCounts[records.count] = trailing ? records.width : fields;
     records.lines[records.count++] = this.#line;
     this.#line += lines;
   }

@@ -31,7 +31,7 @@ function firstRows(path: string, dialect: Dialect, context: Context): Row[] {
     for (let row = 0; row < records.count; row++) {
       const fields = records.texts(row);
       const blank = fields.map((field) => field.trim() === "");
-      const used = blank.lastIndexOf(false) + 1;
+      const used = records.fieldCounts[row] > fields.length ? fields.length : blank.lastIndexOf(false) + 1;
       if (used > 0) rows.push({ line: records.lines[row], fields, used, filled: blank.filter((is) => !is).length });
     }
     if (rows.length > 0) break;
@@ -41,8 +41,14 @@ function firstRows(path: string, dialect: Dialect, context: Context): Row[] {
 
 /** The rows that have the most frequent number of fields; the larger number, where two are as frequent. */
 function typicalRows(rows: readonly Row[]): readonly Row[] {
+  // Rows may end in any number of empty fields, and then agree only in those that they use.
+  const [byFields, byUsed] = [alikeIn(rows, (row) => row.fields.length), alikeIn(rows, (row) => row.used)];
+  return byUsed.length > byFields.length && byUsed[0].used > 1 ? byUsed : byFields;
+}
+
+function alikeIn(rows: readonly Row[], widthOf: (row: Row) => number): readonly Row[] {
   const byWidth: Row[][] = [];
-  for (const row of rows) byWidth[row.fields.length] = [...(byWidth[row.fields.length] ?? []), row];
+  for (const row of rows) byWidth[widthOf(row)] = [...(byWidth[widthOf(row)] ?? []), row];
   return byWidth.reduce((best, alike) => (alike.length >= best.length ? alike : best), []);
 }
 
@@ -93,8 +99,9 @@ export function sniff(path: string, options: CsvOptions, context: Context): Tabl
   const rows = sample(separator);
   if (rows.length === 0) throw new UserError(`${path} is empty${options.skip ? " after the skipped lines" : ""}`);
   const header = options.header && options.skip === undefined ? headerAmong(rows) : rows[0];
-  const { line, fields } = header;
-  if (fields.length > MAX_COLUMNS) throw errorIn(path, `line ${line}`, `there are more than ${MAX_COLUMNS} columns`);
+  const { line, used } = header;
+  const fields = header.fields.slice(0, MAX_COLUMNS);
+  if (used > MAX_COLUMNS) throw errorIn(path, `line ${line}`, `there are more than ${MAX_COLUMNS} columns`);
   if (fields.some((field) => field.includes("\0"))) {
     throw errorIn(path, `line ${line}`, "it holds NUL bytes", "for UTF-16 text, give --encoding utf-16le");
   }

@@ -26,6 +26,9 @@ describe("the clean file's result comes from one with", () => {
     ["all fields in quotes", CLEAN.replace(/[^,\n]+/g, '"$&"')],
     ["trailing separators", lines((line) => `${line},`)],
     ["trailing separators in rows only", lines((line, index) => (index > 0 ? `${line},` : line))],
+    ["many empty fields after each row", lines((line, index) => line + ",".repeat(2 * index))],
+    ["empty fields in quotes", lines((line, index) => line + ',"", '.repeat(index))],
+    ["a spreadsheet's every column", lines((line) => line + ",".repeat(16380))],
     ["empty rows", lines((line) => `${line}\n\n,,,\n  `)],
     ["decimal commas", semicolons.replaceAll(".", ",")],
     ["thousands points", semicolons.replaceAll(".", ",").replace("1405", "1.405")],
@@ -117,6 +120,79 @@ describe("types", () => {
   });
 });
 
+describe("codes", () => {
+  test.each([[["510002211", "510002212E2"]], [["123e4"]], [["1.5", "100E-2"]], [["A7", "1", "2"], ""]])(
+    "%j stay strings",
+    async (fields, warning = "looks like a code") => {
+      const found = await column(fields);
+      expect([found.plain.map(({ A }) => A), found.warnings]).toEqual([fields, expect.stringContaining(warning)]);
+    },
+  );
+
+  test.each([
+    ["1.1", "1.10"],
+    ["2", "2.0"],
+    ["1000", "1e3"],
+    ["5", "+5"],
+    ["0", "-0"],
+    ["1234567", "1,234,567"],
+    ["0.5", ".5"],
+    ["0.1", "0.10000000000000001"],
+    ["2024-01-01 10:00:00.0001", "2024-01-01 10:00:00.0002"],
+    ["2024-01-01T10:00+01", "2024-01-01T11:00+02"],
+  ])("%s and %s become equal, with a warning, however far apart", async (first, second) => {
+    const between = Array(17_000).fill(first.includes(":") ? "2020-01-01" : "7");
+    for (const fields of [
+      [first, ...between, second],
+      [second, first],
+    ]) {
+      const { warnings } = await column(fields);
+      for (const part of [`"${first}" in line`, `"${second}" in line`, "types=A:string"])
+        expect(warnings).toContain(part);
+    }
+  });
+
+  test("fields that stay different give no warning", async () => {
+    expect((await column(["1.10", "1.2", "3", "1.10", " 3", "12e2", "NA", "null"])).warnings).toBe("");
+  });
+});
+
+describe("the option types", () => {
+  test.each([
+    [["1.1", "1.10", ""], "string", ["1.1", "1.10", undefined]],
+    [["1", "NA"], "text", ["1", "NA"]],
+    [["007", "NA", "1,234"], "int", [7, undefined, 1234]],
+    [["1", "9,007,199,254,740,993"], "longint", [1, "9007199254740993"]],
+    [["1", "123E2"], "real", [1, 12300]],
+    [["1.234"], "real", [1.234]],
+    [[""], "real", [undefined]],
+    [["13/04/2020"], "instant", ["2020-04-13"]],
+    [["(1 2)"], "point", [[1, 2]]],
+  ])("reads %j as %s", async (fields, type, values) => {
+    const found = await column(fields, `types=A:${type}`);
+    expect([found.type, found.plain.map(({ A }) => A), found.warnings]).toEqual([`A: ${type}, K: string`, values, ""]);
+  });
+
+  test("names columns by attribute or heading, among other options", async () => {
+    const { type } = await read("stop id;größe;n\n1;2;3\n", "types=Stop_id:string, größe:real separator=;");
+    expect(type).toBe("Stop_id: string, Grosse: real, N: int");
+    expect((await read("1,2\n", "header=no types=column2:string")).rows).toBe('((1 "2"))');
+  });
+
+  test.each([
+    [["1", "2.5"], "A:int", '"2.5" in line 3 is no int'],
+    [["03/04/2020"], "A:instant", "dates=dmy"],
+    [["1,234"], "A:real", "two ways"],
+    [["1"], "B:int", "no such column"],
+    [["1"], "A:int,a:real", "twice"],
+    [["1"], "A:float", "float in the option types is no attribute type"],
+    [["1"], "A:region", "cannot be read from text"],
+    [["1"], "A", "Name:type"],
+  ])("refuses %j as %s", async (fields, types, message) => {
+    await expect(column(fields, `types=${types}`)).rejects.toThrow(message);
+  });
+});
+
 describe("the header", () => {
   test("gives legal, distinct names", async () => {
     const { plain } = await read(`,first name,Größe (m²),2020,名,a,A,TRUE,${"x".repeat(60)}\n${"v,".repeat(8)}v\n`);
@@ -153,6 +229,8 @@ test.each([
   ["", "is empty"],
   ["a,b\n1,2\n3\n4,5\n", "line 3: found 1 field, but expected 2"],
   ["a,b\n1,2\n3,4,5\n6,7\n", "line 3: found 3 fields, but expected 2"],
+  ["a,b\n1,2\n3,4,,,5\n6,7\n", "line 3: found 5 fields, but expected 2"],
+  ['a,b\n1,2\n3,4,,","\n6,7\n', "line 3: found 4 fields, but expected 2"],
   ["a,b\nx,1,2\ny,3,4\n", "line 2: found 3 fields, but expected 2"],
   ['a,b\n1,"2\n3,4\n', "line 2: a quote is opened and never closed"],
   [Buffer.from("\ufeffa,b\n", "utf16le"), "--encoding"],
