@@ -29,6 +29,8 @@ export {
 export { systemAlgebra } from "./commands/system-tables.ts";
 export { expandPath, onFile, readTextFile } from "./commands/text-files.ts";
 export type { SessionListener } from "./commands/workspace.ts";
+export { mostIn } from "./compute/hashing/arrays.ts";
+export { partsByHash, rowsByGroup } from "./compute/partitioning/parts.ts";
 export { Cancelled, messageOf, type Span } from "./errors.ts";
 export { evaluate } from "./execution/compiler.ts";
 export type { Profile } from "./execution/profile.ts";

@@ -1,55 +1,10 @@
-import {
-  BATCH_ROWS,
-  type Batch,
-  type DataType,
-  type Schema,
-  type Stream,
-  UserError,
-  type Vector,
-} from "../core/index.ts";
+import { mostIn, rowsByGroup } from "../core/host.ts";
+import { allocate, BATCH_ROWS, type Batch, bucketsOf, type Schema, type Stream, UserError } from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import { PieceWriter, type WriteOptions, type Written } from "./piece-writer.ts";
 
 /** More would come from a key with a file for each of its values, and would help nobody. */
 export const MAX_PARTS = 65_536;
-
-/** The hash of each row's value, reduced modulo `modulus` if that is given. Undefined hashes to 0. */
-export function bucketsOf(vector: Vector, type: DataType, length: number, modulus = Infinity): Float64Array {
-  const buckets = new Float64Array(length);
-  const { column } = vector;
-  if (column.kind === "string") {
-    const { codes, dictionary } = column;
-    // Hashing all entries of a dictionary pays only if the batch uses a good share of them.
-    if (dictionary.size > 8 * length)
-      for (let i = 0; i < length; i++) buckets[i] = type.hash(dictionary.get(codes[i])) % modulus;
-    else reduceEntries(dictionary.hashes, codes, buckets, modulus);
-  } else if (column.kind === "number" && column.data instanceof Int32Array && modulus < 2 ** 31) {
-    reduceSmallInts(column.data, buckets, modulus);
-  } else if (column.kind === "number" && column.layout !== "real") {
-    reduceInts(column.data, buckets, modulus);
-  } else {
-    for (let i = 0; i < length; i++) {
-      const value = column.get(i);
-      if (value !== undefined) buckets[i] = type.hash(value) % modulus;
-    }
-  }
-  if ("valid" in column && column.valid) for (let i = 0; i < length; i++) buckets[i] *= column.valid[i];
-  return buckets;
-}
-
-function reduceEntries(hashes: Int32Array, codes: Int32Array, buckets: Float64Array, modulus: number): void {
-  const divisor = Math.min(modulus, 2 ** 31) >>> 0;
-  for (let i = 0; i < buckets.length; i++) buckets[i] = (hashes[codes[i]] >>> 0) % divisor;
-}
-
-function reduceSmallInts(values: Int32Array, buckets: Float64Array, modulus: number): void {
-  const divisor = modulus >>> 0;
-  for (let i = 0; i < buckets.length; i++) buckets[i] = (Math.abs(values[i]) >>> 0) % divisor;
-}
-
-function reduceInts(values: ArrayLike<number>, buckets: Float64Array, modulus: number): void {
-  for (let i = 0; i < buckets.length; i++) buckets[i] = Math.abs(values[i]) % modulus;
-}
 
 /** Numbers the distinct values from 0, in the order in which they first occur. */
 export class Numbering<K> {
@@ -106,32 +61,14 @@ export function writeParts(
   }
 }
 
-/** A counting sort. */
-function* rowsByPart(parts: Float64Array): Generator<[part: number, rows: Int32Array]> {
-  const count = greatest(parts) + 1;
-  const ends = new Int32Array(count + 1);
-  const rows = new Int32Array(parts.length);
-  countAfter(parts, ends);
-  for (let part = 1; part < count; part++) ends[part] += ends[part - 1];
-  placeRows(parts, ends, rows);
-  for (let part = 0, start = 0; part < count; start = ends[part++]) {
-    if (ends[part] > start) yield [part, rows.subarray(start, ends[part])];
+function* rowsByPart(numbers: Float64Array): Generator<[part: number, rows: Int32Array]> {
+  const parts = allocate.ints(numbers.length);
+  parts.set(numbers);
+  const count = mostIn(parts, 0, parts.length) + 1;
+  const { starts, rows } = rowsByGroup(parts, parts.length, count);
+  for (let part = 0; part < count; part++) {
+    if (starts[part + 1] > starts[part]) yield [part, rows.subarray(starts[part], starts[part + 1])];
   }
-}
-
-// Each loop has a function of its own, so that V8 does not compile the later ones before they have run.
-function greatest(parts: Float64Array): number {
-  let most = 0;
-  for (let i = 0; i < parts.length; i++) if (parts[i] > most) most = parts[i] | 0;
-  return most;
-}
-
-function countAfter(parts: Float64Array, counts: Int32Array): void {
-  for (let i = 0; i < parts.length; i++) counts[(parts[i] | 0) + 1]++;
-}
-
-function placeRows(parts: Float64Array, next: Int32Array, rows: Int32Array): void {
-  for (let i = 0; i < parts.length; i++) rows[next[parts[i] | 0]++] = i;
 }
 
 /** Routes by the hash of one attribute. */

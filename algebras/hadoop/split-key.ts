@@ -1,5 +1,13 @@
-import { type Argument, type Attribute, type Batch, type Call, type Schema, UserError } from "../../core/index.ts";
-import { bucketsOf, MAX_PARTS } from "../../psfs/partition.ts";
+import {
+  type Argument,
+  type Attribute,
+  type Batch,
+  bucketsOf,
+  type Call,
+  type Schema,
+  UserError,
+} from "../../core/index.ts";
+import { MAX_PARTS } from "../../psfs/partition.ts";
 import { bool, int } from "../standard/index.ts";
 
 /** An attribute that a stream is split by. */

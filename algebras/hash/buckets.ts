@@ -2,6 +2,7 @@
 // overflows, as with many equal keys, is a B+ tree. The directory is paged too, so a change copies little of it.
 
 import {
+  allocate,
   Batch,
   type Context,
   columnOf,
@@ -41,7 +42,7 @@ const slotOf = (bucket: number, level: number): number => (bucket >>> ((level - 
 const bucketOf = (type: DataType, key: unknown, bits: number): number => hashNumber(type.hash(key)) >>> (31 - bits);
 
 function withBuckets(type: DataType, batch: Batch, bits: number): Batch {
-  const buckets = new Int32Array(batch.length);
+  const buckets = allocate.ints(batch.length);
   const { keys } = entriesIn(batch);
   for (let row = 0; row < buckets.length; row++) buckets[row] = bucketOf(type, keys[row], bits);
   return batch.extended([new NumberColumn("int", buckets)]);

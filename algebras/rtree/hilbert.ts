@@ -1,4 +1,4 @@
-import { RadixSorter, rowRange } from "../../core/index.ts";
+import { allocate, RadixSorter, rowRange } from "../../core/index.ts";
 
 const KEY_BITS = 30;
 /** More boxes than this in one cell are ordered again, at their own scale. */
@@ -20,7 +20,7 @@ function transitions(dimensions: number): Uint8Array {
   const gray = (rank: number) => rank ^ (rank >> 1);
   const rotated = (bits: number, by: number) => ((bits << by) | (bits >> (dimensions - by))) & (corners - 1);
   const trailingOnes = (bits: number) => 31 - Math.clz32(~bits & (bits + 1));
-  const table = new Uint8Array(dimensions * corners * corners);
+  const table = allocate.bytes(dimensions * corners * corners);
   for (let state = 0; state < dimensions * corners; state++) {
     const [direction, entry] = [state >> dimensions, state & (corners - 1)];
     for (let rank = 0; rank < corners; rank++) {
@@ -59,8 +59,8 @@ function middleOf(boxes: Float64Array, at: number): number {
 /** Sorts stretches of boxes along the curve through their own bounds. */
 class CurveSorter extends RadixSorter {
   /** Per dimension, the least and greatest centre. */
-  readonly #bounds = new Float64Array(6);
-  readonly #scales = new Float64Array(3);
+  readonly #bounds = allocate.doubles(6);
+  readonly #scales = allocate.doubles(3);
   readonly #table: Uint16Array;
 
   constructor(

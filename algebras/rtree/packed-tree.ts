@@ -1,3 +1,4 @@
+import { allocate } from "../../core/index.ts";
 import type { Box } from "../spatial/index.ts";
 import { hilbertOrder } from "./hilbert.ts";
 
@@ -7,7 +8,7 @@ const FAN_OUT = 8;
 export class Entries {
   count = 0;
   /** Each box, then its id: packing fetches entries in no order, and so misses the cache only once for each. */
-  records = new Float64Array(0);
+  records: Float64Array = new Float64Array(0);
   readonly stride: number;
 
   constructor(readonly dimensions: number) {
@@ -19,7 +20,7 @@ export class Entries {
     const { records } = this;
     const size = (this.count + more) * this.stride;
     if (size <= records.length) return this;
-    this.records = new Float64Array(Math.max(size, 4 * records.length));
+    this.records = allocate.doubles(Math.max(size, 4 * records.length));
     this.records.set(records);
     return this;
   }
@@ -37,7 +38,7 @@ export class Entries {
     if (count === 0) return;
     const order = hilbertOrder(this.records, this.stride, this.dimensions, count);
     const trees = Math.ceil(count / most);
-    const memory = new Float64Array(sizeOf(Math.ceil(count / trees), this.dimensions));
+    const memory = allocate.doubles(sizeOf(Math.ceil(count / trees), this.dimensions));
     const boundary = (tree: number) => Math.floor((tree * count) / trees);
     for (let i = 0; i < trees; i++) yield PackedTree.of(this, order.subarray(boundary(i), boundary(i + 1)), memory);
   }

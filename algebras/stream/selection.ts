@@ -1,4 +1,5 @@
 import {
+  allocate,
   Batch,
   compareValues,
   type DataType,
@@ -125,7 +126,7 @@ const some = operator({
           schema,
           candidates(open(), size, (bound) => random.below(bound), reservoir),
         );
-        const stayed = new Uint8Array(table.rowCount);
+        const stayed = allocate.bytes(table.rowCount);
         for (const number of reservoir) stayed[number] = 1;
         let first = 0;
         for (const { length, vectors } of table.scan()) {

@@ -1,4 +1,5 @@
 import {
+  allocate,
   BATCH_ROWS,
   Batch,
   fieldsOf,
@@ -17,7 +18,7 @@ import { int, real } from "../standard/index.ts";
 
 function intColumn(first: number, length: number): NumberColumn {
   if (Math.abs(first) + length <= 0x7fffffff) return new NumberColumn("int", rowRange(first, first + length));
-  const data = new Float64Array(length);
+  const data = allocate.doubles(length);
   for (let row = 0; row < length; row++) data[row] = first + row;
   return new NumberColumn("int", data);
 }

@@ -1,4 +1,4 @@
-import { Batch, type Call, describeType, operator, type Stream } from "../../core/index.ts";
+import { allocate, Batch, type Call, describeType, operator, type Stream } from "../../core/index.ts";
 import { TOWNS } from "../relational/index.ts";
 import { bool } from "../standard/index.ts";
 import { type Change, type ChangeDefinition, changing, withSaveVariant } from "./logging.ts";
@@ -70,7 +70,7 @@ const filterinsert = operator({
         const table = target.get();
         for (const batch of input.open()) {
           const passed = test.select(batch);
-          const rejected = new Int32Array(batch.length - passed.length);
+          const rejected = allocate.ints(batch.length - passed.length);
           for (let row = 0, next = 0; row < batch.length; row++) {
             if (passed[next] === row) next++;
             else rejected[row - next] = row;

@@ -1,6 +1,8 @@
 import { inspect } from "node:util";
 import type { DataType } from "../algebra/data-type.ts";
-import { Dictionary } from "./dictionary.ts";
+import { internStrings } from "../compute/hashing/interning.ts";
+import { allocate } from "./allocator.ts";
+import type { Dictionary } from "./dictionary.ts";
 
 /**
  * How a type's values lie in a column, and what they are in JavaScript: `int` (safe integers) and `real` are numbers,
@@ -130,37 +132,19 @@ export function columnOf(dataType: DataType, values: readonly unknown[]): Column
   if (layout === "object") return new ObjectColumn(dataType, values);
   for (let row = 0; row < values.length; row++) checkValue(dataType, values[row]);
   const valid = values.includes(undefined) ? validityOf(values) : undefined;
-  if (layout === "string") return stringColumnOf(values as (string | undefined)[], valid);
+  if (layout === "string") {
+    const codes = allocate.ints(values.length);
+    return new StringColumn(codes, internStrings(values as (string | undefined)[], codes), valid);
+  }
   const numbers = values as (number | undefined)[];
   const narrow = layout === "bool" || (layout === "int" && numbers.every((n = 0) => (n | 0) === n));
-  const data = narrow ? new Int32Array(values.length) : new Float64Array(values.length);
+  const data = narrow ? allocate.ints(values.length) : allocate.doubles(values.length);
   for (let row = 0; row < data.length; row++) data[row] = numbers[row] ?? 0;
   return new NumberColumn(layout, data, valid);
 }
 
 function validityOf(values: readonly unknown[]): Uint8Array {
-  const valid = new Uint8Array(values.length);
+  const valid = allocate.bytes(values.length);
   for (let row = 0; row < valid.length; row++) valid[row] = values[row] === undefined ? 0 : 1;
   return valid;
-}
-
-/** Looking for repeats stops paying once this many strings were all different. */
-const MAX_DISTINCT_TRACKED = 512;
-
-function stringColumnOf(values: readonly (string | undefined)[], valid: Validity): StringColumn {
-  const codes = new Int32Array(values.length);
-  const strings: string[] = [];
-  const seen = new Map<string, number>();
-  for (let row = 0; row < codes.length; row++) {
-    const value = values[row];
-    if (value === undefined) continue;
-    const tracking = strings.length < MAX_DISTINCT_TRACKED;
-    let code = tracking ? seen.get(value) : undefined;
-    if (code === undefined) {
-      code = strings.push(value) - 1;
-      if (tracking) seen.set(value, code);
-    }
-    codes[row] = code;
-  }
-  return new StringColumn(codes, Dictionary.ofStrings(strings.length > 0 ? strings : [""]), valid);
 }

@@ -1,3 +1,5 @@
+import { StringTable, viewOf } from "../compute/hashing/interning.ts";
+import { allocate } from "./allocator.ts";
 import { Batch } from "./batch.ts";
 import { ABSENT, type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "./column.ts";
 import { Dictionary } from "./dictionary.ts";
@@ -52,7 +54,7 @@ function concatValidity(vectors: readonly Vector[], length: number): Validity {
   for (const vector of vectors) {
     const { valid } = vector.source as NumberColumn | StringColumn;
     if (valid) {
-      all ??= new Uint8Array(length).fill(1);
+      all ??= allocate.bytes(length).fill(1);
       if (vector.rows) gatherBytes(valid, vector.rows, all, at);
       else all.set(valid, at);
     }
@@ -63,7 +65,7 @@ function concatValidity(vectors: readonly Vector[], length: number): Validity {
 
 function concatNumbers(vectors: readonly Vector[], length: number, layout: NumberColumn["layout"]): NumberColumn {
   const narrow = vectors.every(({ source }) => (source as NumberColumn).data instanceof Int32Array);
-  const data = narrow ? new Int32Array(length) : new Float64Array(length);
+  const data = narrow ? allocate.ints(length) : allocate.doubles(length);
   let at = 0;
   for (const vector of vectors) {
     const from = (vector.source as NumberColumn).data;
@@ -78,7 +80,7 @@ function concatNumbers(vectors: readonly Vector[], length: number, layout: Numbe
 const FEW_STRINGS = 512;
 
 function concatStrings(vectors: readonly Vector[], length: number): StringColumn {
-  const codes = new Int32Array(length);
+  const codes = allocate.ints(length);
   let at = 0;
   for (const vector of vectors) {
     const from = (vector.source as StringColumn).codes;
@@ -98,28 +100,31 @@ function concatStrings(vectors: readonly Vector[], length: number): StringColumn
 
 const dictionaryOf = (vector: Vector): Dictionary => (vector.source as StringColumn).dictionary;
 
+const translation = new Int32Array(FEW_STRINGS);
+
 /** Rewrites `codes` to point into the merged dictionary. */
 function mergeDictionaries(vectors: readonly Vector[], codes: Int32Array): Dictionary {
-  const merged = new Map<string, number>();
-  const translation = new Int32Array(FEW_STRINGS);
+  const merged = new StringTable();
   let at = 0;
   let previous: Dictionary | undefined;
   for (const vector of vectors) {
     const dictionary = dictionaryOf(vector);
     if (dictionary !== previous) translation.fill(-1, 0, dictionary.size);
     previous = dictionary;
+    const { bytes, offsets } = dictionary;
+    const view = viewOf(bytes);
     const end = at + lengthOf(vector);
-    for (at = translate(codes, at, end, translation); at < end; at = translate(codes, at, end, translation)) {
-      const text = dictionary.get(codes[at]);
-      if (!merged.has(text)) merged.set(text, merged.size);
-      translation[codes[at]] = merged.get(text) as number;
+    for (at = translate(codes, at, end); at < end; at = translate(codes, at, end)) {
+      const [start, stop] = [offsets[codes[at]], offsets[codes[at] + 1]];
+      merged.expect(1);
+      translation[codes[at]] = merged.numberOf(view, start, stop, StringTable.hash(view, start, stop), true);
     }
   }
-  return Dictionary.ofStrings(merged.size > 0 ? [...merged.keys()] : [""]);
+  return merged.size > 0 ? merged.dictionary() : Dictionary.ofStrings([""]);
 }
 
 /** Gives the row at which it stopped: `end`, or the first whose code has no translation yet. */
-function translate(codes: Int32Array, start: number, end: number, translation: Int32Array): number {
+function translate(codes: Int32Array, start: number, end: number): number {
   let at = start;
   for (; at < end; at++) {
     const code = translation[codes[at]];
@@ -131,7 +136,7 @@ function translate(codes: Int32Array, start: number, end: number, translation: I
 
 /** A dictionary with one entry per row. */
 function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary {
-  const offsets = new Int32Array(codes.length + 1);
+  const offsets = allocate.ints(codes.length + 1);
   let at = 0;
   let total = 0;
   for (const vector of vectors) {
@@ -140,7 +145,7 @@ function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary 
     at = end;
   }
   if (total > 0x7fffffff) throw new RangeError("more than 2 GiB of strings in one column");
-  const bytes = Buffer.allocUnsafeSlow(total + COPY_STEP);
+  const bytes = allocate.bytes(total + COPY_STEP);
   at = 0;
   for (const vector of vectors) {
     const end = at + lengthOf(vector);
@@ -164,10 +169,17 @@ const COPY_STEP = 16;
 /** Below this, the call of a native copy costs more than the bytes. */
 const NATIVE_COPY_BYTES = 256;
 
-function copyRows(source: Dictionary, codes: Int32Array, start: number, end: number, target: Buffer, at: Int32Array) {
+function copyRows(
+  source: Dictionary,
+  codes: Int32Array,
+  start: number,
+  end: number,
+  target: Uint8Array,
+  at: Int32Array,
+) {
   const { bytes, offsets } = source;
-  const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const to = new DataView(target.buffer);
+  const from = viewOf(bytes);
+  const to = viewOf(target);
   const lastStep = bytes.length - COPY_STEP;
   for (let row = start; row < end; ) {
     let read = offsets[codes[row]];

@@ -1,4 +1,5 @@
 import { isAscii } from "node:buffer";
+import { allocate } from "./allocator.ts";
 
 /** Up to this many entries, decoded strings are kept. */
 const SMALL = 1024;
@@ -56,7 +57,7 @@ export class Dictionary {
   get hashes(): Int32Array {
     if (this.#hashes) return this.#hashes;
     const { bytes, offsets } = this;
-    const hashes = new Int32Array(this.size);
+    const hashes = allocate.ints(this.size);
     for (let code = 0; code < hashes.length; code++) hashes[code] = hashBytes(bytes, offsets[code], offsets[code + 1]);
     this.#hashes = hashes;
     return hashes;
@@ -66,7 +67,7 @@ export class Dictionary {
   entriesContaining(text: string): Uint8Array {
     const { bytes, offsets, size } = this;
     const needle = Buffer.from(text);
-    const marks = new Uint8Array(size);
+    const marks = allocate.bytes(size);
     const searched = bytes.subarray(0, offsets[size]);
     let code = 0;
     for (let at = searched.indexOf(needle, offsets[0]); at >= 0; at = searched.indexOf(needle, offsets[++code])) {
@@ -107,7 +108,7 @@ export class Dictionary {
     const joined = strings.join("");
     const bytes = Buffer.from(joined);
     const ascii = bytes.length === joined.length;
-    const offsets = new Int32Array(strings.length + 1);
+    const offsets = allocate.ints(strings.length + 1);
     for (let code = 0; code < strings.length; code++) {
       offsets[code + 1] = offsets[code] + (ascii ? strings[code].length : Buffer.byteLength(strings[code]));
     }

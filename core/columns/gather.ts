@@ -1,3 +1,4 @@
+import { allocate } from "./allocator.ts";
 import { type Column, type NumberArray, NumberColumn, ObjectColumn, StringColumn } from "./column.ts";
 
 // One loop per array type keeps each of them monomorphic. The common ones take four rows to a turn, since V8 reloads the
@@ -44,14 +45,14 @@ export function gatherNumbers(from: NumberArray, rows: Int32Array, to: NumberArr
 
 /** `outer[inner[i]]` for every i. */
 export function composeRows(outer: Int32Array, inner: Int32Array): Int32Array {
-  const rows = new Int32Array(inner.length);
+  const rows = allocate.ints(inner.length);
   gatherInt32(outer, inner, rows, 0);
   return rows;
 }
 
 /** The rows from `start` up to `end`. */
 export function rowRange(start: number, end: number): Int32Array {
-  const rows = new Int32Array(end - start);
+  const rows = allocate.ints(end - start);
   for (let i = 0; i < rows.length; i++) rows[i] = start + i;
   return rows;
 }
@@ -66,11 +67,11 @@ export function gather(column: Column, rows: Int32Array): Column {
   }
   let valid: Uint8Array | undefined;
   if (column.valid) {
-    valid = new Uint8Array(rows.length);
+    valid = allocate.bytes(rows.length);
     gatherBytes(column.valid, rows, valid, 0);
   }
   if (column.kind === "string") return new StringColumn(composeRows(column.codes, rows), column.dictionary, valid);
-  const data = column.data instanceof Int32Array ? new Int32Array(rows.length) : new Float64Array(rows.length);
+  const data = column.data instanceof Int32Array ? allocate.ints(rows.length) : allocate.doubles(rows.length);
   gatherNumbers(column.data, rows, data, 0);
   return new NumberColumn(column.layout, data, valid);
 }

@@ -1,5 +1,6 @@
 import type { CompiledFunction, GroupStates } from "../algebra/call.ts";
 import type { DataType } from "../algebra/data-type.ts";
+import { allocate } from "../columns/allocator.ts";
 import type { Batch, Stream } from "../columns/batch.ts";
 import { type Column, columnOf, NumberColumn, type Validity } from "../columns/column.ts";
 import { Vector } from "../columns/vector.ts";
@@ -23,7 +24,7 @@ class LazyFunction implements CompiledFunction {
   #body: Thunk | undefined;
   #whole: Kernel | undefined;
   #conjuncts: Kernel[] | undefined;
-  #candidates = new Int32Array(0);
+  #candidates: Int32Array = new Int32Array(0);
 
   constructor(
     readonly plan: FunctionPlan,
@@ -56,7 +57,7 @@ class LazyFunction implements CompiledFunction {
       (test) => new Kernel(test, parameters, this.#engine),
     );
     let count = batches[0].length;
-    if (this.#candidates.length < count) this.#candidates = new Int32Array(count);
+    if (this.#candidates.length < count) this.#candidates = allocate.ints(count);
     for (let i = 0; i < this.#conjuncts.length && count > 0; i++) {
       count = this.#conjuncts[i].run(i === 0 ? SELECT : REFINE, batches, count, this.#candidates) as number;
     }
@@ -76,7 +77,7 @@ class LazyFunction implements CompiledFunction {
       this.#kernel.run(MAP_VALUES, batches, length, values);
       return columnOf(type, values);
     }
-    const data = type.layout === "bool" ? new Int32Array(length) : new Float64Array(length);
+    const data = type.layout === "bool" ? allocate.ints(length) : allocate.doubles(length);
     return new NumberColumn(type.layout, data, this.#kernel.run(MAP_NUMBERS, batches, length, data) as Validity);
   }
 

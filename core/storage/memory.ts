@@ -1,3 +1,4 @@
+import { allocateWithin } from "../columns/allocator.ts";
 import { BlockCache } from "./block-cache.ts";
 
 export interface Reservation {
@@ -17,6 +18,7 @@ export class MemoryBudget {
   #holders = 0;
 
   constructor(readonly limit: number) {
+    allocateWithin(limit);
     this.cache = new BlockCache(() => Math.max(limit - this.#used, limit * LEAST_CACHE_SHARE));
   }
 

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bool, int, real, string } from "../../algebras/standard/index.ts";
-import { columnOf, Vector } from "../../core/index.ts";
-import { bucketsOf } from "../../psfs/partition.ts";
+import { bucketsOf, columnOf, Vector } from "../../core/index.ts";
 
 test.each([
   ["small ints", int, fc.integer()],

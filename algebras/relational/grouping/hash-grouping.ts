@@ -1,5 +1,6 @@
 import {
   type Attribute,
+  allocate,
   Batch,
   type Context,
   KeyTable,
@@ -82,7 +83,7 @@ export function* byKey(stream: Stream, input: KeyedInput, start: () => KeyedCons
 
 /** The rows with an id, and those without. */
 function splitBySign(ids: Int32Array): [Int32Array, Int32Array] {
-  const rows = new Int32Array(ids.length);
+  const rows = allocate.ints(ids.length);
   let known = 0;
   for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) rows[known++] = row;
   for (let row = 0, at = known; row < ids.length; row++) if (ids[row] < 0) rows[at++] = row;

@@ -1,10 +1,10 @@
 import type { Column } from "../../../core/index.ts";
-import { columnComparator, firstNot } from "../../../core/index.ts";
+import { allocate, columnComparator, firstNot } from "../../../core/index.ts";
 
 /** Walks two ascending key columns and lists where they agree. An undefined key agrees with nothing. */
 export class EqualRuns {
   /** Four ints for each key found: where its rows start and end on the left, and on the right. */
-  runs = new Int32Array(16);
+  runs = allocate.ints(16);
   /** How many ints of `runs` are filled. */
   filled = 0;
   /** The positions reached. */
@@ -17,7 +17,7 @@ export class EqualRuns {
    */
   find(left: Column, leftStart: number, right: Column, rightStart: number): void {
     const most = 4 * Math.min(left.length - leftStart, right.length - rightStart);
-    if (this.runs.length < most) this.runs = new Int32Array(2 * most);
+    if (this.runs.length < most) this.runs = allocate.ints(2 * most);
     const [leftInts, rightInts] = [plainInts(left), plainInts(right)];
     if (leftInts && rightInts) this.#amongInts(leftInts, leftStart, rightInts, rightStart);
     else this.#amongAny(left, leftStart, right, rightStart);

@@ -1,4 +1,5 @@
 import {
+  allocate,
   BATCH_ROWS,
   type Batch,
   type Call,
@@ -36,7 +37,7 @@ class Pending {
     this.rows = [];
     this.length = 0;
     if (!this.withOuter) return yield joined(batches);
-    const outerRows = new Int32Array(length);
+    const outerRows = allocate.ints(length);
     let at = 0;
     batches.forEach((batch, piece) => {
       for (const end = at + batch.length; at < end; at++) outerRows[at] = rows[piece];

@@ -1,4 +1,12 @@
-import { BATCH_ROWS, Backlog, type Batch, type Context, type Schema, type Stream } from "../../../core/index.ts";
+import {
+  allocate,
+  BATCH_ROWS,
+  Backlog,
+  type Batch,
+  type Context,
+  type Schema,
+  type Stream,
+} from "../../../core/index.ts";
 
 /** For each left row in order, all right rows in order. The right side is read once, when the first left row is there. */
 export function* product(context: Context, left: Stream, rightSchema: Schema, openRight: () => Stream): Stream {
@@ -26,12 +34,12 @@ function* withRow(left: Batch, row: number, right: Stream): Stream {
 function* allPairs(left: Batch, right: Batch): Stream {
   const width = right.length;
   const step = Math.max(1, Math.floor(BATCH_ROWS / width));
-  const rightRows = new Int32Array(Math.min(step, left.length) * width);
+  const rightRows = allocate.ints(Math.min(step, left.length) * width);
   for (let at = 0; at < rightRows.length; at++) rightRows[at] = at % width;
   const repeated = right.select(rightRows);
   for (let start = 0; start < left.length; start += step) {
     const end = Math.min(start + step, left.length);
-    const leftRows = new Int32Array((end - start) * width);
+    const leftRows = allocate.ints((end - start) * width);
     for (let row = start, at = 0; row < end; row++) for (let i = 0; i < width; i++) leftRows[at++] = row;
     yield left.select(leftRows).beside(repeated.slice(0, leftRows.length));
   }

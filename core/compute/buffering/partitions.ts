@@ -1,15 +1,14 @@
 import type { Context } from "../../algebra/context.ts";
+import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import type { NumberColumn } from "../../columns/column.ts";
 import { compact } from "../../columns/concat.ts";
 import type { SpillFile } from "../../storage/store.ts";
 import type { Schema } from "../../types/schema.ts";
-import { rowsByGroup } from "../hashing/arrays.ts";
-import { hashKeys } from "../hashing/key-hashes.ts";
+import { partsByHash, rowsByGroup } from "../partitioning/parts.ts";
 import { concatEach } from "./load.ts";
 
-const FAN_OUT_BITS = 5;
-const FAN_OUT = 1 << FAN_OUT_BITS;
+const FAN_OUT = 32;
 const MAX_BUFFERED_BYTES = 16 << 20;
 const MAX_BUFFERED_BATCHES = 256;
 
@@ -119,9 +118,7 @@ export class Partitions {
 
   #numbersOf(batch: Batch): Int32Array {
     if (this.stripes) return stripeNumbers(batch.column(this.keys[0]) as NumberColumn, this.stripes);
-    const numbers = hashKeys(batch.pick(this.keys).vectors, batch.length, this.level);
-    for (let row = 0; row < numbers.length; row++) numbers[row] >>>= 32 - FAN_OUT_BITS;
-    return numbers;
+    return partsByHash(batch.pick(this.keys).vectors, batch.length, FAN_OUT, this.level);
   }
 
   /** Writes what is buffered, and gives all partitions, the empty ones too. */
@@ -142,7 +139,7 @@ export class Partitions {
 }
 
 function stripeNumbers({ data, valid }: NumberColumn, { origin, width }: Stripes): Int32Array {
-  const numbers = new Int32Array(data.length);
+  const numbers = allocate.ints(data.length);
   for (let row = 0; row < data.length; row++) {
     if (valid === undefined || valid[row] !== 0)
       numbers[row] = Math.floor((data[row] - origin) / width) & (FAN_OUT - 1);

@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS } from "../../columns/batch.ts";
 import { gatherInt32 } from "../../columns/gather.ts";
 
@@ -10,8 +11,8 @@ export class Scratch {
   /** At least `length` ints of any content, good until the next call. */
   take(length: number): Int32Array {
     if (length <= this.#array.length) return this.#array;
-    if (length > 8 * BATCH_ROWS) return new Int32Array(length);
-    this.#array = new Int32Array(Math.max(length, 2 * this.#array.length));
+    if (length > 8 * BATCH_ROWS) return allocate.ints(length);
+    this.#array = allocate.ints(Math.max(length, 2 * this.#array.length));
     return this.#array;
   }
 }
@@ -19,7 +20,7 @@ export class Scratch {
 /** The array itself if it has room for `length` ints, else a longer copy. */
 export function withRoom(array: Int32Array, length: number): Int32Array {
   if (length <= array.length) return array;
-  const longer = new Int32Array(Math.max(length, 2 * array.length));
+  const longer = allocate.ints(Math.max(length, 2 * array.length));
   longer.set(array);
   return longer;
 }
@@ -29,20 +30,6 @@ export function mix(word: number): number {
   const spread = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
   const again = Math.imul(spread ^ (spread >>> 15), 0x735a2d97);
   return again ^ (again >>> 15);
-}
-
-/** Orders the rows by group, keeping their order within one. Group g is `rows` from `starts[g]` up to `starts[g + 1]`. */
-export function rowsByGroup(
-  groups: Int32Array,
-  length: number,
-  groupCount: number,
-): { starts: Int32Array; rows: Int32Array } {
-  const starts = new Int32Array(groupCount + 2);
-  for (let row = 0; row < length; row++) starts[groups[row] + 2]++;
-  for (let group = 2; group < starts.length; group++) starts[group] += starts[group - 1];
-  const rows = new Int32Array(length);
-  for (let row = 0; row < length; row++) rows[starts[groups[row] + 1]++] = row;
-  return { starts, rows };
 }
 
 export function leastIn(words: Int32Array, start: number, end: number): number {

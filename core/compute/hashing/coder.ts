@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import type { Column } from "../../columns/column.ts";
 import type { Vector } from "../../columns/vector.ts";
 
@@ -32,7 +33,7 @@ export function markUndefined(vector: Vector, length: number, words: Int32Array,
 
 export function validityOf(words: Int32Array, undefinedWord: number): Uint8Array | undefined {
   if (!words.includes(undefinedWord)) return undefined;
-  const valid = new Uint8Array(words.length);
+  const valid = allocate.bytes(words.length);
   for (let id = 0; id < valid.length; id++) valid[id] = words[id] === undefinedWord ? 0 : 1;
   return valid;
 }

@@ -1,4 +1,5 @@
 import { hashNumber } from "../../algebra/data-type.ts";
+import { allocate } from "../../columns/allocator.ts";
 import type { NumberColumn, ObjectColumn, StringColumn } from "../../columns/column.ts";
 import { hashBytes } from "../../columns/dictionary.ts";
 import type { Vector } from "../../columns/vector.ts";
@@ -6,7 +7,7 @@ import { mix } from "./arrays.ts";
 
 /** A 32-bit hash of each row's key that depends on the values and the seed alone, so it is the same in any process. */
 export function hashKeys(keys: readonly Vector[], length: number, seed: number): Int32Array {
-  const hashes = new Int32Array(length).fill(mix(seed + 1));
+  const hashes = allocate.ints(length).fill(mix(seed + 1));
   for (const { source, rows } of keys) {
     if (source.kind === "string") addStrings(hashes, source, rows);
     else if (source.kind === "object") addObjects(hashes, source, rows);

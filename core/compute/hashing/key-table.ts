@@ -1,4 +1,5 @@
 import type { DataType } from "../../algebra/data-type.ts";
+import { allocate } from "../../columns/allocator.ts";
 import type { Column } from "../../columns/column.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { CodeCombinations } from "./code-combinations.ts";
@@ -31,7 +32,7 @@ export class KeyTable {
   }
 
   /** The id of each row's key. A caller that does not keep the ids may pass an array to fill. */
-  insert(keys: readonly Vector[], length: number, ids: Int32Array = new Int32Array(length)): Int32Array {
+  insert(keys: readonly Vector[], length: number, ids: Int32Array = allocate.ints(length)): Int32Array {
     if (length === 0 || this.#combinations.lookUp(keys, length, ids, this.#findRows) === true) return ids;
     const words = this.#coders.map((coder, column) => {
       const encoded = coder.encode(keys[column], length, true);
@@ -43,7 +44,7 @@ export class KeyTable {
   }
 
   /** Like `insert`, but a key that is missing gets -1. */
-  find(keys: readonly Vector[], length: number, ids: Int32Array = new Int32Array(length)): Int32Array {
+  find(keys: readonly Vector[], length: number, ids: Int32Array = allocate.ints(length)): Int32Array {
     if (this.#combinations.lookUp(keys, length, ids, this.#findRows) === undefined) this.#findRows(keys, length, ids);
     return ids;
   }

@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import { NumberColumn } from "../../columns/column.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { gathered, mix, Scratch } from "./arrays.ts";
@@ -12,7 +13,7 @@ const MOST_WORD = 0x7fffffff;
 /** Numbers the distinct doubles. */
 class Doubles {
   size = 0;
-  values = new Float64Array(0);
+  values: Float64Array = new Float64Array(0);
   #slots: Slots = slotsFor(0);
 
   get byteLength(): number {
@@ -23,7 +24,7 @@ class Doubles {
   expect(count: number): void {
     this.#slots = slotsWithRoom(this.#slots, this.size + count);
     if (this.size + count <= this.values.length) return;
-    const values = new Float64Array(Math.max(this.size + count, 2 * this.values.length));
+    const values = allocate.doubles(Math.max(this.size + count, 2 * this.values.length));
     values.set(this.values);
     this.values = values;
   }
@@ -76,7 +77,7 @@ export class RealCoder implements Coder {
   }
 
   decode(words: Int32Array): NumberColumn {
-    const data = new Float64Array(words.length);
+    const data = allocate.doubles(words.length);
     for (let id = 0; id < data.length; id++) if (words[id] >= 0) data[id] = this.#doubles.values[words[id]];
     return new NumberColumn("real", data, validityOf(words, UNDEFINED_WORD));
   }
@@ -118,7 +119,7 @@ export class IntCoder implements Coder {
 
   decode(words: Int32Array): NumberColumn {
     if (this.least >= FIRST_PLAIN) return new NumberColumn(this.layout, words);
-    const data = this.#wide?.size ? new Float64Array(words.length) : new Int32Array(words.length);
+    const data = this.#wide?.size ? allocate.doubles(words.length) : allocate.ints(words.length);
     for (let id = 0; id < data.length; id++) {
       const word = words[id];
       if (word !== UNDEFINED_INT)

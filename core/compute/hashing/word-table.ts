@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS } from "../../columns/batch.ts";
 import { mix, NO_INTS, Scratch, withRoom } from "./arrays.ts";
 import { addSlot, hasRoom, PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
@@ -77,7 +78,7 @@ export class WordTable {
   }
 
   #becomeGrid(axes: Axis[], cellCount: number): void {
-    const cells = new Int32Array(cellCount);
+    const cells = allocate.ints(cellCount);
     if (this.#axes?.length === 1) cells.set(this.#cells, this.#axes[0].base - axes[0].base);
     else {
       const addresses = this.#cellsOf(axes, this.words, this.size);

@@ -1,8 +1,10 @@
 import type { Context } from "../../algebra/context.ts";
+import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch } from "../../columns/batch.ts";
 import type { Vector } from "../../columns/vector.ts";
-import { NO_INTS, rowsByGroup, Scratch } from "../hashing/arrays.ts";
+import { NO_INTS, Scratch } from "../hashing/arrays.ts";
 import { KeyTable } from "../hashing/key-table.ts";
+import { rowsByGroup } from "../partitioning/parts.ts";
 import type { Join } from "./join.ts";
 import { KeyFilter } from "./key-filter.ts";
 
@@ -92,7 +94,7 @@ export class JoinTable {
   /** Turns marks by key id into marks by build row. */
   spread(keyMarks: Uint8Array): Uint8Array {
     const { ids } = this.#groups;
-    const marks = new Uint8Array(ids.length);
+    const marks = allocate.bytes(ids.length);
     for (let row = 0; row < ids.length; row++) marks[row] = keyMarks[ids[row]];
     return marks;
   }

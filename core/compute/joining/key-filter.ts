@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import type { Column } from "../../columns/column.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { gathered, leastIn, mostIn } from "../hashing/arrays.ts";
@@ -37,7 +38,7 @@ export class KeyFilter {
     const factor = this.exact ? 1 : 0x9e3779b1 | 0;
     const shift = this.exact ? 0 : 32 - hashBits;
     this.#size = this.exact ? range : 1 << hashBits;
-    const bits = new Int32Array((this.#size >>> 5) + 1);
+    const bits = allocate.ints((this.#size >>> 5) + 1);
     setBits(bits, keys, base, factor, shift);
     [this.#bits, this.#base, this.#factor, this.#shift] = [bits, base, factor, shift];
     this.density = keys.length / this.#size;

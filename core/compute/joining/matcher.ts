@@ -1,4 +1,5 @@
 import type { Context } from "../../algebra/context.ts";
+import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import { NumberColumn } from "../../columns/column.ts";
 import { Scratch } from "../hashing/arrays.ts";
@@ -25,7 +26,7 @@ export class Matcher {
     this.#marksKeys = !join.pairs && !join.predicate;
     if (!build) return;
     this.#table = new JoinTable(context, join, build);
-    if (join.build.singles !== "none") this.#buildMarks = new Uint8Array(build.length);
+    if (join.build.singles !== "none") this.#buildMarks = allocate.bytes(build.length);
     if (join.probe.singles === "inMarked") this.#unknowns = new Unknowns(context, join, build);
   }
 
@@ -54,7 +55,7 @@ export class Matcher {
   }
 
   newMarks(batch: Batch): Uint8Array | undefined {
-    return this.join.probe.singles === "none" ? undefined : new Uint8Array(batch.length);
+    return this.join.probe.singles === "none" ? undefined : allocate.bytes(batch.length);
   }
 
   /** The singles of the build rows, once all probe rows have met them. */
@@ -149,7 +150,7 @@ function rowsMarked(marks: Uint8Array, wanted: number, rows: Int32Array): number
 }
 
 function boolsOf(marks: Uint8Array): NumberColumn {
-  const data = new Int32Array(marks.length);
+  const data = allocate.ints(marks.length);
   for (let row = 0; row < data.length; row++) data[row] = marks[row] & 1;
   const valid = marks.includes(UNKNOWN) ? marks.map((state) => Number(state !== UNKNOWN)) : undefined;
   return new NumberColumn("bool", data, valid);

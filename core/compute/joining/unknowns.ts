@@ -1,4 +1,5 @@
 import type { Context } from "../../algebra/context.ts";
+import { allocate } from "../../columns/allocator.ts";
 import type { Batch } from "../../columns/batch.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { NO_INTS } from "../hashing/arrays.ts";
@@ -48,7 +49,7 @@ export class Unknowns {
 }
 
 function markUnknown(table: JoinTable, probe: Batch, rows: Int32Array | undefined, marks: Uint8Array): void {
-  const met = new Uint8Array(probe.length);
+  const met = allocate.bytes(probe.length);
   table.markProbe(probe, met);
   for (let i = 0; i < met.length; i++) if (met[i] !== 0) marks[rows ? rows[i] : i] ||= UNKNOWN;
 }

@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import { leastIn, mostIn, NO_INTS } from "../hashing/arrays.ts";
 
 const MAX_DIGIT_BITS = 11;
@@ -12,7 +13,7 @@ export class RadixSorter {
   readonly #ends: Int32Array[] = [];
 
   constructor(readonly rows: Int32Array) {
-    this.words = new Int32Array(rows.length);
+    this.words = allocate.ints(rows.length);
   }
 
   /** Most significant digit first, so that all passes but the first stay in the cache and skip unused bits. */
@@ -29,7 +30,7 @@ export class RadixSorter {
     const bits = 32 - Math.clz32(most - least);
     const shift = Math.max(0, bits - Math.min(MAX_DIGIT_BITS, 32 - Math.clz32(end - start)));
     const buckets = ((most - least) >>> shift) + 1;
-    this.#ends[depth] ??= new Int32Array(1 << MAX_DIGIT_BITS);
+    this.#ends[depth] ??= allocate.ints(1 << MAX_DIGIT_BITS);
     const ends = this.#ends[depth];
     const largest = this.#distribute(start, end, least, shift, ends, buckets);
     if (shift === 0) return;
@@ -48,8 +49,8 @@ export class RadixSorter {
     const length = end - start;
     if (this.#spareWords.length < length) {
       const room = Math.min(2 * length, rows.length);
-      this.#spareWords = new Int32Array(room);
-      this.#spareRows = new Int32Array(room);
+      this.#spareWords = allocate.ints(room);
+      this.#spareRows = allocate.ints(room);
     }
     ends.fill(0, 0, buckets);
     setAside(words, rows, start, length, this.#spareWords, this.#spareRows, least, shift, ends);

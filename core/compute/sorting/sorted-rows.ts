@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import type { Batch } from "../../columns/batch.ts";
 import { type Column, StringColumn } from "../../columns/column.ts";
 import type { Dictionary } from "../../columns/dictionary.ts";
@@ -135,7 +136,7 @@ class KeySorter extends RadixSorter {
     sorter.#byBytes(entries, 0, 0, undefined)(0, size);
     const { rows } = sorter;
     const compare = columnComparator(entries, entries);
-    const ranks = new Int32Array(size);
+    const ranks = allocate.ints(size);
     for (let at = 1; at < size; at++)
       ranks[rows[at]] = compare(rows[at - 1], rows[at]) === 0 ? ranks[rows[at - 1]] : at;
     return ranks;

@@ -1,6 +1,7 @@
 // Each function fills a stretch of a sorter's words from the values of its rows, such that signed order is the values'
 // order, or its reverse for a `flip` of -1.
 
+import { allocate } from "../../columns/allocator.ts";
 import type { RadixSorter } from "./radix.ts";
 
 const double = new Float64Array(1);
@@ -88,7 +89,7 @@ export function narrowed(data: Float64Array): Int32Array | undefined {
     if (farthest / step > 0x7fffffff) return undefined;
   }
   if (farthest > Number.MAX_SAFE_INTEGER || farthest / step > 0x7fffffff) return undefined;
-  const ints = new Int32Array(data.length);
+  const ints = allocate.ints(data.length);
   if (step > 0) for (let row = 0; row < data.length; row++) ints[row] = (data[row] - origin) / step;
   return ints;
 }

@@ -1,4 +1,5 @@
 import type { DataType, Packing } from "../../algebra/data-type.ts";
+import { allocate } from "../../columns/allocator.ts";
 import { UserError } from "../../errors.ts";
 import { dataFromList } from "../../types/values.ts";
 import { listFromPlain, listToPlain } from "../bytes/plain.ts";
@@ -22,7 +23,7 @@ export function storedForm({ layout, packing, toStored, fromStored }: DataType):
 /** The defined values of a column, each object once however many rows hold it. */
 export function distinctObjects(values: readonly unknown[]): { entries: unknown[]; codes: Int32Array } {
   const entries: unknown[] = [];
-  const codes = new Int32Array(values.length);
+  const codes = allocate.ints(values.length);
   const seen = new Map<unknown, number>();
   for (let row = 0; row < values.length; row++) {
     const value = values[row];

@@ -1,3 +1,4 @@
+import { allocate } from "../../columns/allocator.ts";
 import { Batch } from "../../columns/batch.ts";
 import { type Column, NumberColumn } from "../../columns/column.ts";
 import { concatVectors } from "../../columns/concat.ts";
@@ -68,9 +69,9 @@ export function fetchRows(state: TableState, ids: ArrayLike<number>): Fetched {
     end += each.length;
     each.start = end;
   }
-  const rows = new Int32Array(count);
-  const order = new Int32Array(count);
-  const foundIds = new Int32Array(count);
+  const rows = allocate.ints(count);
+  const order = allocate.ints(count);
+  const foundIds = allocate.ints(count);
   for (let at = count - 1; at >= 0; at--) {
     order[at] = --shareOf[at].start;
     rows[order[at]] = rowOf[at];
