@@ -1,30 +1,46 @@
+// Puts the layers together. Runs in the engine's thread; start-session.ts is the main thread's half.
+
 import { livePieces } from "../algebras/hadoop/index.ts";
-import { attachCluster } from "../cluster/master/attach.ts";
-import { type CancelFlag, Session } from "../core/host.ts";
-import type { Context } from "../core/index.ts";
+import { attachCluster, attachServers, type ClusterAccess } from "../cluster/master/attach.ts";
+import { type CancelFlag, databaseHome, Engine, Home, Registry, Session, type SessionOptions } from "../core/host.ts";
+import type { Algebra, Context } from "../core/index.ts";
 import { translateSql } from "../optimizer/command.ts";
 import { builtInAlgebras } from "./built-in-algebras.ts";
 import { loadPlugIns } from "./load-algebras.ts";
 import type { EngineSetup } from "./start-session.ts";
 
-/** Puts a session together from the layers. Runs in the executor's thread; start-session.ts is the main thread's half. */
+export interface EngineParts {
+  readonly plugIns?: readonly Algebra[];
+  /** In bytes; missing for the default. */
+  readonly memory?: number | undefined;
+  /** Missing for an engine that only runs tasks, and has no databases. */
+  readonly home?: string;
+  readonly cluster?: ClusterAccess | undefined;
+}
+
+export function createEngine({ plugIns = [], memory, home, cluster }: EngineParts): Engine {
+  const engine = new Engine(new Registry(builtInAlgebras, plugIns), memory);
+  if (home === undefined) return engine;
+  engine.provide(databaseHome, () => new Home(engine, home));
+  attachServers(engine, home, cluster);
+  return engine;
+}
+
+export function createSession(engine: Engine, options: SessionOptions): Session {
+  const session = new Session(engine, { translate: translateSql, ...options });
+  attachCluster(session, livePieces);
+  return session;
+}
+
+/** A session with an engine of its own. */
 export async function openSession(
   { options, cluster }: EngineSetup,
   console: Context["console"],
   cancel: CancelFlag,
 ): Promise<Session> {
   const { home, memory, encoding } = options;
-  const plugIns = await loadPlugIns(options.algebras);
-  const session = new Session({
-    home,
-    memory,
-    encoding,
-    algebras: builtInAlgebras,
-    plugIns,
-    translate: translateSql,
-    console,
-    checkCancelled: () => cancel.check(),
-  });
-  attachCluster(session, home, livePieces, cluster);
+  const engine = createEngine({ plugIns: await loadPlugIns(options.algebras), memory, home, cluster });
+  const session = createSession(engine, { encoding, console, cancel });
+  session.listen({ sessionClosed: () => engine.end() });
   return session;
 }

@@ -3,20 +3,21 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { SlotGreeting, SlotSetup } from "../../cluster/server/slot.ts";
 import { TaskExecutor } from "../../cluster/server/task-executor.ts";
-import { Registry, toPlainError } from "../../core/host.ts";
-import { builtInAlgebras } from "../built-in-algebras.ts";
+import { toPlainError } from "../../core/host.ts";
 import type { ServerSettings } from "../cluster-options.ts";
 import { loadPlugIns } from "../load-algebras.ts";
+import { createEngine } from "../wiring.ts";
 
 const port = parentPort as MessagePort;
 const setup = workerData as SlotSetup<ServerSettings>;
 const greet = (greeting: SlotGreeting) => port.postMessage(greeting);
 
 async function start(): Promise<void> {
-  const registry = new Registry(builtInAlgebras, await loadPlugIns(setup.settings.algebras, setup.settings.origin));
-  const executor = new TaskExecutor(registry, setup, setup.settings.memory);
+  const { algebras, origin, memory } = setup.settings;
+  const engine = createEngine({ plugIns: await loadPlugIns(algebras, origin), memory });
+  const executor = new TaskExecutor(engine, setup);
   port.on("message", (order) => (order ? port.postMessage(executor.run(order)) : executor.open.forgetRemoved()));
-  greet({ algebras: registry.algebras.map(({ name }) => name) });
+  greet({ algebras: engine.registry.algebras.map(({ name }) => name) });
 }
 
 start().catch((error) => {

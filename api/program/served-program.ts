@@ -91,7 +91,7 @@ export class ServedProgram {
     return plain;
   }
 
-  #load(session: Session, name: string, attributes: Readonly<Record<string, string>>): number {
+  #load(session: Session, name: string, attributes: Readonly<Record<string, string>>): Promise<number> {
     const fields = Object.entries(attributes ?? {}).map(([attribute, type]) => {
       if (typeof type === "string") return [attribute, type];
       throw new UserError(`the type of ${attribute} must be a name, such as "int"`);

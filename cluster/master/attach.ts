@@ -1,44 +1,48 @@
-import { Bridge, type BridgeEnd, Cancelled, messageOf, type Session } from "../../core/host.ts";
+import { Bridge, type BridgeEnd, Cancelled, type Engine, messageOf, type Session } from "../../core/host.ts";
 import type { Context } from "../../core/index.ts";
 import { masterFolder } from "../../psfs/folder.ts";
 import { psfsNode } from "../../psfs/node.ts";
 import { Cluster, cluster } from "./cluster.ts";
+import { ClusterLink, clusterLink } from "./link.ts";
 import { Reclaimer } from "./reclaimer.ts";
 
-/** The way from a session to its coordinator. */
+/** The way from an engine to its coordinator. */
 export interface ClusterAccess {
   readonly size: number;
   readonly coordinator: BridgeEnd;
 }
 
-/** Gives a session its PSFS folder and, with `access`, its data servers. */
-export function attachCluster(
-  session: Session,
-  home: string,
-  livePieces: (context: Context) => Set<string>,
-  access?: ClusterAccess,
-): void {
+/** Gives an engine its PSFS folder and, with `access`, its data servers. */
+export function attachServers(engine: Engine, home: string, access: ClusterAccess | undefined): void {
+  engine.provide(
+    clusterLink,
+    () => new ClusterLink(masterFolder(home), access?.size ?? 0, access && new Bridge(access.coordinator)),
+  );
+}
+
+/** Lets a session's commands use those of its engine. */
+export function attachCluster(session: Session, livePieces: (context: Context) => Set<string>): void {
   const { context } = session;
-  const master = new Cluster(context, {
-    folder: masterFolder(home),
-    size: access?.size ?? 0,
-    bridge: access && new Bridge(access.coordinator),
-    databaseName: () => session.databaseName,
-  });
+  const link = context.use(clusterLink);
+  const master = new Cluster(context, link, () => session.databaseName);
   session.provide(cluster, () => master);
   session.provide(psfsNode, () => master.node);
-  const reclaimer = access && new Reclaimer(master, session, livePieces);
+  const reclaimer = link.bridge && new Reclaimer(master, session, livePieces);
+  const reclaiming = (step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      if (!(error instanceof Cancelled)) context.console.warn(`unused pieces are left for later: ${messageOf(error)}`);
+    }
+  };
   session.listen({
-    databaseOpened: () => reclaimer?.databaseOpened(),
-    databaseClosing: () => master.leaveDatabase(),
+    databaseClosing() {
+      reclaiming(() => reclaimer?.databaseClosing());
+      master.leaveDatabase();
+    },
     databaseDeleted: () => reclaimer?.databaseDeleted(),
     commandEnded() {
-      try {
-        reclaimer?.reclaim();
-      } catch (error) {
-        if (!(error instanceof Cancelled))
-          context.console.warn(`unused pieces are left for later: ${messageOf(error)}`);
-      }
+      reclaiming(() => reclaimer?.reclaim());
       master.endCommand();
     },
   });

@@ -3,62 +3,42 @@
 import bytes from "bytes";
 import { type Bridge, Cancelled } from "../../core/host.ts";
 import { type Context, type Schema, type Stream, service, type Type, UserError, unwrap } from "../../core/index.ts";
-import { type Folder, randomId } from "../../psfs/folder.ts";
 import type { FileOnNode } from "../../psfs/named-files.ts";
 import { type Peers, PsfsNode, reached, waitForAll } from "../../psfs/node.ts";
-import {
-  type CopyFault,
-  describeNode,
-  MASTER,
-  type Owner,
-  type Piece,
-  type Scope,
-  scopePrefix,
-} from "../../psfs/piece.ts";
+import { type CopyFault, describeNode, MASTER, type Owner, type Piece, scopePrefix } from "../../psfs/piece.ts";
 import { scanPieces, withPiece } from "../../psfs/piece-reader.ts";
 import { writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
 import { Unreadable } from "../../psfs/remote-source.ts";
 import type { CoordinatorHandlers, ServerStatus } from "./coordinator.ts";
 import type { JobRecord } from "./history.ts";
 import type { Job, JobResult } from "./job.ts";
+import { pieceLedger } from "./ledger.ts";
+import { type ClusterLink, noServers } from "./link.ts";
 import { MAX_ATTEMPTS } from "./scheduler.ts";
 
 /** A value up to this size travels inside each task. */
 const SMALL_VALUE_BYTES = 4096;
 
-export interface ClusterSetup {
-  readonly folder: Folder;
-  /** The number of data servers. Without any, there is no bridge. */
-  readonly size: number;
-  readonly bridge: Bridge<CoordinatorHandlers> | undefined;
-  databaseName(): string | undefined;
-}
-
 export class Cluster {
   readonly size: number;
   readonly node: PsfsNode;
-  /** The ids of pieces that were made durable. Whoever reclaims pieces empties it. */
-  readonly kept = new Set<string>();
-  #session: string | undefined;
-  #command = 1;
   #home: string | undefined;
   #owner: Owner | undefined;
-  #roster: readonly ServerStatus[] = [];
   #isCommandAnnounced = false;
-  #names = 0;
   #hasAliased = false;
 
   constructor(
     private readonly context: Context,
-    private readonly setup: ClusterSetup,
+    private readonly link: ClusterLink,
+    private readonly databaseName: () => string | undefined,
   ) {
-    this.size = setup.size;
+    this.size = link.size;
     this.node = new PsfsNode(context, {
-      folder: setup.folder,
+      folder: link.folder,
       number: MASTER,
-      serverCount: setup.size,
+      serverCount: link.size,
       owner: () => this.#ownerOfCommand(),
-      prefix: () => scopePrefix(this.#scope),
+      prefix: () => this.#prefix(),
       peers: () => this.#coordinator as unknown as Peers,
     });
   }
@@ -66,11 +46,11 @@ export class Cluster {
   /** The servers' ids and addresses. The first command that asks starts them. */
   get roster(): readonly Pick<ServerStatus, "id" | "address">[] {
     void this.#coordinator;
-    return this.#roster;
+    return this.link.roster;
   }
 
   get hasStarted(): boolean {
-    return this.#roster.length > 0;
+    return this.link.roster.length > 0;
   }
 
   status(): readonly ServerStatus[] {
@@ -78,11 +58,11 @@ export class Cluster {
   }
 
   jobs(): readonly JobRecord[] {
-    return this.setup.bridge?.call("jobs") ?? [];
+    return this.link.bridge?.call("jobs") ?? [];
   }
 
   newName(): string {
-    return `Flist_${this.#scope.session}_${++this.#names}`;
+    return this.link.newName();
   }
 
   run(job: Job): JobResult["outputs"] {
@@ -187,7 +167,7 @@ export class Cluster {
 
   /** Makes the pieces that this command made durable. Gives what each has become, by its old id. */
   keep(pieces: readonly Piece[]): Map<string, Piece> {
-    const prefix = `${scopePrefix(this.#scope)}-`;
+    const prefix = `${this.#prefix()}-`;
     const result = new Map<string, Piece>();
     let open = [
       ...new Map(
@@ -221,53 +201,56 @@ export class Cluster {
     if (!this.#owner) return;
     // The next command must not see the names of pieces that are about to go.
     if (this.#hasAliased) this.#tidy("finishNow");
-    else if (this.#isCommandAnnounced) this.setup.bridge?.notify("finish");
+    else if (this.#isCommandAnnounced) this.link.bridge?.notify("finish");
     this.#hasAliased = false;
-    this.node.discardLeftovers(this.#scope);
-    this.#command++;
+    this.node.discardLeftovers(this.link.scope);
+    this.link.nextCommand();
     this.#owner = undefined;
     this.#isCommandAnnounced = false;
   }
 
   leaveDatabase(): void {
-    if (this.hasStarted) this.#tidy("leaveDatabase");
+    if (!this.hasStarted) return;
+    this.link.passTo(this);
+    this.#tidy("leaveDatabase");
   }
 
   /** It goes on even if the user does not want to wait for it. */
   #tidy(step: "finishNow" | "leaveDatabase"): void {
     try {
-      this.setup.bridge?.call(step);
+      this.link.bridge?.call(step);
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
     }
   }
 
-  get #scope(): Scope {
-    this.#session ??= randomId();
-    return { session: this.#session, command: this.#command };
-  }
-
   get #coordinator(): Bridge<CoordinatorHandlers> {
-    const { bridge } = this.setup;
+    const { bridge } = this.link;
     if (!bridge) throw noServers();
     if (this.#isCommandAnnounced) return bridge;
     const owner = this.#ownerOfCommand();
-    if (this.hasStarted && this.#roster.every(({ id }) => id)) bridge.notify("resume", owner, this.#scope);
+    if (this.hasStarted && this.link.roster.every(({ id }) => id)) bridge.notify("resume", owner, this.link.scope);
     else
-      this.#roster = bridge.call(
+      this.link.roster = bridge.call(
         "start",
         owner,
-        this.#scope,
+        this.link.scope,
         this.context.registry.algebras.map(({ name }) => name),
       );
     this.#isCommandAnnounced = true;
     return bridge;
   }
 
+  #prefix(): string {
+    this.link.passTo(this);
+    return scopePrefix(this.link.scope);
+  }
+
   #ownerOfCommand(): Owner {
-    this.#home ??= this.setup.folder.readId();
+    this.link.passTo(this);
+    this.#home ??= this.link.folder.readId();
     // A database's name begins with a letter.
-    this.#owner ??= { home: this.#home, database: this.setup.databaseName() ?? `_${this.#scope.session}` };
+    this.#owner ??= { home: this.#home, database: this.databaseName() ?? `_${this.link.scope.session}` };
     return this.#owner;
   }
 
@@ -278,7 +261,7 @@ export class Cluster {
   }
 
   #keepCopies(pieces: readonly Piece[]): (piece: Piece) => CopyFault[] {
-    for (const { id } of pieces) this.kept.add(id);
+    this.context.use(pieceLedger).willKeep(pieces.map(({ id }) => id));
     const servers = [...new Set(pieces.flatMap(({ nodes }) => nodes))];
     const idsOn = (server: number) => pieces.filter(({ nodes }) => nodes.includes(server)).map(({ id }) => id);
     const answers = waitForAll(servers.map((server) => this.node.ask(server, "keep", { ids: idsOn(server) })));
@@ -290,9 +273,6 @@ export class Cluster {
       });
   }
 }
-
-const noServers = () =>
-  new UserError("there are no data servers", { hint: "start Terzo with --servers N or --cluster FILE" });
 
 export const cluster = service<Cluster>("cluster", () => {
   throw noServers();

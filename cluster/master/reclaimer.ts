@@ -2,18 +2,15 @@ import type { Session } from "../../core/host.ts";
 import type { Context } from "../../core/index.ts";
 import { waitForAll } from "../../psfs/node.ts";
 import type { Cluster } from "./cluster.ts";
+import { PieceLedger, pieceLedger } from "./ledger.ts";
 
 /**
  * Removes the durable pieces that no flist refers to. It compares what the servers hold with what is referred to,
- * so it also finds what a crash left. No other process can be adding pieces, as it has the database to itself.
+ * so it also finds what a crash left. No other process can be adding pieces, as the engine has the database to itself.
  */
 export class Reclaimer {
-  /** What the open database referred to when last looked at. */
-  #live = new Set<string>();
-  #revision: unknown;
-  /** The servers that have not been swept since the database was opened or something became garbage. */
-  #unswept = new Set<number>();
-  #hasGarbage = false;
+  /** Stands in while no database is open: the folders of deleted ones must go then too. */
+  readonly #withoutDatabase = new PieceLedger();
 
   constructor(
     private readonly master: Cluster,
@@ -21,57 +18,46 @@ export class Reclaimer {
     private readonly livePieces: (context: Context) => Set<string>,
   ) {}
 
-  databaseOpened(): void {
-    this.#live = new Set();
-    this.#revision = undefined;
-    this.master.kept.clear();
-    this.#markUnswept();
+  /** Closing may have committed. */
+  databaseClosing(): void {
+    this.#currentLedger();
   }
 
   databaseDeleted(): void {
-    this.#hasGarbage = this.master.node.folder.wasUsed;
-    this.#markUnswept();
+    this.#withoutDatabase.swept.clear();
+    if (this.master.node.folder.wasUsed) this.#withoutDatabase.foundGarbage();
   }
 
-  /** After each command. Servers are started for it only if this session has made garbage. */
+  /** After each command. Servers are started for it only if this engine has made garbage. */
   reclaim(): void {
     const { master, session } = this;
-    // Aborting a transaction brings flists back.
+    // The session sees changes that are not committed.
     if (session.inTransaction) return;
-    if (session.databaseName !== undefined) this.#look();
-    const isDue = this.#hasGarbage || (master.hasStarted && this.#unswept.size > 0);
+    const ledger = this.#currentLedger();
+    const isDue = ledger.hasGarbage || (master.hasStarted && ledger.swept.size < master.size);
     // An flist that needs a missing algebra cannot tell its pieces.
     if (!isDue || session.hasUnusableObjects) return;
-    this.#hasGarbage = false;
+    ledger.hasGarbage = false;
     const servers = master
       .status()
-      .flatMap(({ state }, i) => (state === "up" && this.#unswept.has(i + 1) ? [i + 1] : []));
+      .flatMap(({ state }, i) => (state === "up" && !ledger.swept.has(i + 1) ? [i + 1] : []));
     const listings = waitForAll(servers.map((server) => master.node.ask(server, "list", {})));
     const existing = session.databaseNames();
     const removals = listings.map((listing, i) => {
       if ("unreachable" in listing) return undefined;
-      const kept = listing.value.kept.filter((id) => !this.#live.has(id));
+      const kept = listing.value.kept.filter((id) => !ledger.needs(id));
       const databases = listing.value.databases.filter((name) => !existing.includes(name));
       return master.node.ask(servers[i], "remove", { kept, databases });
     });
     for (const [i, removal] of removals.entries())
-      if (removal && "value" in removal.wait()) this.#unswept.delete(servers[i]);
+      if (removal && "value" in removal.wait()) ledger.swept.add(servers[i]);
   }
 
-  #look(): void {
-    const { master, session } = this;
-    if (session.revision === this.#revision && master.kept.size === 0) return;
-    const live = this.livePieces(session.context);
-    if ([...this.#live, ...master.kept].some((id) => !live.has(id))) {
-      this.#hasGarbage = true;
-      this.#markUnswept();
-    }
-    this.#live = live;
-    this.#revision = session.revision;
-    master.kept.clear();
-  }
-
-  #markUnswept(): void {
-    this.#unswept = new Set(Array.from({ length: this.master.size }, (_, i) => i + 1));
+  #currentLedger(): PieceLedger {
+    const { database, context } = this.session;
+    if (!database) return this.#withoutDatabase;
+    const ledger = database.use(pieceLedger);
+    ledger.update(database, () => this.livePieces(context));
+    return ledger;
   }
 }

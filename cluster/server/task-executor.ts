@@ -4,11 +4,11 @@ import { createHash } from "node:crypto";
 import {
   Bridge,
   checkExpression,
+  type Engine,
   evaluate,
-  MemoryBudget,
-  type Registry,
+  type Query,
   rewrite,
-  Store,
+  SessionScope,
   toPlainError,
   unpackPlain,
 } from "../../core/host.ts";
@@ -16,7 +16,6 @@ import {
   type Context,
   describeType,
   type Plan,
-  type Service,
   type Stream,
   sameType,
   type Type,
@@ -43,27 +42,22 @@ export class TaskExecutor {
   readonly open = new OpenPieces();
   readonly #folder: Folder;
   readonly #peers: Bridge<PeerHandlers>;
-  readonly #memory: MemoryBudget;
-  readonly #store: Store;
-  readonly #services = new Map<string, unknown>();
+  readonly #session: SessionScope;
 
-  constructor(
-    private readonly registry: Registry,
-    setup: SlotSetup<unknown>,
-    memory: number,
-  ) {
+  constructor(engine: Engine, setup: SlotSetup<unknown>) {
     this.#folder = new Folder(setup.folder);
     this.#peers = new Bridge(setup.peers);
-    this.#memory = new MemoryBudget(memory);
-    this.#store = new Store(this.#memory, setup.scratch);
+    this.#session = new SessionScope(engine, { cancel: this.#peers.cancel, temporaryFolder: setup.scratch });
   }
 
   run(order: Order): Report {
     const started = performance.now();
     const printed: DoneReport["printed"] = [];
+    let query: Query | undefined;
     try {
       const program = unpackPlain(order.program) as Program;
-      const written = [...this.#compute(program, this.#nodeFor(order, program, printed))];
+      query = this.#startQuery(order, program, printed);
+      const written = [...this.#compute(program, query.use(psfsNode))];
       const statistics = written[0]?.[1].statistics;
       return {
         kind: "done",
@@ -84,11 +78,11 @@ export class TaskExecutor {
       return { kind: "unreadable", piece: unreadable.piece, faults: [...unreadable.faults] };
     } finally {
       this.open.endTask();
-      this.#store.reclaim();
+      query?.end();
     }
   }
 
-  #nodeFor(order: Order, program: Program, printed: DoneReport["printed"]): PsfsNode {
+  #startQuery(order: Order, program: Program, printed: DoneReport["printed"]): Query {
     let room = MOST_PRINTED_CHARACTERS;
     const print = (warning: boolean) => (line: string) => {
       if (room < 0) return;
@@ -97,21 +91,12 @@ export class TaskExecutor {
         room < 0 ? { warning: true, line: `data server ${order.node} printed more than is shown` } : { warning, line },
       );
     };
-    const context: Context = {
-      registry: this.registry,
+    const query = this.#session.startQuery({
       objects: new TaskInputs(program, order.inputs, this.open, () => node),
-      memory: this.#memory,
-      store: this.#store,
       console: { print: print(false), warn: print(true), progress() {} },
       encoding: program.encoding,
-      checkCancelled: () => this.#peers.cancel.check(),
-      use: <T>({ token, create }: Service<T>): T => {
-        if (token === psfsNode.token) return node as T;
-        if (!this.#services.has(token)) this.#services.set(token, create(context));
-        return this.#services.get(token) as T;
-      },
-    };
-    const node: PsfsNode = new PsfsNode(context, {
+    });
+    const node: PsfsNode = new PsfsNode(query.context, {
       folder: this.#folder,
       number: order.node,
       serverCount: order.addresses.length - 1,
@@ -119,7 +104,8 @@ export class TaskExecutor {
       prefix: () => order.id,
       peers: () => this.#peers,
     });
-    return node;
+    query.provide(psfsNode, () => node);
+    return query;
   }
 
   #compute(program: Program, node: PsfsNode): Map<number, Written> {

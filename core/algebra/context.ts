@@ -1,20 +1,20 @@
-import type { MemoryBudget } from "../storage/memory.ts";
+import type { MemoryAccount } from "../scopes/memory-account.ts";
 import type { Store } from "../storage/store.ts";
 import type { Type } from "../types/type.ts";
 import type { Registry } from "./registry.ts";
 
-/** What a query can see and use. One per session, or per task on a data server. */
+/** What a query can see and use. One per command, or per task on a data server. */
 export interface Context {
   readonly registry: Registry;
   readonly objects: Objects;
-  readonly memory: MemoryBudget;
+  readonly memory: MemoryAccount;
   readonly store: Store;
   readonly console: Console;
   /** Of the files that are read. */
   readonly encoding: string;
   /** Throws Cancelled once the user has asked to stop. The engine calls it for every batch. */
   checkCancelled(): void;
-  /** The session's one instance of the service. */
+  /** The one instance of the service in its scope. */
   use<T>(service: Service<T>): T;
 }
 
@@ -42,10 +42,31 @@ export interface Console {
   progress(label: string, done: number, total: number): void;
 }
 
-/** State or a facility that lives as long as a session. The host may register its own under the same token. */
-export interface Service<T> {
+/** From the longest life to the shortest: a process, an open database, a user, a command. */
+export type ScopeName = "engine" | "database" | "session" | "query";
+
+/** The part of a context that belongs to no one user. */
+export type SharedContext = Pick<Context, "registry" | "memory">;
+
+interface Lifetime<T, S extends ScopeName = ScopeName> {
+  /** Default: session. */
+  readonly scope?: S;
+  /** Called when the scope ends, however it ends. */
+  close?(instance: T): void;
+}
+
+/** State or a facility, made on first use. The host may provide its own under the same token. */
+export interface Service<T> extends Lifetime<T> {
   readonly token: string;
   create(context: Context): T;
 }
 
-export const service = <T>(token: string, create: (context: Context) => T): Service<T> => ({ token, create });
+export function service<T>(
+  token: string,
+  create: (context: Context) => T,
+  lifetime?: Lifetime<T, "session" | "query">,
+): Service<T>;
+export function service<T>(token: string, create: (context: SharedContext) => T, lifetime: Lifetime<T>): Service<T>;
+export function service<T>(token: string, create: (context: Context) => T, lifetime?: Lifetime<T>): Service<T> {
+  return { token, create, ...lifetime };
+}

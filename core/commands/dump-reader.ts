@@ -5,7 +5,7 @@ import { Cancelled, UserError } from "../errors.ts";
 import { ListReader, MalformedList } from "../language/list-reader.ts";
 import { isList, type NestedList, writeList } from "../language/nested-list.ts";
 import { abbreviate } from "../language/tokenizer.ts";
-import type { ObjectEntry } from "../storage/database.ts";
+import type { ObjectEntry } from "../storage/database-view.ts";
 import { checkType } from "../types/checker.ts";
 import type { Schema } from "../types/schema.ts";
 import { isFunction, type Type, tupleWithin } from "../types/type.ts";

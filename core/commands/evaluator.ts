@@ -1,21 +1,34 @@
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import { evaluate } from "../execution/compiler.ts";
-import type { Profile } from "../execution/profile.ts";
 import { type Rewritten, rewrite } from "../execution/rewrite.ts";
 import type { Part } from "../language/command-forms.ts";
+import type { Query } from "../scopes/query.ts";
 import { checkExpression } from "../types/checker.ts";
-import type { Plan } from "../types/plan.ts";
-import { fieldsOf, isStream, unwrap } from "../types/type.ts";
+import { childrenOf, isPure, type Plan } from "../types/plan.ts";
+import { constructorName, fieldsOf, isStream, unwrap } from "../types/type.ts";
 import type { TypedValue } from "./result.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Whether an operator with effects is given a value that can be changed in place. */
+function mayWrite(plan: Plan, context: Context): boolean {
+  if (isPure(plan)) return false;
+  const changesInPlace = ({ type }: Plan) =>
+    context.registry.typeConstructor(constructorName(type))?.persistence?.revision !== undefined;
+  if (plan.kind === "call" && plan.operator.effects && plan.args.some(changesInPlace)) return true;
+  return childrenOf(plan).some((child) => mayWrite(child, context));
+}
 
 /** Takes the expression of a command through checking, rewriting and evaluation. */
 export class Evaluator {
+  readonly context: Context;
+
   constructor(
-    readonly context: Context,
-    /** Off, plans run as written and read all columns. */
-    public rewrites: boolean,
-  ) {}
+    readonly query: Query,
+    private readonly workspace: Workspace,
+  ) {
+    this.context = query.context;
+  }
 
   check({ list, span }: Part): Plan {
     const plan = checkExpression(list, this.context, span);
@@ -28,12 +41,13 @@ export class Evaluator {
   }
 
   rewrite(plan: Plan): Rewritten {
-    return this.rewrites ? rewrite(plan, this.context) : { plan, rules: [] };
+    return this.workspace.rewrites ? rewrite(plan, this.context) : { plan, rules: [] };
   }
 
   /** Runs a plan that has been rewritten. */
-  execute(plan: Plan, profile?: Profile): unknown {
-    return evaluate(plan, this.context, { profile, readAllColumns: !this.rewrites });
+  execute(plan: Plan): unknown {
+    if (plan.kind !== "function" && mayWrite(plan, this.context)) this.workspace.willWrite();
+    return evaluate(plan, this.context, { profile: this.query.profile, readAllColumns: !this.workspace.rewrites });
   }
 
   value(plan: Plan): TypedValue {

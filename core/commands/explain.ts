@@ -27,8 +27,9 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
   ];
   if (!analyze) return lines.join("\n");
   const profile: Profile = new Map();
+  evaluator.query.profile = profile;
   const start = performance.now();
-  evaluator.execute(plan, profile);
+  evaluator.execute(plan);
   const total = performance.now() - start;
   return [...lines, "", ...measurements(plan, profile, context), `total: ${total.toFixed(2)} ms`].join("\n");
 }

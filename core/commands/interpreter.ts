@@ -1,11 +1,12 @@
 import { Cancelled, UserError } from "../errors.ts";
-import { type Part, recognize } from "../language/command-forms.ts";
+import { type CommandKind, type Part, recognize } from "../language/command-forms.ts";
 import type { NestedList } from "../language/nested-list.ts";
 import { spanOfItem } from "../language/positions.ts";
+import type { Query } from "../scopes/query.ts";
 import { describeType } from "../types/type.ts";
-import type { Evaluator } from "./evaluator.ts";
+import { Evaluator } from "./evaluator.ts";
 import { type Result, type ResultSink, resultToList } from "./result.ts";
-import { NEEDS_NO_DATABASE, simpleCommands } from "./simple-commands.ts";
+import { isSimple, NEEDS_NO_DATABASE, simpleCommands, WRITES } from "./simple-commands.ts";
 import type { Workspace } from "./workspace.ts";
 
 const NO_RESULT: NestedList = [];
@@ -13,52 +14,55 @@ const FAILED: NestedList = ["ERRORS"];
 
 /** Runs commands in list form. Each command within another is checked when reached, and is a transaction of its own. */
 export class Interpreter {
-  readonly #actions: ReturnType<typeof simpleCommands>;
+  constructor(private readonly workspace: Workspace) {}
 
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly evaluator: Evaluator,
-  ) {
-    this.#actions = simpleCommands(workspace, evaluator);
+  /** `read` gives the command, or at once its result. It sees the same snapshot as the command. */
+  async run(read: (query: Query) => Part | Promise<Part | Result>, sink: ResultSink): Promise<void> {
+    const { workspace } = this;
+    const compound = await workspace.atomically(async (query) => {
+      const command = await read(query);
+      if ("kind" in command) return void (await sink.result?.(command));
+      const { kind, parts } = recognize(command);
+      query.context.checkCancelled();
+      if (!isSimple(kind)) return { kind, parts };
+      if (!NEEDS_NO_DATABASE.has(kind)) workspace.requireOpen();
+      if (WRITES.has(kind)) workspace.willWrite();
+      const result = simpleCommands(workspace, new Evaluator(query, workspace))[kind](...parts);
+      if (result) await sink.result?.(result);
+      return undefined;
+    });
+    if (compound) await this.#runCompound(compound.kind, compound.parts, sink);
   }
 
-  run(command: Part, sink: ResultSink): void {
-    const { kind, parts } = recognize(command);
-    const [first, second, third] = parts;
-    this.evaluator.context.checkCancelled();
+  async #runCompound(kind: CommandKind, [first, second, third]: readonly Part[], sink: ResultSink): Promise<void> {
     if (kind === "if" || kind === "ifElse") {
-      const chosen = this.#holds(first) ? second : third;
-      if (chosen) this.run(chosen, sink);
+      const chosen = (await this.#holds(first)) ? second : third;
+      if (chosen) await this.run(() => chosen, sink);
     } else if (kind === "while") {
-      this.#runAll(this.#whileHolds(first, second), sink, true);
+      await this.#runAll(this.#whileHolds(first, second), sink, true);
     } else if (kind === "repeat") {
       for (let round = first.list as number; round > 0; round--) {
-        this.run(second, round === 1 ? sink : { ...sink, result: sink.innerResult });
+        await this.run(() => second, round === 1 ? sink : { ...sink, result: sink.innerResult });
       }
-    } else if (kind === "sequence" || kind === "strictSequence") {
+    } else {
       const commands = first.list as readonly NestedList[];
       const located = commands.map((list, index) => ({ list, span: spanOfItem(commands, index) }));
-      this.#runAll(located, sink, kind === "strictSequence");
-    } else {
-      this.workspace.atomically(() => {
-        if (!NEEDS_NO_DATABASE.has(kind)) this.workspace.requireOpen();
-        const result = this.#actions[kind](...parts);
-        if (result) sink.result?.(result);
-      });
+      await this.#runAll(located, sink, kind === "strictSequence");
     }
   }
 
-  *#whileHolds(condition: Part, body: Part): Generator<Part> {
-    while (this.#holds(condition)) yield body;
+  async *#whileHolds(condition: Part, body: Part): AsyncGenerator<Part> {
+    while (await this.#holds(condition)) yield body;
   }
 
-  #holds(condition: Part): boolean {
-    const { workspace, evaluator } = this;
-    return workspace.atomically(() => {
+  #holds(condition: Part): Promise<boolean> {
+    const { workspace } = this;
+    return workspace.atomically((query) => {
       workspace.requireOpen();
+      const evaluator = new Evaluator(query, workspace);
       const plan = evaluator.check(condition);
       const { span } = condition;
-      if (evaluator.context.registry.dataType(plan.type)?.layout !== "bool") {
+      if (query.context.registry.dataType(plan.type)?.layout !== "bool") {
         throw new UserError(`expected a condition of type bool, but found ${describeType(plan.type)}`, { span });
       }
       const { value } = evaluator.value(plan);
@@ -68,19 +72,19 @@ export class Interpreter {
   }
 
   /** Unless `strict`, only the last command's failure is that of the whole. */
-  #runAll(commands: Iterable<Part>, sink: ResultSink, strict: boolean): void {
+  async #runAll(commands: Iterable<Part> | AsyncIterable<Part>, sink: ResultSink, strict: boolean): Promise<void> {
     const results: NestedList[] = [];
     let failure: UserError | undefined;
-    for (const command of commands) {
+    for await (const command of commands) {
       if (failure) sink.innerFailure?.(failure);
       failure = undefined;
       let list = NO_RESULT;
-      const result = (inner: Result): void => {
-        if (sink.sequences) list = resultToList(inner, this.evaluator.context);
-        if (inner.kind !== "sequence") sink.innerResult?.(inner);
+      const result = (inner: Result): unknown => {
+        if (sink.sequences) list = resultToList(inner, this.workspace.scope.context);
+        return inner.kind === "sequence" ? undefined : sink.innerResult?.(inner);
       };
       try {
-        this.run(command, { ...sink, result });
+        await this.run(() => command, { ...sink, result });
       } catch (error) {
         if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
         error.span ??= command.span;
@@ -90,6 +94,6 @@ export class Interpreter {
       if (sink.sequences) results.push(failure ? FAILED : list);
     }
     if (failure) throw failure;
-    if (sink.sequences) sink.result?.({ kind: "sequence", list: ["resultsequence", results] });
+    if (sink.sequences) await sink.result?.({ kind: "sequence", list: ["resultsequence", results] });
   }
 }

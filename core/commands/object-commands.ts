@@ -2,7 +2,7 @@ import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { Part } from "../language/command-forms.ts";
 import { isList, type NestedList, writeList } from "../language/nested-list.ts";
-import type { ObjectEntry } from "../storage/database.ts";
+import type { ObjectEntry } from "../storage/database-view.ts";
 import { suggestion } from "../suggest.ts";
 import { checkType } from "../types/checker.ts";
 import type { Plan } from "../types/plan.ts";

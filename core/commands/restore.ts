@@ -33,6 +33,7 @@ export class Restorer {
   restoreDatabase(written: string, path: string): void {
     const { workspace } = this;
     const name = workspace.closedDatabase(written);
+    workspace.home.requireUnused(name, "restored");
     const isNew = !workspace.home.databaseNames().includes(name);
     if (isNew) workspace.home.createDatabase(name);
     workspace.open(name);

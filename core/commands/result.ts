@@ -23,9 +23,10 @@ export type Result =
 
 /** Takes results while their command is still running: a relation may not be readable afterwards. */
 export interface ResultSink {
-  result?(result: Result): void;
+  /** If it gives a promise, the command stays on its snapshot until that is settled, and other sessions go on. */
+  result?(result: Result): unknown;
   /** The result of a command within a loop or sequence. */
-  innerResult?(result: Result): void;
+  innerResult?(result: Result): unknown;
   /** A failure within `{ }`, after which the sequence went on. */
   innerFailure?(error: unknown): void;
   /** Whether `result` wants those of loops and sequences, which takes keeping all that they are made of. */

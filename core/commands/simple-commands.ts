@@ -12,13 +12,21 @@ import { Saver } from "./save.ts";
 import { expandPath } from "./text-files.ts";
 import type { Workspace } from "./workspace.ts";
 
-export type CompoundKind = "if" | "ifElse" | "while" | "repeat" | "sequence" | "strictSequence";
-export type SimpleKind = Exclude<CommandKind, CompoundKind>;
+const COMPOUND = ["if", "ifElse", "while", "repeat", "sequence", "strictSequence"] as const;
+export type SimpleKind = Exclude<CommandKind, (typeof COMPOUND)[number]>;
+export const isSimple = (kind: CommandKind): kind is SimpleKind => !(COMPOUND as readonly string[]).includes(kind);
+
 type Action = (...parts: Part[]) => Result | undefined;
 
 export const NEEDS_NO_DATABASE: ReadonlySet<CommandKind> = new Set([
   ...(["createDatabase", "openDatabase", "deleteDatabase", "restoreDatabase", "listDatabases"] as const),
   ...(["listAlgebras", "listAlgebra", "listConstructors", "listOperators"] as const),
+]);
+
+/** These always change the open database. Whether a query does shows in its plan. */
+export const WRITES: ReadonlySet<CommandKind> = new Set([
+  ...(["let", "replace", "derive", "update", "create", "delete", "kill", "rename"] as const),
+  ...(["defineType", "deleteType", "restoreObject"] as const),
 ]);
 
 const REWRITES_FLAG = "Rewrites";
@@ -76,7 +84,7 @@ export function simpleCommands(workspace: Workspace, evaluator: Evaluator): Reco
     },
     set(flag, value) {
       const name = (flag.list as StringAtom).value;
-      if (name === REWRITES_FLAG) evaluator.rewrites = value.list as boolean;
+      if (name === REWRITES_FLAG) workspace.rewrites = value.list as boolean;
       else context.console.warn(`the flag "${name}" has no effect; the one that has is "${REWRITES_FLAG}"`);
     },
   } satisfies Partial<Record<SimpleKind, (...parts: Part[]) => void>>;

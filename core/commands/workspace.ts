@@ -1,52 +1,62 @@
 import type { SystemTable } from "../algebra/algebra.ts";
-import type { Context, Objects } from "../algebra/context.ts";
+import type { Objects } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
-import type { Database } from "../storage/database.ts";
-import type { Home } from "../storage/home.ts";
+import type { Engine } from "../scopes/engine.ts";
+import type { Query } from "../scopes/query.ts";
+import { SessionScope, type SessionSetup } from "../scopes/session-scope.ts";
+import { DatabaseView } from "../storage/database-view.ts";
+import { databaseHome, type Home } from "../storage/home.ts";
 import { suggestion } from "../suggest.ts";
 import type { Type } from "../types/type.ts";
+import { derivedObjectsTable } from "./derived-objects.ts";
 
 /** For the layers above. Every command within a loop or sequence counts as one. */
 export interface SessionListener {
-  commandStarted?(): void;
-  /** Changes are about to become durable; throwing fails the command. */
-  committing?(): void;
   /** Its changes have been committed or undone, unless `Session.inTransaction`. Must not throw. */
   commandEnded?(succeeded: boolean): void;
-  databaseOpened?(name: string): void;
-  /** Its objects can still be read. */
+  /** Its objects can still be read, as the last commit left them. */
   databaseClosing?(name: string): void;
   databaseDeleted?(name: string): void;
-  sessionClosing?(): void | Promise<void>;
+  sessionClosed?(): void;
 }
 
 const MAX_DATABASE_NAME = 15;
 
+/** Ends an attempt at a command, which begins again once it may write. */
+class NotItsTurn extends Error {}
+
 /** Which database is open, whether a transaction runs, and the objects as a query sees them. */
 export class Workspace implements Objects {
   readonly listeners: SessionListener[] = [];
+  readonly scope: SessionScope;
+  readonly home: Home;
+  /** Off, plans run as written and read all columns. */
+  rewrites = true;
   inTransaction = false;
-  #database: Database | undefined;
+  #database: DatabaseView | undefined;
   readonly #systemTables: ReadonlyMap<string, SystemTable>;
   readonly #systemValues = new Map<string, unknown>();
 
   constructor(
-    readonly home: Home,
-    systemTables: readonly SystemTable[],
-    private readonly context: () => Context,
+    private readonly engine: Engine,
+    setup: SessionSetup,
   ) {
-    this.#systemTables = new Map(systemTables.map((table) => [table.name, table]));
+    this.scope = new SessionScope(engine, { ...setup, objects: this });
+    this.home = engine.use(databaseHome);
+    const tables = engine.registry.algebras.flatMap((algebra) => algebra.systemTables ?? []);
+    tables.push(derivedObjectsTable(() => this.database));
+    this.#systemTables = new Map(tables.map((table) => [table.name, table]));
   }
 
   get isOpen(): boolean {
     return this.#database !== undefined;
   }
 
-  get database(): Database {
+  get database(): DatabaseView {
     return this.requireOpen();
   }
 
-  requireOpen(): Database {
+  requireOpen(): DatabaseView {
     if (this.#database) return this.#database;
     const [existing] = this.home.databaseNames();
     const hint = existing
@@ -56,7 +66,7 @@ export class Workspace implements Objects {
   }
 
   get databaseName(): string {
-    return this.database.name;
+    return this.database.shared.name;
   }
 
   names(): string[] {
@@ -78,7 +88,7 @@ export class Workspace implements Objects {
 
   valueOf(name: string): unknown {
     const table = this.#systemTables.get(name);
-    if (table && !this.#systemValues.has(name)) this.#systemValues.set(name, table.read(this.context()));
+    if (table && !this.#systemValues.has(name)) this.#systemValues.set(name, table.read(this.scope.context));
     if (table) return this.#systemValues.get(name);
     if (this.database.entry(name)?.hasValue) return this.database.value(name);
     throw new UserError(`${name} has no value yet`, { hint: `give it one with update ${name} := ...` });
@@ -99,7 +109,7 @@ export class Workspace implements Objects {
   /** The name as stored, for a command that needs all databases closed. */
   closedDatabase(name: string): string {
     if (this.#database) {
-      throw new UserError(`the database ${this.#database.name} is open`, { hint: "first: close database;" });
+      throw new UserError(`the database ${this.databaseName} is open`, { hint: "first: close database;" });
     }
     if (!/^[A-Za-z]\w*$/.test(name) || name.length > MAX_DATABASE_NAME) {
       throw new UserError(`a database name is a letter and up to ${MAX_DATABASE_NAME - 1} letters, digits or _`);
@@ -113,8 +123,8 @@ export class Workspace implements Objects {
     if (!names.includes(name)) {
       throw new UserError(`there is no database ${name} in ${this.home.path}`, { hint: suggestion(name, names) });
     }
-    this.#database = this.home.openDatabase(name, this.context());
-    for (const listener of this.listeners) listener.databaseOpened?.(name);
+    this.#database = new DatabaseView(this.home.openDatabase(name), this.scope.context);
+    this.scope.moveUnder(this.#database.shared);
   }
 
   /** Whatever has not been committed is lost. */
@@ -122,9 +132,11 @@ export class Workspace implements Objects {
     const { database } = this;
     try {
       this.abort();
-      for (const listener of this.listeners) listener.databaseClosing?.(database.name);
+      database.endReading();
+      for (const listener of this.listeners) listener.databaseClosing?.(database.shared.name);
     } finally {
       this.#database = undefined;
+      this.scope.moveUnder(this.engine);
       database.close();
     }
   }
@@ -139,7 +151,6 @@ export class Workspace implements Objects {
   commit(): void {
     const { database } = this;
     try {
-      for (const listener of this.listeners) listener.committing?.();
       database.keepChanges();
       database.commit();
       this.inTransaction = false;
@@ -154,20 +165,48 @@ export class Workspace implements Objects {
     this.database.abort();
   }
 
+  /** A command calls this before it has any effect, since it may have to begin again, on what the writer left. */
+  willWrite(): void {
+    if (!this.database.takeTurn()) throw new NotItsTurn();
+  }
+
   /** Runs one command, all or nothing. */
-  atomically<T>(command: () => T): T {
-    let succeeded = false;
-    try {
-      for (const listener of this.listeners) listener.commandStarted?.();
-      const outcome = command();
-      if (this.inTransaction) this.database.keepChanges();
-      else if (this.#database) this.commit();
-      succeeded = true;
-      return outcome;
-    } finally {
-      if (!succeeded) this.#database?.dropChanges();
-      this.#systemValues.clear();
-      for (const listener of this.listeners) listener.commandEnded?.(succeeded);
+  async atomically<T>(command: (query: Query) => T | Promise<T>): Promise<T> {
+    for (;;) {
+      const query = this.#startQuery();
+      let succeeded = false;
+      try {
+        const outcome = await command(query);
+        if (this.inTransaction) this.database.keepChanges();
+        else if (this.#database) this.commit();
+        succeeded = true;
+        return outcome;
+      } catch (error) {
+        if (!(error instanceof NotItsTurn)) throw error;
+      } finally {
+        this.#endQuery(query, succeeded);
+      }
+      await this.database.shared.turn.waitFor(this.database, query.cancel);
     }
+  }
+
+  #startQuery(): Query {
+    const query = this.scope.startQuery();
+    const database = this.#database;
+    database?.beginReading();
+    query.atEnd(() => database?.endReading());
+    return query;
+  }
+
+  #endQuery(query: Query, succeeded: boolean): void {
+    const database = this.#database;
+    try {
+      if (!succeeded) database?.dropChanges();
+    } finally {
+      if (!this.inTransaction) database?.shared.turn.release(database);
+      this.#systemValues.clear();
+      query.end();
+    }
+    for (const listener of this.listeners) listener.commandEnded?.(succeeded);
   }
 }

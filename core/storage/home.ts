@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Context } from "../algebra/context.ts";
+import { service } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
+import type { Engine } from "../scopes/engine.ts";
 import { attempt, syncPath } from "./bytes/files.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { CATALOG_FILE, DATA_FOLDER } from "./catalog/committed.ts";
@@ -19,8 +20,12 @@ function checkName(name: string): void {
 export class Home {
   readonly path: string;
   readonly #databases: string;
+  readonly #open = new Map<string, Database>();
 
-  constructor(path: string) {
+  constructor(
+    private readonly engine: Engine,
+    path: string,
+  ) {
     this.path = resolve(path);
     this.#databases = join(this.path, "databases");
   }
@@ -52,18 +57,37 @@ export class Home {
 
   /** Does nothing if there is no such database. */
   deleteDatabase(name: string): void {
+    this.requireUnused(name, "deleted");
     if (!this.#exists(name)) return;
     this.#changing(name, "delete", (folder, aside) => {
       if (existsSync(folder)) renameSync(folder, aside);
     });
   }
 
-  /** The database must exist. The context's store writes into the database's folder until it is closed. */
-  openDatabase(name: string, context: Context): Database {
+  requireUnused(name: string, purpose: "deleted" | "restored"): void {
+    if (!this.#open.has(name)) return;
+    throw new UserError(`the database ${name} is open in another session, so it cannot be ${purpose}`, {
+      hint: "every session must close it first",
+    });
+  }
+
+  /** The database must exist. The caller must `leave` it. */
+  openDatabase(name: string): Database {
+    const database = this.#open.get(name) ?? this.#load(name);
+    this.#open.set(name, database);
+    database.enter();
+    return database;
+  }
+
+  #load(name: string): Database {
     const unlock = this.#lock(name);
+    const closed = (): void => {
+      this.#open.delete(name);
+      unlock();
+    };
     try {
       const folder = join(this.#databases, name);
-      return attempt(`open database ${name}`, () => new Database(name, folder, context, unlock));
+      return attempt(`open database ${name}`, () => new Database(this.engine, name, folder, closed));
     } catch (error) {
       unlock();
       throw error;
@@ -92,3 +116,11 @@ export class Home {
     }
   }
 }
+
+export const databaseHome = service<Home>(
+  "home",
+  () => {
+    throw new UserError("this engine has no databases");
+  },
+  { scope: "engine" },
+);

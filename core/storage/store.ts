@@ -19,6 +19,8 @@ export class Store {
   #ownFolder: string | undefined;
   /** @internal While a database is open, files are written where a commit wants them. */
   databaseFolder: string | undefined;
+  /** @internal The blobs that the running transaction refers to. */
+  kept: ReadonlySet<string> = new Set();
 
   /** While no database is open, files go into a new folder inside `temporaryFolder`. */
   constructor(
@@ -47,8 +49,8 @@ export class Store {
   }
 
   /** Removes the temporary files, and with them all values that were not committed, except the given blobs. */
-  reclaim(keep?: ReadonlySet<string>): void {
-    for (const id of this.#temporary.keys()) if (!keep?.has(id)) this.#remove(id);
+  reclaim(keep = this.kept): void {
+    for (const id of this.#temporary.keys()) if (!keep.has(id)) this.#remove(id);
   }
 
   /** @internal The blob's file now belongs to a database. */
@@ -57,7 +59,7 @@ export class Store {
   }
 
   close(): void {
-    this.reclaim();
+    this.reclaim(new Set());
     if (this.#ownFolder) rmSync(this.#ownFolder, { recursive: true, force: true });
     this.#ownFolder = undefined;
   }

@@ -1,22 +1,24 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { livePieces } from "../../algebras/hadoop/index.ts";
-import { builtInAlgebras } from "../../api/built-in-algebras.ts";
-import { attachCluster } from "../../cluster/master/attach.ts";
-import { cutScript, resultToList, Session, valueToPlain } from "../../core/host.ts";
+import { createEngine, createSession } from "../../api/wiring.ts";
+import { CancelFlag, cutScript, resultToList, valueToPlain } from "../../core/host.ts";
 import { writeList } from "../../core/index.ts";
 
 /**
  * A session in the calling thread, with the database TEST open in a temporary home.
  * `algebras` are plug-ins; `memory` is in bytes; with `database: null` none is opened; a given `home` is kept.
+ * With `beside`, another result of this function, it is a further session of that one's engine.
  */
-export async function openSession({ algebras, home: givenHome, database = "test", ...options } = {}) {
+export async function openSession(given = {}) {
+  const { algebras, memory, cluster, beside, home: givenHome = beside?.home, database = "test", ...rest } = given;
+  const { checkCancelled, ...options } = rest;
   const home = givenHome ?? mkdtempSync(join(tmpdir(), "terzo-test-"));
   const [printed, warnings] = [[], []];
   const console = { print: (line) => printed.push(line), warn: (message) => warnings.push(message), progress() {} };
-  const session = new Session({ home, algebras: builtInAlgebras, plugIns: algebras, console, ...options });
-  attachCluster(session, home, livePieces);
+  const cancel = Object.assign(new CancelFlag(), checkCancelled && { check: checkCancelled });
+  const engine = beside?.engine ?? createEngine({ home, plugIns: algebras, memory, cluster });
+  const session = createSession(engine, { console, cancel, translate: undefined, ...options });
   const { context } = session;
 
   /** `list` is `(type value)` as text, `type` and `value` its halves, `plain` JavaScript values. */
@@ -37,7 +39,9 @@ export async function openSession({ algebras, home: givenHome, database = "test"
     await command(`create database ${database}`);
   if (database) await command(`open database ${database}`);
   return {
+    engine,
     session,
+    cancel,
     context,
     home,
     printed,
@@ -54,6 +58,7 @@ export async function openSession({ algebras, home: givenHome, database = "test"
     },
     async close() {
       await session.close();
+      if (!beside) engine.end();
       if (!givenHome) rmSync(home, { recursive: true, force: true });
     },
   };

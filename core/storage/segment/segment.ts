@@ -121,7 +121,7 @@ export class Segment {
   }
 
   /** Reads only the header. With a budget, columns stay in its cache once they have been read. */
-  static open(source: ByteSource, schema: Schema, memory?: MemoryBudget): Segment {
+  static open(source: ByteSource, schema: Schema, memory?: Pick<MemoryBudget, "cache">): Segment {
     return new Segment(source, schema, readHeader(source, SEGMENT) as SegmentHeader, memory?.cache.area());
   }
 

@@ -186,7 +186,7 @@ describe("the layers above", () => {
       databaseDeleted: note("deleted"),
     });
     await s.command("{ query y | close database | delete database test }");
-    expect(heard).toEqual(["ended false", "closing TEST", "ended true", "deleted TEST", "ended true"]);
+    expect(heard).toEqual(["ended true", "ended false", "closing TEST", "ended true", "deleted TEST", "ended true"]);
   });
 
   test("a translator sees the text before the tokenizer does", async () => {

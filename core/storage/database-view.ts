@@ -1,0 +1,257 @@
+import { join } from "node:path";
+import type { Context } from "../algebra/context.ts";
+import type { Registry } from "../algebra/registry.ts";
+import { UserError } from "../errors.ts";
+import { fieldsOf, type Type } from "../types/type.ts";
+import { checkNameLength } from "./catalog/catalog.ts";
+import {
+  applyChanges,
+  DATA_FOLDER,
+  type ObjectEntry,
+  type ObjectHeading,
+  type ObjectVersion,
+  Overlay,
+} from "./catalog/committed.ts";
+import type { Database, Snapshot } from "./database.ts";
+import { persistenceOf, saveValue } from "./saved-values.ts";
+
+export type { ObjectEntry };
+
+/** A value that queries use, and that operators may change in place. */
+interface Loaded {
+  readonly from: ObjectVersion;
+  readonly value: unknown;
+  readonly revision: () => unknown;
+  readonly loadedRevision: unknown;
+}
+
+const NO_CHANGES = new Overlay();
+
+function algebrasOf(type: Type, registry: Registry): string[] {
+  if (typeof type !== "string") {
+    const parts = fieldsOf(type)?.map(([, field]) => field) ?? type;
+    return [...new Set(parts.flatMap((part) => algebrasOf(part, registry)))];
+  }
+  const definition = registry.dataType(type) ?? registry.typeConstructor(type);
+  const algebra = definition && registry.algebraOf(definition);
+  return algebra ? [algebra.name] : [];
+}
+
+/**
+ * An open database as one session sees it. A command's changes lie over those that the transaction has kept, and those
+ * over the command's snapshot. They are seen at once, and last only if `keepChanges` and then `commit` follow.
+ */
+export class DatabaseView {
+  /** Without one, it sees the last commit. */
+  #snapshot: Snapshot | undefined;
+  /** The commit that `#loaded` was last compared with. */
+  #seenRevision = 0;
+  #kept = new Overlay();
+  #command = new Overlay();
+  readonly #loaded = new Map<string, Loaded>();
+  /** Only values that this command was given can have changed. */
+  readonly #used = new Set<string>();
+
+  constructor(
+    readonly shared: Database,
+    private readonly context: Context,
+  ) {
+    context.store.databaseFolder = join(shared.folder, DATA_FOLDER);
+  }
+
+  /** From now until `endReading`, the commits of others do not show. */
+  beginReading(): void {
+    this.#snapshot = this.shared.snapshot();
+    if (this.#seenRevision === this.shared.revision) return;
+    this.#seenRevision = this.shared.revision;
+    for (const [name, { from }] of this.#loaded) if (from !== this.#object(name)) this.#loaded.delete(name);
+  }
+
+  endReading(): void {
+    this.#snapshot?.release();
+    this.#snapshot = undefined;
+  }
+
+  /** Becomes the writer, unless another is, or has committed since this one began to read. */
+  takeTurn(): boolean {
+    if (this.#snapshot && this.#snapshot.revision !== this.shared.revision) return false;
+    if (!this.shared.turn.take(this)) return false;
+    this.endReading();
+    return true;
+  }
+
+  objectNames(): string[] {
+    return this.#names("objects");
+  }
+
+  entry(name: string): ObjectEntry | undefined {
+    return this.#object(name)?.heading;
+  }
+
+  /** Why the object cannot be used, if its algebra is not loaded or its record is damaged. It can still be removed. */
+  problem(name: string): UserError | undefined {
+    const object = this.#object(name);
+    const { algebras } = this.context.registry;
+    const missing = object?.heading.algebras.filter((needed) => !algebras.some((algebra) => algebra.name === needed));
+    if (!missing?.length) return object?.damage;
+    return new UserError(`the object ${name} needs the algebra ${missing.join(" and ")}, which is not loaded`, {
+      hint: "load it with --algebra; the object is kept meanwhile",
+    });
+  }
+
+  /** The same instance throughout a command. A function's value is a nested list. */
+  value(name: string): unknown {
+    const object = this.#object(name);
+    this.#used.add(name);
+    const loaded = this.#loaded.get(name);
+    if (loaded && loaded.from === object) return loaded.value;
+
+    const problem = this.problem(name);
+    if (problem) throw problem;
+    if (!object?.saved) return undefined;
+    const { type } = object.heading;
+    const persistence = persistenceOf(type, this.context);
+    const value = persistence.load(object.saved(), type, this.context);
+    const revision = () => persistence.revision?.(value);
+    this.#loaded.set(name, { from: object, value, revision, loadedRevision: revision() });
+    return value;
+  }
+
+  /** Creates or replaces. The object gets a copy of the value, which shares only the parts that never change. */
+  put(name: string, { type, typeName, hasValue, derivation }: ObjectEntry, value: unknown): void {
+    const algebras = algebrasOf(type, this.context.registry);
+    const heading = { type, typeName, hasValue, algebras, ...(derivation && { derivation }) };
+    this.#set(name, hasValue ? this.#version(heading, value) : { heading, saved: undefined });
+  }
+
+  /** Works without reading the value, which may be damaged or of an unknown type. */
+  remove(name: string): void {
+    this.#set(name, undefined);
+  }
+
+  rename(name: string, newName: string): void {
+    const object = this.#object(name);
+    if (object?.damage) throw object.damage;
+    // Its record is read now, while it is still found under the old name.
+    object?.saved?.();
+    this.#set(newName, object);
+    this.#set(name, undefined);
+  }
+
+  typeNames(): string[] {
+    return this.#names("types");
+  }
+
+  namedType(name: string): Type | undefined {
+    return this.#layers.findLast(({ types }) => types.has(name))?.types.get(name);
+  }
+
+  putType(name: string, type: Type): void {
+    checkNameLength(name);
+    this.#requireTurn();
+    this.#command.types.set(name, type);
+  }
+
+  removeType(name: string): void {
+    this.#requireTurn();
+    this.#command.types.set(name, undefined);
+  }
+
+  /** Ends a command: its changes, those of update operators too, join the transaction. */
+  keepChanges(): void {
+    for (const name of this.#used) {
+      const loaded = this.#changed(name);
+      if (!loaded) continue;
+      this.#requireTurn();
+      const from = this.#version(loaded.from.heading, loaded.value);
+      this.#command.objects.set(name, from);
+      this.#loaded.set(name, { ...loaded, from, loadedRevision: loaded.revision() });
+    }
+    this.#kept.add(this.#command);
+    this.#endCommand();
+  }
+
+  /** Ends a command as if it had not run. */
+  dropChanges(): void {
+    for (const name of this.#used) if (this.#changed(name)) this.#loaded.delete(name);
+    this.#endCommand();
+  }
+
+  /** Makes all kept changes durable at once, or throws and makes none. Costs nothing if there are none. */
+  commit(): void {
+    if (this.#kept.isEmpty) return;
+    const { store } = this.context;
+    this.shared.commit(this.#kept);
+    for (const id of store.kept) store.handOver(id);
+    this.#seenRevision = this.shared.revision;
+    this.#kept = new Overlay();
+    this.#endCommand();
+  }
+
+  /** Returns to the last commit. */
+  abort(): void {
+    this.#kept = new Overlay();
+    this.dropChanges();
+  }
+
+  /** What has not been committed is lost. */
+  close(): void {
+    try {
+      this.abort();
+      this.context.store.reclaim();
+    } finally {
+      this.context.store.databaseFolder = undefined;
+      this.endReading();
+      this.shared.turn.release(this);
+      this.shared.leave();
+    }
+  }
+
+  #endCommand(): void {
+    this.#command = new Overlay();
+    this.#used.clear();
+    const needed = [...this.#kept.objects.values()].flatMap((object) => object?.saved?.().blobs ?? []);
+    this.context.store.kept = new Set(needed.map((blob) => blob.id));
+  }
+
+  /** Each overrides those before it. */
+  get #layers(): Pick<Overlay, "objects" | "types">[] {
+    const { committed } = this.shared;
+    return [committed, this.#snapshot?.replaced ?? NO_CHANGES, this.#kept, this.#command];
+  }
+
+  #object(name: string): ObjectVersion | undefined {
+    return this.#layers.findLast(({ objects }) => objects.has(name))?.objects.get(name);
+  }
+
+  #names(part: "objects" | "types"): string[] {
+    const all = new Map<string, unknown>();
+    for (const layer of this.#layers) applyChanges(all, layer[part]);
+    return [...all.keys()];
+  }
+
+  /** Commands that are known to write have waited for their turn before they began. */
+  #requireTurn(): void {
+    if (this.takeTurn()) return;
+    throw new UserError(`another session has written to ${this.shared.name} meanwhile, so nothing was changed`, {
+      hint: "try again; an operator that changes an object waits for its turn if it declares effects",
+    });
+  }
+
+  #set(name: string, object: ObjectVersion | undefined): void {
+    checkNameLength(name);
+    this.#requireTurn();
+    this.#command.objects.set(name, object);
+    this.#loaded.delete(name);
+  }
+
+  #version(heading: ObjectHeading, value: unknown): ObjectVersion {
+    const saved = saveValue(heading.type, value, this.context);
+    return { heading, saved: () => saved };
+  }
+
+  #changed(name: string): Loaded | undefined {
+    const loaded = this.#loaded.get(name);
+    return loaded && loaded.revision() !== loaded.loadedRevision ? loaded : undefined;
+  }
+}
