@@ -10,14 +10,15 @@ import { judge, type Verdict } from "./verdict.ts";
 const RUNNERS: Record<string, typeof runTestFile | undefined> = { ".test": runTestFile, ".examples": runExamplesFile };
 
 /** Runs the files, or without any, the self-tests of the plug-ins. Says whether nothing failed. */
-export async function runTests(files: readonly string[], session: Session): Promise<boolean> {
+export async function runTests(files: readonly string[], session: Session, fill = false): Promise<boolean> {
   const tested = new TestedSession(session);
   const { print } = session.context.console;
-  const runs = files.map((file) => {
+  const runs = files.map((named) => {
+    const [, file = named, line] = /^(.*\.test):(\d+)$/s.exec(named) ?? [];
     const run = RUNNERS[extname(file)];
     if (!run) throw new UserError(`${file} is neither a .test file nor an .examples file`);
     tested.readText(file);
-    return { name: file, verdicts: run(file, tested) };
+    return { name: file, verdicts: run(file, tested, { line: line ? Number(line) : undefined, fill }) };
   });
   if (runs.length === 0) runs.push({ name: "self-test", verdicts: selfTest(tested) });
 

@@ -3,8 +3,17 @@ import { type Column, columnOf } from "./column.ts";
 import { composeRows, rowRange, sliceColumn } from "./gather.ts";
 import { ABSENT_VECTOR, Vector } from "./vector.ts";
 
+const USUAL_ROWS = 16_384;
+
 /** The rows in a full batch. Operators aim for it, and accept any length. */
-export const BATCH_ROWS = 16_384;
+export const BATCH_ROWS: number = batchRows(process.env.TERZO_TEST_BATCH_ROWS);
+
+/** Tests make batches and stored blocks small, so that a few rows cross their borders. */
+function batchRows(wanted: string | undefined): number {
+  const rows = Number(wanted || USUAL_ROWS);
+  if (rows >= 4 && rows <= USUAL_ROWS && Number.isInteger(Math.log2(rows))) return rows;
+  throw new Error(`TERZO_TEST_BATCH_ROWS must be a power of two from 4 to ${USUAL_ROWS}, not ${wanted}`);
+}
 
 /** A stream at run time. Its batches are never empty; leaving the loop early closes it. */
 export type Stream = Iterable<Batch>;

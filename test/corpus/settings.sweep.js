@@ -1,0 +1,20 @@
+import { describe } from "vitest";
+import { testCorpus } from "./corpus.js";
+
+const batches = (rows) => ({ TERZO_TEST_BATCH_ROWS: String(rows) });
+
+/** No setting may change an answer. */
+const SETTINGS = {
+  "rewrites off": { first: 'set "Rewrites" = FALSE' },
+  "tiny memory": { options: { memory: "1M" } },
+  "tiny batches": { env: batches(4) },
+  "small batches, tiny memory, rewrites off": {
+    env: batches(128),
+    options: { memory: "1M" },
+    first: 'set "Rewrites" = FALSE',
+  },
+  "one server": { options: { servers: 1 }, only: "parallel" },
+  "three servers": { options: { servers: 3 }, env: batches(1024) },
+};
+
+describe.each(Object.keys(SETTINGS))("%s", (name) => testCorpus(SETTINGS[name]));
