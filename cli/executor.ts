@@ -59,8 +59,8 @@ export class Executor {
     return complete(text, this.#state.runner.session);
   }
 
-  async runTests(files: readonly string[]): Promise<boolean> {
-    return (await import("./testing/run-tests.ts")).runTests(files, this.#state.runner.session);
+  async runTests(files: readonly string[], fill: boolean): Promise<boolean> {
+    return (await import("./testing/run-tests.ts")).runTests(files, this.#state.runner.session, fill);
   }
 
   async close(): Promise<void> {
