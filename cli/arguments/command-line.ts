@@ -89,7 +89,12 @@ export async function runCommandLine(words: readonly string[], executor: Executo
       "Run .test and .examples files, or check a plug-in's examples and laws",
       (parser) =>
         sessionOptions(parser)
-          .positional("files", { describe: "Without any, those of --algebra are checked", type: "string", array: true })
+          .positional("files", {
+            describe: "FILE, or FILE:LINE for one case; without any, --algebra is checked",
+            type: "string",
+            array: true,
+          })
+          .option("fill", { describe: 'Write the answer into each line "#yields ?"', type: "boolean", default: false })
           .describe("home", "Where databases live (default: a temporary folder)")
           .hide("format")
           .hide("report")
@@ -98,7 +103,10 @@ export async function runCommandLine(words: readonly string[], executor: Executo
           ),
       async (args) => {
         const { test } = await import("../commands/test.ts");
-        process.exitCode = await test(executor, optionsOf(args), args.files ?? [], Boolean(args.home));
+        process.exitCode = await test(executor, optionsOf(args), args.files ?? [], {
+          homeIsNamed: Boolean(args.home),
+          fill: args.fill,
+        });
       },
     )
     .command("algebra", "Start a plug-in: terzo algebra new FOLDER", (parser) =>

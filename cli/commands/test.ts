@@ -10,11 +10,11 @@ export async function test(
   executor: ExecutorThread,
   options: Options,
   files: readonly string[],
-  homeIsNamed: boolean,
+  { homeIsNamed, fill }: { homeIsNamed: boolean; fill: boolean },
 ): Promise<number> {
   const home = homeIsNamed ? options.home : mkdtempSync(join(tmpdir(), "terzo-test-"));
   try {
-    return await runToEnd(executor, { ...options, home }, () => executor.call("runTests", [files]));
+    return await runToEnd(executor, { ...options, home }, () => executor.call("runTests", [files, fill]));
   } finally {
     if (!homeIsNamed) rmSync(home, { recursive: true, force: true });
   }

@@ -1,6 +1,6 @@
 // Runs the script-and-answer files of this folder through `terzo test`. Those in parallel/ need data servers.
 
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -23,6 +23,7 @@ export function testCorpus({ options = {}, env = {}, first = "query TRUE", only 
     const folder = workFolder({
       "first.test": `#setup first\ncreate database first;\nopen database first;\n${first};\n`,
     });
+    symlinkSync(join(CORPUS, "../../examples"), join(folder.path, "examples"));
     const all = { ...(file.startsWith("parallel") && { servers: 2 }), ...options };
     const flags = Object.entries(all).map(([name, value]) => `--${name}=${value}`);
     const { status, stdout, stderr } = await folder.terzo("test", ...flags, "first.test", join(CORPUS, file));
