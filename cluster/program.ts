@@ -1,6 +1,17 @@
-// What a task computes. It is data: the server checks the expression again, against nothing but the inputs.
+// What a task computes. It is data: a typed plan, whose only objects are the inputs.
 
-import { listFromPlain, listToPlain, packPlain, planToList, type Statistics, unpackPlain } from "../core/host.ts";
+import {
+  checkExpression,
+  listFromPlain,
+  listToPlain,
+  type PlainPlan,
+  packPlain,
+  planFromPlain,
+  planToList,
+  planToPlain,
+  type Statistics,
+  unpackPlain,
+} from "../core/host.ts";
 import type { Context, NestedList, Plan, Type } from "../core/index.ts";
 
 /** Made of pieces: their tuples as a `stream` or as a `table`, or the one piece that is a `value`. */
@@ -26,8 +37,10 @@ export type ProgramOutput =
     };
 
 export interface Expression {
-  /** A nested list, in which `inputName(i)` stands for input i. */
-  readonly list: Uint8Array;
+  /** The typed plan, in which the object `inputName(i)` is input i. */
+  readonly plan?: Uint8Array | undefined;
+  /** The same as a nested list, the form in which an unexecuted map is stored. It is checked if there is no plan. */
+  readonly list?: Uint8Array | undefined;
   readonly type: Type;
   readonly inputs: readonly ProgramInput[];
 }
@@ -44,15 +57,15 @@ export const inputName = (input: number): string => `$${input + 1}`;
 // The encoder's results share a buffer, all of which would be cloned with them.
 export const encode = (value: unknown): Uint8Array => new Uint8Array(packPlain(value));
 
-/** `inputOf` gives the number of the input that a part of the plan stands for. */
-export function encodePlan(plan: Plan, context: Context, inputOf: (part: Plan) => number | undefined): Uint8Array {
-  const override = (part: Plan) => {
-    const input = inputOf(part);
-    return input === undefined ? undefined : inputName(input);
-  };
-  return encode(listToPlain(planToList(plan, context, override)));
-}
+export const encodePlan = (plan: Plan, context: Context): Uint8Array => encode(planToPlain(plan, context));
+
+export const encodeList = (plan: Plan, context: Context): Uint8Array => encode(listToPlain(planToList(plan, context)));
 
 export const decodeList = (bytes: Uint8Array): NestedList => listFromPlain(unpackPlain(bytes));
+
+export const decodePlan = ({ plan, list }: Expression, context: Context): Plan =>
+  plan
+    ? planFromPlain(unpackPlain(plan) as PlainPlan, context)
+    : checkExpression(decodeList(list as Uint8Array), context);
 
 export const decodeStatistics = (bytes: Uint8Array | undefined) => bytes && (unpackPlain(bytes) as Statistics);

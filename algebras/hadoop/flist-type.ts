@@ -67,7 +67,11 @@ export const flist: TypeConstructor<Flist> = {
   persistence: {
     save(value, _type, context) {
       const kept = context.use(cluster).keep(piecesOf(value));
-      return { data: { version: FORMAT_VERSION, flist: mapPieces(value, (piece) => kept.get(piece.id) ?? piece) } };
+      const { pending, ...rest } = mapPieces(value, (piece) => kept.get(piece.id) ?? piece);
+      // A typed plan suits only this version's algebras; the list lasts.
+      return {
+        data: { version: FORMAT_VERSION, flist: { ...rest, pending: pending && { ...pending, plan: undefined } } },
+      };
     },
     load({ data }) {
       const { version, flist } = data as { version: number; flist: Flist };

@@ -38,7 +38,7 @@ export interface Flist {
   readonly rows: readonly Row[];
   readonly present: boolean;
   /** The map of an unexecuted flist. */
-  readonly pending?: Computation | undefined;
+  readonly pending?: (Computation & { readonly list: Uint8Array }) | undefined;
   /** The file NAME_type, if the script gave the name. */
   readonly typeFile?: Piece | undefined;
   readonly partitioning?: Partitioning | undefined;

@@ -10,6 +10,7 @@ import { collect, spread, spreadFiles } from "./spread.ts";
 
 export { type Distribution, dataServers, distributionOf } from "./distribution.ts";
 export { type Flist, livePieces } from "./flist.ts";
+export { placedBy } from "./partitioning.ts";
 
 export const hadoopAlgebra = algebra({
   name: "HadoopAlgebra",

@@ -1,10 +1,11 @@
 // Cuts a job's function loose from the master: whatever it uses from there becomes an input of its tasks.
 
 import { cluster } from "../../cluster/master/cluster.ts";
-import { type Expression, encodePlan, type ProgramInput } from "../../cluster/program.ts";
+import { type Expression, encodePlan, inputName, type ProgramInput } from "../../cluster/program.ts";
 import {
   type Argument,
   type Call,
+  declaredBy,
   describeType,
   type FunctionPlan,
   fieldsOf,
@@ -27,8 +28,6 @@ import { flistArgument, piecesOfRows } from "./flist.ts";
 
 type Parameter = FunctionPlan["parameters"][number];
 
-const MASTER_ONLY = /^(spread|spreadFiles|collect|createFList|hadoop(Map|Map2|MapAll|Reduce|Reduce2))$/;
-
 /** Something of the master's that the function uses. */
 interface Capture {
   readonly parameter: Parameter;
@@ -40,6 +39,8 @@ interface Capture {
 }
 
 export interface Shipped {
+  /** The function's body, which reads its inputs as objects. */
+  readonly plan: Plan;
   readonly expression: Expression;
   /** It reads an object of the server that it runs on. */
   readonly pinned: boolean;
@@ -80,13 +81,15 @@ export class JobFunction {
         return { ...common, form: "stream", type: streamType(tupleWithin(parameter.type) as Type) };
       return { ...common, form: formOf(i), type: parameter.type };
     });
-    const list = encodePlan(this.#body, this.call.context, (part) => {
+    const objects = inputs.map(({ type }, i): Plan => ({ kind: "object", name: inputName(i), type }));
+    const plan = substitute(this.#body, (part) => {
       const parameter = streamed.find((each) => isFeedOf(part, each)) ?? (part.kind === "parameter" && part.parameter);
-      return parameter && parameters.includes(parameter) ? parameters.indexOf(parameter) : undefined;
+      return parameter ? objects[parameters.indexOf(parameter)] : undefined;
     });
     const sent = captures.map((capture, i) => capture.send(inputs[own.length + i]));
     return {
-      expression: { list, type: this.#body.type, inputs },
+      plan,
+      expression: { plan: encodePlan(plan, this.call.context), type: plan.type, inputs },
       pinned: captures.some(({ isLocal }) => isLocal),
       capturedOn: (home) => sent.map((piecesFor) => piecesFor(home)),
     };
@@ -114,9 +117,11 @@ export class JobFunction {
       }
       if (this.#isMasterValue(part)) return this.#capture(part, part.type, this.#value);
       if (part.kind !== "call") return undefined;
-      if (MASTER_ONLY.test(part.name))
-        argument.fail(`${part.name} runs on the master, so a job's function cannot use it`);
-      const changed = part.operator.effects && part.args.find((each) => this.call.argumentFor(each).hasKind("REL"));
+      const { touches } = declaredBy(part, this.call.context);
+      if (touches?.servers) argument.fail(`${part.name} runs on the master, so a job's function cannot use it`);
+      const mayChange = (each: Plan, i: number) =>
+        this.call.argumentFor(each).hasKind("REL") && !touches?.reads?.includes(i);
+      const changed = part.operator.effects && part.args.some(mayChange);
       if (changed)
         argument.fail(`${part.name} would change a relation, which a job cannot do`, "make a new flist instead");
       return undefined;

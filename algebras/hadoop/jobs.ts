@@ -12,8 +12,20 @@ import { publish } from "./names.ts";
 export const outputFor = ({ kind, attributes, statistics }: JobOptions): ProgramOutput =>
   kind === "DLO" ? { form: "value" } : { form: "stream", attributes, statistics };
 
-export function programOf({ list, type, inputs }: Expression, output: ProgramOutput, context: Context): Uint8Array {
-  return encode({ list, type, inputs, output, database: context.objects.databaseName, encoding: context.encoding });
+export function programOf(
+  { plan, list, type, inputs }: Expression,
+  output: ProgramOutput,
+  context: Context,
+): Uint8Array {
+  return encode({
+    plan,
+    list,
+    type,
+    inputs,
+    output,
+    database: context.objects.databaseName,
+    encoding: context.encoding,
+  });
 }
 
 export function tasksOf(computation: Computation, output: ProgramOutput, context: Context): TaskRequest[] {

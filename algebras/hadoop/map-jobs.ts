@@ -1,11 +1,12 @@
 import { cluster } from "../../cluster/master/cluster.ts";
-import type { ProgramInput } from "../../cluster/program.ts";
+import { encodeList, type ProgramInput } from "../../cluster/program.ts";
 import {
   type Argument,
   type Binding,
   type Call,
   type FunctionPlan,
   operator,
+  type Plan,
   streamOfRows,
   streamType,
   UserError,
@@ -31,12 +32,12 @@ export function mapOver(
   flists: readonly Flist[],
   fn: JobFunction,
   attributes: readonly string[] | undefined,
-): Computation {
+): { computation: Computation; plan: Plan } {
   const forms = flists.map(({ kind }): ProgramInput["form"] => (kind === "DLF" ? "stream" : "value"));
-  const { expression, pinned, capturedOn } = fn.ship(forms, attributes);
+  const { plan, expression, pinned, capturedOn } = fn.ship(forms, attributes);
   const homes = [...new Set(flists.flatMap(({ rows }) => rows.map(({ home }) => home)))].sort((a, b) => a - b);
   const partOf = ({ rows }: Flist, home: number) => piecesOfRows(rows.filter((row) => row.home === home));
-  return {
+  const computation = {
     ...expression,
     inputs: expression.inputs.map((input, i) => (i < flists.length ? { ...input, absentIsEmpty: true } : input)),
     pinned: pinned || flists.some(({ kind }) => kind === "DLO"),
@@ -45,6 +46,7 @@ export function mapOver(
       inputs: [...flists.map((flist) => partOf(flist, home)), ...capturedOn(home)],
     })),
   };
+  return { computation, plan };
 }
 
 function bindMap(
@@ -65,15 +67,17 @@ function bindMap(
     run(): Flist {
       const flists = inputs.map((input) => input.get());
       if (flists.length === 2) checkAlike(flists[0], flists[1]);
-      const computation = mapOver(flists, fn, options.attributes);
+      const { computation, plan: shipped } = mapOver(flists, fn, options.attributes);
       const fresh = newFlist(context, options.name, options.kind);
       const isSameCluster = flists.every(({ servers }) => servers.length === fresh.servers.length);
       const partitioning = partitioningAfter(
         plan,
         flists.map((flist) => (isSameCluster ? flist.partitioning : undefined)),
+        context,
       );
       const flist = { ...fresh, partitioning };
-      if (!executed) return { ...flist, present: false, pending: computation };
+      if (!executed)
+        return { ...flist, present: false, pending: { ...computation, list: encodeList(shipped, context) } };
       const pinned = computation.pinned || options.kind === "DLO";
       const stages = [{ label: "map", tasks: tasksOf({ ...computation, pinned }, outputFor(options), context) }];
       return runJob(context, { label, stages }, { flist, content: plan.body.type, options, columnOf: () => 1 });

@@ -12,7 +12,7 @@ import { partitioningAfter, partitioningBy } from "./partitioning.ts";
 function tuplesOf(call: Call, input: FlistInput, attributes: readonly string[]): Computation {
   const flist = input.getEvenPending();
   const read = call.plans.function([input.content], (part) => (input.isFiles ? part : call.plans.call("feed", part)));
-  return flist.pending ?? mapOver([flist], new JobFunction(call, read), attributes);
+  return flist.pending ?? mapOver([flist], new JobFunction(call, read), attributes).computation;
 }
 
 function bindReduce(call: Call, label: string, sources: readonly Argument[], allowed: readonly OptionKind[]): Binding {
@@ -73,6 +73,7 @@ function bindReduce(call: Call, label: string, sources: readonly Argument[], all
       const partitioning = partitioningAfter(
         plan,
         keys.map(({ name }) => partitioningBy(name, count, servers)),
+        context,
       );
       const flist = { ...fresh, rowCount: count, columnCount: count, partitioning };
       return runJob(context, { label, stages }, { flist, content: plan.body.type, options, columnOf: (row) => row });

@@ -34,6 +34,7 @@ export { gallop } from "./joins/equal-runs.ts";
 export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
 export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";
 export { blockSkipping } from "./rules/block-skipping.ts";
+export { asSorting } from "./rules/steps.ts";
 export { ignoreTuning } from "./sorting/operators.ts";
 export { TOWNS } from "./tables/examples.ts";
 export { type HasOrigin, type IndexInput, type IndexOrigin, indexInput, isCurrent } from "./tables/indexing.ts";

@@ -5,7 +5,6 @@ import {
   type Call,
   columnOf,
   fieldsOf,
-  isCall,
   type Operator,
   operator,
   type RewriteRule,
@@ -14,7 +13,7 @@ import {
   streamType,
   tupleWithin,
 } from "../../core/index.ts";
-import { indexInput, tid } from "../relational/index.ts";
+import { asSorting, indexInput, tid } from "../relational/index.ts";
 import { type Box, type SpatialKey, spatialKey } from "../spatial/index.ts";
 import { maintenanceOperators } from "../update/index.ts";
 import { boxAt, keyOf } from "./keys.ts";
@@ -81,8 +80,10 @@ const builders = [
 export const unsortedLoading: RewriteRule = {
   name: "unsorted-rtree-loading",
   on: builders.map(({ name }) => name),
-  apply: ({ name, args: [input, key] }, plans) =>
-    isCall(input, "sort", "sortby") ? plans.call(name, input.args[0], key) : undefined,
+  apply(call, plans) {
+    const sorting = asSorting(call.args[0], plans);
+    return sorting && { ...call, args: call.args.with(0, sorting.input) };
+  },
 };
 
 function bindSearch(call: Call, tree: Argument, window: Argument): () => Iterable<number[]> {

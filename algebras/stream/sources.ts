@@ -64,6 +64,7 @@ const feed = operator({
   example: ["7 feed count", "1"],
   pulls: "onDemand",
   reads: "named",
+  keeps: { everyTuple: true, order: true, nothingElse: true },
   bind(call) {
     const [source] = call.arity(1);
     if (isStream(source.type)) return { type: source.type, run: source.any() };

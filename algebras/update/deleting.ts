@@ -51,6 +51,7 @@ const deletedirect: ChangeDefinition = {
   example: [`${BONN} ${TOWNS} deletedirect consume`, DELETED_BONN],
   arity: 2,
   reads: () => [TUPLE_IDS],
+  touches: { invalidates: [1], reports: "delete" },
   bind(call, [source, relation]) {
     const target = targetOf(call, relation);
     return deletion(call, target, tuplesLike(source, target.schema).open, idsOf);
@@ -64,6 +65,7 @@ const deletesearch: ChangeDefinition = {
   help: "Deletes all tuples of the relation that equal one of the stream, and gives them with their ids.",
   example: [`${BONN} ${TOWNS} deletesearch consume`, DELETED_BONN],
   arity: 2,
+  touches: { invalidates: [1], reports: "delete" },
   bind(call, [source, relation]) {
     const target = targetOf(call, relation);
     const input = tuplesLike(source, target.schema);
@@ -85,6 +87,7 @@ const deletebyid = changing({
   help: "Deletes the tuple with that id, if there is one, and gives it.",
   example: [`${TOWNS} deletebyid[int2tid(2)] consume`, DELETED_BONN],
   arity: 2,
+  touches: { invalidates: [0], reports: "delete" },
   bind: (call, [relation, id]) => deletion(call, targetOf(call, relation), singleTid(id), firstVector),
 });
 
@@ -95,6 +98,7 @@ const deletebyid2 = changing({
   help: "Deletes the tuples whose ids are in the attribute; gives each input tuple with the deleted one.",
   example: [`${BONN} addid project[TID] ${TOWNS} deletebyid2[TID] consume`, '((2 "Bonn" 10))'],
   arity: 3,
+  touches: { invalidates: [1] },
   bind(call, [source, relation, name]) {
     const [input, target] = [source.tuples(), targetOf(call, relation)];
     const { index } = tidAttribute(name, input.schema);
@@ -112,6 +116,7 @@ const deletebyid3 = changing({
   help: "Deletes the tuples with these ids, and gives them.",
   example: [`${BONN} tids ${TOWNS} deletebyid3 consume`, '(("Bonn" 10))'],
   arity: 2,
+  touches: { invalidates: [1] },
   bind(call, [source, relation]) {
     const [input, target] = [source.values(), targetOf(call, relation)];
     if (input.dataType !== tid) source.reject("a stream of tids");
@@ -126,6 +131,7 @@ const deletebyid4 = changing({
   help: "Deletes the tuples whose ids are in the attribute, and gives them with their ids.",
   example: [`${BONN} addid ${TOWNS} deletebyid4[TID] consume`, DELETED_BONN],
   arity: 3,
+  touches: { invalidates: [1], reports: "delete" },
   bind(call, [source, relation, name]) {
     const input = source.tuples();
     const { index } = tidAttribute(name, input.schema);
@@ -140,6 +146,7 @@ const clear = operator({
   help: "Deletes all tuples, and gives TRUE.",
   example: [`${TOWNS} clear`, "TRUE"],
   effects: true,
+  touches: { invalidates: [0] },
   bind(call) {
     const target = targetOf(call, call.arity(1)[0]);
     return {

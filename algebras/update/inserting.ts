@@ -20,6 +20,7 @@ const inserting = (name: string, help: string, essence: (name: string) => string
   help,
   example: [`${TOWNS} feed head[1] ${TOWNS} ${name} consume`, '(("Aue" 30 4))'],
   arity: 2,
+  touches: { invalidates: [1], reports: "insert" },
   bind(call, [source, relation]) {
     const input = source.tuples();
     const target = targetOf(call, relation);
@@ -38,6 +39,7 @@ const inserttuple: ChangeDefinition = {
   help: "Appends one tuple to the relation, and gives it with its id.",
   example: [`${TOWNS} inserttuple["Daun", 8] consume`, '(("Daun" 8 4))'],
   arity: 2,
+  touches: { invalidates: [0], reports: "insert" },
   bind(call, [relation, list]) {
     const target = targetOf(call, relation);
     const { schema } = target;
@@ -59,6 +61,7 @@ const filterinsert = operator({
   example: [`${TOWNS} feed filterinsert[.Pop > 10, ${TOWNS}] count`, "2"],
   effects: true,
   pulls: "onDemand",
+  touches: { invalidates: [2] },
   bind(call) {
     const [source, predicate, relation] = call.arity(3);
     const target = targetOf(call, relation);

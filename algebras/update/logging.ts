@@ -21,6 +21,7 @@ export interface ChangeDefinition extends Pick<Operator, "name" | "help" | "exam
   readonly syntax: string;
   readonly signature: string;
   readonly arity: number;
+  readonly touches: { readonly invalidates: readonly number[]; readonly reports?: "insert" | "delete" | "update" };
   bind(call: Call, args: readonly Argument[]): Change;
 }
 
@@ -39,13 +40,14 @@ export function changing(definition: ChangeDefinition): Operator {
 
 /** The operator, and its `save` variant, which takes a log after the relation and appends its output to that. */
 export function withSaveVariant(plain: ChangeDefinition, create: string): Operator[] {
-  const logAt = plain.syntax.startsWith("_ _") ? 2 : 1;
+  const logAt = plain.touches.invalidates[0] + 1;
   const name = `${plain.name}save`;
   const saving = changing({
     ...plain,
     name,
     syntax: `_ ${plain.syntax}`,
     arity: plain.arity + 1,
+    touches: { ...plain.touches, invalidates: [logAt - 1, logAt] },
     signature: plain.signature.replace("rel(T)", "rel(T) x rel(Log)"),
     help: `Like ${plain.name}, and appends its output to a log made by ${create}.`,
     example: [plain.example[0].replace(` ${plain.name}`, ` (${TOWNS} ${create}) ${name}`), plain.example[1]],

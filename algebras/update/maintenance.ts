@@ -3,13 +3,13 @@ import {
   type Attribute,
   Batch,
   type Context,
+  declaredBy,
   describeType,
   type Operator,
   operator,
   type Plan,
   sameType,
   type Type,
-  unwrap,
 } from "../../core/index.ts";
 import { type HasOrigin, isCurrent, TOWNS, withoutRepeats } from "../relational/index.ts";
 import { changedAttributes, OLD, updatedAttributes } from "./target.ts";
@@ -35,15 +35,13 @@ export interface MaintainedKind<I extends HasOrigin> {
 const VERBS = ["insert", "delete", "update"] as const;
 type Verb = (typeof VERBS)[number];
 
-const maintainers = new WeakSet<Operator>();
-
 /** The relation object whose changes of this kind the stream reports, all of them. */
-function changedRelation(plan: Plan, verb: Verb, { registry }: Context): Plan | undefined {
-  let source = plan;
-  while (source.kind === "call" && maintainers.has(source.operator)) source = source.args[0];
-  if (source.kind !== "call" || !source.name.startsWith(verb) || registry.isPlugIn(source.operator)) return undefined;
-  const relation = source.args.find(({ type }) => unwrap(type, "rel"));
-  return relation?.kind === "object" ? relation : undefined;
+function changedRelation(plan: Plan, verb: Verb, context: Context): Plan | undefined {
+  if (plan.kind !== "call") return undefined;
+  const { maintains, reports, invalidates: [changed] = [] } = declaredBy(plan, context).touches ?? {};
+  if (maintains) return changedRelation(plan.args[0], verb, context);
+  const relation = plan.args[changed];
+  return reports === verb && relation?.kind === "object" ? relation : undefined;
 }
 
 const HELP: Record<Verb, string> = {
@@ -70,6 +68,7 @@ function maintainer<I extends HasOrigin>(verb: Verb, kind: MaintainedKind<I>): O
     example: exampleOf(verb, kind),
     effects: true,
     pulls: "onDemand",
+    touches: { maintains: [1] },
     bind(call) {
       const [source, indexArgument, name] = call.arity(3);
       const input = source.tuples();
@@ -109,7 +108,5 @@ function maintainer<I extends HasOrigin>(verb: Verb, kind: MaintainedKind<I>): O
 
 /** The three operators that keep a kind of index in step with the output of inserts, deletes and updates. */
 export function maintenanceOperators<I extends HasOrigin>(kind: MaintainedKind<I>): Operator[] {
-  const operators = VERBS.map((verb) => maintainer(verb, kind));
-  for (const each of operators) maintainers.add(each);
-  return operators;
+  return VERBS.map((verb) => maintainer(verb, kind));
 }

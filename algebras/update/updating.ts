@@ -64,6 +64,7 @@ const updatedirect: ChangeDefinition = {
   help: "Changes the very tuples, which must have been read from the relation; gives new values, old values and id.",
   example: [`${BONN} ${TOWNS} updatedirect[Pop: .Pop + 1] consume`, UPDATED_BONN],
   reads: () => [TUPLE_IDS],
+  touches: { invalidates: [1], reports: "update" },
   bind(call, [source, relation, list]) {
     const target = targetOf(call, relation);
     const input = tuplesLike(source, target.schema);
@@ -77,6 +78,7 @@ const updatesearch: ChangeDefinition = {
   name: "updatesearch",
   help: "Changes all tuples of the relation that equal one of the stream; gives new values, old values and id.",
   example: [`${BONN} ${TOWNS} updatesearch[Pop: .Pop + 1] consume`, UPDATED_BONN],
+  touches: { invalidates: [1], reports: "update" },
   bind(call, [source, relation, list]) {
     const target = targetOf(call, relation);
     const input = tuplesLike(source, target.schema);
@@ -104,6 +106,7 @@ const updatebyid = changing({
   help: "Changes the tuple with that id, if there is one; gives new values, old values and id.",
   example: [`${TOWNS} updatebyid[int2tid(2); Pop: .Pop + 1] consume`, UPDATED_BONN],
   arity: 3,
+  touches: { invalidates: [0], reports: "update" },
   bind(call, [relation, id, list]) {
     const target = targetOf(call, relation);
     const [open, update] = [singleTid(id), updater(call, target, list)];
@@ -120,6 +123,7 @@ function byAttribute(name: string, result: string, help: string, value: string, 
     help: `Changes the tuples whose ids are in the attribute, where .. is the stored tuple; gives ${help}.`,
     example: [`${BONN} addid ${TOWNS} ${name}[TID; Pop: ..Pop + 1] consume`, value],
     arity: 4,
+    touches: { invalidates: [1], reports: result === UPDATES ? "update" : undefined },
     bind(call, [source, relation, attribute, list]) {
       const [input, target] = [source.tuples(), targetOf(call, relation)];
       const { index } = tidAttribute(attribute, input.schema);

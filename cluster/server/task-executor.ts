@@ -3,7 +3,6 @@
 import { createHash } from "node:crypto";
 import {
   Bridge,
-  checkExpression,
   type Engine,
   evaluate,
   type Query,
@@ -29,7 +28,7 @@ import { byHash, writeParts } from "../../psfs/partition.ts";
 import type { PeerHandlers } from "../../psfs/peers.ts";
 import { asUnreadable } from "../../psfs/piece-reader.ts";
 import { type Written, writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
-import { decodeList, encode, type Program } from "../program.ts";
+import { decodePlan, encode, type Program } from "../program.ts";
 import type { DoneReport, Order, Report } from "../protocol.ts";
 import type { SlotSetup } from "./slot.ts";
 import { TaskInputs } from "./task-inputs.ts";
@@ -72,7 +71,7 @@ export class TaskExecutor {
     } catch (error) {
       const unreadable = asUnreadable(error);
       const isInput = order.inputs.some((pieces) => pieces.some(({ id }) => id === unreadable?.piece));
-      // Places in the task's list mean nothing in the user's script.
+      // An unexecuted map may come from another command than the one that fails.
       if (!unreadable || !isInput) return { kind: "error", error: { ...toPlainError(error), span: undefined } };
       this.open.forget(unreadable.piece);
       return { kind: "unreadable", piece: unreadable.piece, faults: [...unreadable.faults] };
@@ -129,8 +128,9 @@ export class TaskExecutor {
   }
 }
 
-function checkedPlan({ list, type }: Program, context: Context): Plan {
-  const plan = checkExpression(decodeList(list), context);
+function checkedPlan(program: Program, context: Context): Plan {
+  const { type } = program;
+  const plan = decodePlan(program, context);
   if (sameType(plan.type, type)) return rewrite(plan, context).plan;
   throw new UserError(`the function gives ${describeType(plan.type)} here, but ${describeType(type)} on the master`);
 }

@@ -61,10 +61,12 @@ export interface Keeping {
   readonly renames?: boolean;
   /** The argument that lists `Name: function of the tuple` for all other attributes of the result. */
   readonly computes?: number;
-  /** Each input tuple gives exactly one tuple. */
+  /** Each input tuple gives exactly one tuple, which has no other id. */
   readonly everyTuple?: boolean;
   /** The result is in the order of the input, or of the first of several. */
   readonly order?: boolean;
+  /** It does nothing but what it declares, so a rule may have that done in another way. */
+  readonly nothingElse?: boolean;
 }
 
 export interface Making<K = Keys> {

@@ -14,7 +14,7 @@ import {
   tupleWithin,
 } from "../../../core/index.ts";
 import { int, real } from "../../standard/index.ts";
-import { nameIn } from "../rules/row-view.ts";
+import { nameIn } from "../rules/steps.ts";
 import { keepRows } from "../selecting/filters.ts";
 import { byKey, type KeyedConsumer } from "./hash-grouping.ts";
 import { RunFinder } from "./runs.ts";

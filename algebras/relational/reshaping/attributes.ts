@@ -50,7 +50,7 @@ const project = operator({
   pulls: "onDemand",
   reads: (_, needed) => needed,
   splits: { byRow: 0 },
-  keeps: { everyTuple: true, order: true },
+  keeps: { everyTuple: true, order: true, nothingElse: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -67,7 +67,7 @@ const remove = operator({
   pulls: "onDemand",
   reads: (_, needed) => needed,
   splits: { byRow: 0 },
-  keeps: { everyTuple: true, order: true },
+  keeps: { everyTuple: true, order: true, nothingElse: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();

@@ -36,7 +36,7 @@ const extend = operator({
   pulls: "onDemand",
   reads: "named",
   splits: { byRow: 0 },
-  keeps: { computes: 1, everyTuple: true, order: true },
+  keeps: { computes: 1, everyTuple: true, order: true, nothingElse: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();
@@ -56,7 +56,7 @@ const projectextend = operator({
   pulls: "onDemand",
   reads: (_, needed) => needed,
   splits: { byRow: 0 },
-  keeps: { computes: 2, everyTuple: true, order: true },
+  keeps: { computes: 2, everyTuple: true, order: true, nothingElse: true },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
@@ -77,7 +77,7 @@ const replaceAttr = operator({
   pulls: "onDemand",
   reads: "named",
   splits: { byRow: 0 },
-  keeps: { computes: 1, everyTuple: true, order: true },
+  keeps: { computes: 1, everyTuple: true, order: true, nothingElse: true },
   bind(call) {
     const [source, list] = call.arity(2);
     const input = source.tuples();

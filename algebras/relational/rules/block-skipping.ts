@@ -1,15 +1,17 @@
 import {
+  attributeNamesOf,
   conjunctsOf,
+  copiedFrom,
+  declaredBy,
   type FunctionPlan,
-  fieldsOf,
   isCall,
   isPure,
   type Plan,
   type PlanBuilder,
   type RewriteRule,
-  tupleWithin,
+  sameType,
 } from "../../../core/index.ts";
-import { nameIn } from "./row-view.ts";
+import { asReshaping, nameIn, onInput } from "./steps.ts";
 
 /** For each comparison operator, the positions of the operands that are at most, and at least, its first one. */
 export type Comparisons = Readonly<Record<string, { readonly lower?: number; readonly upper?: number }>>;
@@ -28,7 +30,7 @@ export const blockSkipping = (name: string, comparisons: Comparisons): RewriteRu
     if (!isPure(test)) return undefined;
     const fn = test as FunctionPlan;
     const limits = conjunctsOf(fn.body).flatMap((conjunct) => limitIn(conjunct, fn, comparisons, plans) ?? []);
-    const narrowed = limits.length > 0 ? narrowScan(input, limits, plans) : undefined;
+    const narrowed = narrowScan(input, limits, plans);
     return narrowed && plans.call("filter", narrowed, test);
   },
 });
@@ -63,27 +65,28 @@ function limitIn(test: Plan, fn: FunctionPlan, comparisons: Comparisons, plans: 
   return { attribute: nameIn(subject.args[1]), lower: operands[least], upper: operands[most] };
 }
 
-const namesOf = ({ type }: Plan): string[] => fieldsOf(tupleWithin(type))?.map(([name]) => name) ?? [];
-
+/** The plan with `feedblocks` for its scan, if only steps that take one tuple at a time lie between. */
 function narrowScan(plan: Plan, limits: readonly Limit[], plans: PlanBuilder): Plan | undefined {
-  if (plan.kind !== "call") return undefined;
-  const [source, ...rest] = plan.args;
-  if (isCall(plan as Plan, "feed", "feedproject")) {
-    if (source.kind !== "object" || !plans.context.registry.hasKind(source.type, "REL")) return undefined;
+  if (plan.kind !== "call" || limits.length === 0) return undefined;
+  const { context } = plans;
+  const [source] = plan.args;
+  if (source?.kind === "object" && context.registry.hasKind(source.type, "REL")) {
+    const step = asReshaping(plan, plans);
+    if (!step || step.computed) return undefined;
     const triples = limits.flatMap(({ attribute, lower, upper }) => {
       const open: Plan = { kind: "constant", type: (lower ?? (upper as Plan)).type, value: undefined };
       return [plans.identifier(attribute), lower ?? open, upper ?? open];
     });
     const scan = plans.call("feedblocks", source, ...triples);
-    return rest.length > 0 ? plans.call("project", scan, ...rest) : scan;
+    const names = attributeNamesOf(plan).map((name) => plans.identifier(name));
+    return sameType(scan.type, plan.type) ? scan : plans.call("project", scan, plans.list(names));
   }
-  if (!isCall(plan as Plan, "project", "remove", "rename", "renameAttr")) return undefined;
-  const oldName = (name: string): string =>
-    plan.name.startsWith("rename") ? namesOf(source)[namesOf(plan).indexOf(name)] : name;
-  const narrowed = narrowScan(
-    source,
-    limits.map((limit) => ({ ...limit, attribute: oldName(limit.attribute) })),
-    plans,
-  );
-  return narrowed && plans.call(plan.name, narrowed, ...rest);
+  const { splits, keeps } = declaredBy(plan, context);
+  if (splits.byRow !== 0 || !keeps?.everyTuple) return undefined;
+  const below = limits.flatMap((limit) => {
+    const attribute = copiedFrom(plan, limit.attribute, context);
+    return attribute ? [{ ...limit, attribute }] : [];
+  });
+  const narrowed = narrowScan(source, below, plans);
+  return narrowed && onInput(plan, narrowed);
 }

@@ -2,6 +2,7 @@ import {
   aggregatedAttributes,
   isCall,
   isPure,
+  isStream,
   type Plan,
   type PlanBuilder,
   type RewriteRule,
@@ -10,28 +11,29 @@ import {
   tupleWithin,
 } from "../../../core/index.ts";
 import { aggregatesIn, type GroupAggregate } from "../grouping/group-functions.ts";
-import { functionsIn, itemsOf, nameIn, RowView } from "./row-view.ts";
+import { functionsIn, RowView } from "./row-view.ts";
+import { asReshaping, itemsOf, nameIn } from "./steps.ts";
 
 /** An attribute that is only aggregated is computed in the grouping's loop, and never stored in a column. */
 export const extendInGrouping: RewriteRule = {
   name: "extend-in-grouping",
   on: ["groupby", "hashgroupby", "summarize"],
   apply({ name, args: [input, ...lists] }, plans) {
-    if (!isCall(input, "extend", "projectextend") || !isPure(input)) return undefined;
+    const step = asReshaping(input, plans);
+    if (!step?.computed || !isStream(step.input.type) || !isPure(input)) return undefined;
     const [keyLists, list] = [lists.slice(0, -1), lists[lists.length - 1]];
-    const added = itemsOf(input.args[input.args.length - 1]).map(nameIn);
+    const added = itemsOf(step.computed).map(nameIn);
     if (keyLists.flatMap(itemsOf).some((key) => added.includes(nameIn(key)))) return undefined;
 
-    const [source] = input.args;
+    const source = step.input;
     const tuple = tupleWithin(source.type) as Type;
-    const view = RowView.of(tuple, plans).after(input);
+    const view = RowView.of(tuple, plans).after(step.call);
     const functions = functionsIn(list);
     const aggregates = view && aggregatesIn(functions, view);
     // Every aggregate evaluates its own copy of an expression, which pays only for cheap ones.
     const isCheap = ({ type }: Plan): boolean =>
       ["int", "real", "bool"].includes(plans.context.registry.dataType(type)?.layout ?? "");
-    if (!aggregates || !functionsIn(input.args[input.args.length - 1]).every(({ body }) => everyPart(body, isCheap)))
-      return undefined;
+    if (!aggregates || !functionsIn(step.computed).every(({ body }) => everyPart(body, isCheap))) return undefined;
 
     const rewritten = functions.map((fn, i) => {
       const onSource = plans.function([["rel", tuple]], (group) =>

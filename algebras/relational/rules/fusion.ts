@@ -1,15 +1,16 @@
 import {
-  type CallPlan,
   type FunctionPlan,
   isCall,
   isPure,
+  isStream,
   neededByFunction,
   type Plan,
   type RewriteRule,
   type Type,
   tupleWithin,
 } from "../../../core/index.ts";
-import { isSmall, itemsOf, nameIn, RowView } from "./row-view.ts";
+import { isSmall, RowView } from "./row-view.ts";
+import { asReshaping, itemsOf, nameIn, onInput } from "./steps.ts";
 
 const fuseFilters: RewriteRule = {
   name: "fuse-filters",
@@ -31,15 +32,15 @@ const filterBeforeExtend: RewriteRule = {
   on: ["filter"],
   apply(filter, plans) {
     const [input, test] = filter.args;
-    if (!isCall(input, "extend", "projectextend")) return undefined;
-    const [source, ...lists] = input.args;
+    const step = asReshaping(input, plans);
+    if (!step?.computed || !isStream(step.input.type)) return undefined;
+    const { input: source, computed: added } = step;
     const read = neededByFunction(test as FunctionPlan);
-    const added = lists[lists.length - 1];
     if (!isPure(added) || itemsOf(added).some((item) => read.has(nameIn(item)))) return undefined;
     const condition = RowView.of(tupleWithin(source.type) as Type, plans)
       .after(filter)
       ?.condition();
-    return condition && plans.call(input.name, plans.call("filter", source, condition), ...lists);
+    return condition && onInput(step.call, plans.call("filter", source, condition));
   },
 };
 
@@ -47,22 +48,16 @@ const fuseProjections: RewriteRule = {
   name: "fuse-projections",
   on: ["project"],
   apply({ args: [input, names] }, plans) {
-    if (isCall(input, "project", "remove")) return plans.call("project", input.args[0], names);
-    return isCall(input, "extend", "projectextend") ? fuseIntoExtension(input, itemsOf(names)) : undefined;
-
-    function fuseIntoExtension({ args }: CallPlan, wanted: readonly Plan[]): Plan | undefined {
-      const added = args[args.length - 1];
-      const definitions = wanted.map((name) => itemsOf(added).find((item) => nameIn(item) === nameIn(name)));
-      const keptCount = definitions.findIndex((definition) => definition !== undefined);
-      const computed = definitions.slice(keptCount);
-      if (!isPure(added) || keptCount < 0 || computed.includes(undefined)) return undefined;
-      return plans.call(
-        "projectextend",
-        args[0],
-        plans.list(wanted.slice(0, keptCount)),
-        plans.list(computed as Plan[]),
-      );
-    }
+    const step = asReshaping(input, plans);
+    if (!step || !isStream(step.input.type)) return undefined;
+    const { input: source, computed: added } = step;
+    if (!added) return plans.call("project", source, names);
+    const wanted = itemsOf(names);
+    const definitions = wanted.map((name) => itemsOf(added).find((item) => nameIn(item) === nameIn(name)));
+    const keptCount = definitions.findIndex((definition) => definition !== undefined);
+    const computed = definitions.slice(keptCount);
+    if (!isPure(added) || keptCount < 0 || computed.includes(undefined)) return undefined;
+    return plans.call("projectextend", source, plans.list(wanted.slice(0, keptCount)), plans.list(computed as Plan[]));
   },
 };
 

@@ -1,19 +1,21 @@
-import { isCall, type RewriteRule, type Type, tupleWithin } from "../../../core/index.ts";
+import { type RewriteRule, type Type, tupleWithin } from "../../../core/index.ts";
 import { aggregatesIn } from "../grouping/group-functions.ts";
-import { functionsIn, itemsOf, nameIn, RowView } from "./row-view.ts";
+import { functionsIn, RowView } from "./row-view.ts";
+import { asSorting, itemsOf, nameIn, orderList } from "./steps.ts";
 
 /** `sortby groupby` becomes `hashgroupby sortby`, which sorts the groups instead of the tuples. */
 export const hashAggregation: RewriteRule = {
   name: "hash-aggregation",
   on: ["groupby"],
   apply({ args: [sorted, keyList, functions] }, plans) {
-    if (!isCall(sorted, "sort", "sortby")) return undefined;
+    const sorting = asSorting(sorted, plans);
+    if (!sorting) return undefined;
+    const { input, order } = sorting;
     const tuple = tupleWithin(sorted.type) as Type;
     const schema = plans.context.registry.schemaOf(tuple);
     const keys = itemsOf(keyList).map(nameIn);
-    const order = sorted.name === "sort" ? schema.names.map((name) => plans.identifier(name)) : itemsOf(sorted.args[1]);
     const leading = order.slice(0, keys.length);
-    const sortedByKeys = keys.length > 0 && keys.every((key) => leading.some((item) => nameIn(item) === key));
+    const sortedByKeys = keys.length > 0 && keys.every((key) => leading.some(({ attribute }) => attribute === key));
     // Objects may be equal within a tolerance, which no hash can follow.
     if (!sortedByKeys || keys.some((key) => schema.find(key)?.dataType.layout === "object")) return undefined;
 
@@ -22,6 +24,6 @@ export const hashAggregation: RewriteRule = {
     if (!aggregates || (tiesAreOrdered && aggregates.some(({ aggregation }) => !aggregation.anyOrder))) {
       return undefined;
     }
-    return plans.call("sortby", plans.call("hashgroupby", sorted.args[0], keyList, functions), plans.list(leading));
+    return plans.call("sortby", plans.call("hashgroupby", input, keyList, functions), orderList(leading, plans));
   },
 };

@@ -10,13 +10,7 @@ import {
   substitute,
   type Type,
 } from "../../../core/index.ts";
-
-export const itemsOf = (list: Plan): readonly Plan[] => (list.kind === "list" ? list.items : []);
-
-/** The name in an identifier, or at the head of `A desc` or `A: value`. */
-export function nameIn(plan: Plan): string {
-  return plan.kind === "identifier" ? plan.name : nameIn(itemsOf(plan)[0]);
-}
+import { asReshaping, itemsOf, nameIn } from "./steps.ts";
 
 /** The functions of a `funlist`. */
 export const functionsIn = (list: Plan): FunctionPlan[] =>
@@ -52,13 +46,13 @@ export class RowView {
 
   /** The view after one more operator; undefined for any other operator, or one that uses its tuple as a whole. */
   after(step: CallPlan): RowView | undefined {
-    if (isCall(step as Plan, "project", "remove")) return this;
     if (isCall(step as Plan, "filter")) {
       const condition = this.#bodyOf(step.args[1] as FunctionPlan);
       return condition && new RowView(this.plans, this.base, this.computed, [...this.conditions, condition]);
     }
-    if (!isCall(step as Plan, "extend", "projectextend", "replaceAttr")) return undefined;
-    const list = step.args[step.args.length - 1];
+    const reshaping = asReshaping(step, this.plans);
+    const list = reshaping?.computed;
+    if (!list) return reshaping && this;
     const computed = new Map(this.computed);
     for (const [i, fn] of functionsIn(list).entries()) {
       const body = this.#bodyOf(fn);

@@ -2,7 +2,6 @@ import type { Binding, StreamInput } from "../../../core/index.ts";
 import {
   type Argument,
   type Call,
-  isCall,
   isOrdered,
   operator,
   type RewriteRule,
@@ -12,6 +11,7 @@ import {
   topK,
 } from "../../../core/index.ts";
 import { bool, int } from "../../standard/index.ts";
+import { asSorting, orderList } from "../rules/steps.ts";
 
 /** A list such as `A, B desc`. */
 function sortKeys(list: Argument, schema: Schema): SortKey[] {
@@ -68,7 +68,7 @@ export const sortingOperators = [
     example: [`${ROWS} sort consume`, "((1 2) (2 1) (2 3))"],
     pulls: "all",
     splits: { merges: "again" },
-    keeps: { everyTuple: true },
+    keeps: { everyTuple: true, nothingElse: true },
     makes: { order: "all" },
     bind: (call) => bindSort(call, call.arity(1)[0]),
   }),
@@ -82,7 +82,7 @@ export const sortingOperators = [
     pulls: "all",
     reads: "named",
     splits: { merges: "again" },
-    keeps: { everyTuple: true },
+    keeps: { everyTuple: true, nothingElse: true },
     makes: { order: [1] },
     bind: (call) => bindSort(call, call.arity(2)[0], call.args[1]),
   }),
@@ -94,7 +94,7 @@ export const sortingOperators = [
     example: [`${ROWS} sortParam[1024, 8, 4096] consume`, "((1 2) (2 1) (2 3))"],
     pulls: "all",
     splits: { merges: "again" },
-    keeps: { everyTuple: true },
+    keeps: { everyTuple: true, nothingElse: true },
     makes: { order: "all" },
     bind(call) {
       const [source, ...tuning] = call.arity(1, Infinity);
@@ -111,7 +111,7 @@ export const sortingOperators = [
     pulls: "all",
     reads: "named",
     splits: { merges: "again" },
-    keeps: { everyTuple: true },
+    keeps: { everyTuple: true, nothingElse: true },
     makes: { order: [1] },
     bind(call) {
       const [source, list, ...tuning] = call.arity(2, Infinity);
@@ -203,7 +203,8 @@ export const sortingRules: RewriteRule[] = [
     name: "top-k",
     on: ["head"],
     apply({ args: [input, count] }, plans) {
-      return isCall(input, "sortby") ? plans.call("topk", input.args[0], count, input.args[1]) : undefined;
+      const sorting = asSorting(input, plans);
+      return sorting && plans.call("topk", sorting.input, count, orderList(sorting.order, plans));
     },
   },
 ];

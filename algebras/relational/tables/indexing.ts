@@ -5,6 +5,10 @@ import {
   type Attribute,
   Batch,
   type Call,
+  type Context,
+  copiedFrom,
+  declaredBy,
+  isCall,
   mapBatches,
   type Plan,
   type Stream,
@@ -49,13 +53,13 @@ const originOf = ({ identity, version }: Table, key: Attribute): IndexOrigin => 
   attribute: key.name,
 });
 
-/** The relation object of which the stream has all tuples, with their ids as the tid attribute. */
-function wholeRelationIn(plan: Plan, hasIds = false): Plan | undefined {
-  if (plan.kind !== "call") return undefined;
-  const [input] = plan.args;
-  if (["feed", "feedproject"].includes(plan.name)) return hasIds && input.kind === "object" ? input : undefined;
-  if (plan.name === "addtupleid") return wholeRelationIn(input, true);
-  return ["sort", "sortby", "project", "remove"].includes(plan.name) ? wholeRelationIn(input, hasIds) : undefined;
+/** The relation object of which the stream has all tuples, with the key as it is there and their ids as `id`. */
+function wholeRelationIn(plan: Plan, key: string, id: string | undefined, context: Context): Plan | undefined {
+  if (plan.kind === "object") return id === undefined && context.registry.hasKind(plan.type, "REL") ? plan : undefined;
+  if (plan.kind !== "call" || !declaredBy(plan, context).keeps?.everyTuple) return undefined;
+  const idBelow = isCall(plan as Plan, "addtupleid") ? undefined : id;
+  const areKept = [key, idBelow].every((name) => name === undefined || copiedFrom(plan, name, context) === name);
+  return areKept ? wholeRelationIn(plan.args[0], key, idBelow, context) : undefined;
 }
 
 /** The arguments of an operator that builds an index: a relation or a stream with one tid attribute, and the key. */
@@ -79,7 +83,8 @@ export function indexInput(call: Call, source: Argument, name: Argument): IndexI
   const input = source.tuples();
   const id = soleTidAttribute(source, input.schema);
   const key = name.attributeOf(input.schema);
-  const relation = id.name === TID.name && key !== id ? wholeRelationIn(source.plan) : undefined;
+  const relation =
+    id.name === TID.name && key !== id ? wholeRelationIn(source.plan, key.name, id.name, call.context) : undefined;
   const whole = relation && call.argumentFor(relation).table();
   return {
     tupleType: call.schema(input.schema.attributes.filter((attribute) => attribute !== id)).type,
@@ -88,7 +93,7 @@ export function indexInput(call: Call, source: Argument, name: Argument): IndexI
       entries: mapBatches(input.open(), ({ length, vectors }) => {
         return new Batch(length, [vectors[key.index], vectors[id.index]]);
       }),
-      origin: whole?.schema.find(key.name) && originOf(whole.get(), key),
+      origin: whole && originOf(whole.get(), key),
       table: undefined,
     }),
   };

@@ -8,7 +8,7 @@ const feed = operator({
   help: "The tuples of a relation.",
   example: [`${TOWNS} feed count`, "3"],
   reads: "named",
-  keeps: { everyTuple: true, order: true },
+  keeps: { everyTuple: true, order: true, nothingElse: true },
   touches: { reads: [0] },
   bind(call) {
     const { schema, get } = call.arity(1)[0].table();
@@ -23,7 +23,7 @@ const feedproject = operator({
   help: "The listed attributes of a relation's tuples, which keep their tuple ids.",
   example: [`${TOWNS} feedproject[Pop] consume`, "((30) (10) (20))"],
   reads: "named",
-  keeps: { everyTuple: true, order: true },
+  keeps: { everyTuple: true, order: true, nothingElse: true },
   touches: { reads: [0] },
   bind(call) {
     const [relation, names] = call.arity(2);
@@ -79,7 +79,7 @@ const consuming = (name: string, result: string, help: string): Operator =>
     pulls: "all",
     // The tuples get new ids, so the old ones are not read.
     reads: ({ type }) => fieldsOf(tupleWithin(type))?.map(([attribute]) => attribute) ?? [],
-    keeps: { everyTuple: true, order: true },
+    keeps: { order: true },
     bind(call) {
       const { schema, open } = call.arity(1)[0].tuples();
       return { type: [result, schema.type], run: () => call.context.store.table(schema, open()) };
