@@ -12,7 +12,9 @@ test("every operator is called in a file of test/corpus", async () => {
   const db = await openSession({ database: null });
   onTestFinished(() => db.close());
   const { registry } = db.context;
-  const commands = FILES.flatMap((file) => cutScript(readFileSync(join(CORPUS, file), "utf8")).commands);
+  // A # line that ends in \ continues.
+  const scripts = FILES.map((file) => readFileSync(join(CORPUS, file), "utf8").replaceAll("\\\n", ""));
+  const commands = scripts.flatMap((script) => cutScript(script).commands);
   const called = new Set(
     commands.flatMap(({ text }) => {
       try {
