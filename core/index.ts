@@ -60,6 +60,8 @@ export { Backlog } from "./compute/buffering/backlog.ts";
 export { joined, Load } from "./compute/buffering/load.ts";
 export { Partitions } from "./compute/buffering/partitions.ts";
 export { type Cursor, withCursors } from "./compute/buffering/reader.ts";
+export { GroupTable, type MergeableGrouping } from "./compute/grouping/group-table.ts";
+export { PartialGrouping } from "./compute/grouping/partial-grouping.ts";
 export { mix, Scratch } from "./compute/hashing/arrays.ts";
 export { StringTable } from "./compute/hashing/interning.ts";
 export { hashKeys, hashOfWord, wordOfNumber } from "./compute/hashing/key-hashes.ts";

@@ -6,6 +6,7 @@ import { bloomOperators } from "./bloom/operators.ts";
 import { duplicateOperators } from "./grouping/duplicates.ts";
 import { groupbyOperators } from "./grouping/groupby.ts";
 import { groupby2 } from "./grouping/groupby2.ts";
+import { twoPhaseOperators } from "./grouping/two-phases.ts";
 import { hashJoinOperators } from "./joins/hash-operators.ts";
 import { orderedJoinOperators } from "./joins/ordered-operators.ts";
 import { joinRules } from "./joins/rules.ts";
@@ -63,6 +64,7 @@ export const relationalAlgebra = algebra({
     ...foldOperators,
     ...groupbyOperators,
     groupby2,
+    ...twoPhaseOperators,
     ...duplicateOperators,
     ...sortingOperators,
     ...hashJoinOperators,

@@ -1,3 +1,5 @@
+import { allocate } from "../columns/allocator.ts";
+
 /** A record of numbers for each group. Records lie one after the other, so that updating one touches one cache line. */
 export class GroupNumbers {
   data: Float64Array = new Float64Array(0);
@@ -28,7 +30,7 @@ export class GroupNumbers {
   field(field: number, groupCount: number): Float64Array {
     const data = this.reach(groupCount);
     const width = this.initial.length;
-    const values = new Float64Array(groupCount);
+    const values = allocate.doubles(groupCount);
     for (let group = 0; group < groupCount; group++) values[group] = data[group * width + field];
     return values;
   }

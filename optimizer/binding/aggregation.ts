@@ -30,17 +30,17 @@ const OPERATORS = new Map(
   }).flatMap(([operator, names]) => names.split(" ").map((name) => [name, operator])),
 );
 
-/** The operator behind the aggregate of that name, if it is one. */
-export function aggregateNamed(name: string, context: Context): string | undefined {
+/** The operator behind the aggregate of that name, if there is one of that many arguments. */
+export function aggregateNamed(name: string, arity: number, context: Context): string | undefined {
   const operator = OPERATORS.get(name) ?? callableNamed(name, context);
-  return operator && mayAggregate(operator, context) ? operator : undefined;
+  return operator && mayAggregate(operator, arity, context) ? operator : undefined;
 }
 
 export interface AggregateUse {
   readonly name: string;
   readonly operator: string;
-  /** Missing in `count(*)`. */
-  readonly argument: Expression | undefined;
+  /** None in `count(*)`. */
+  readonly args: readonly Expression[];
   readonly distinct: boolean;
   readonly condition: Expression | undefined;
 }
@@ -62,24 +62,23 @@ export class Aggregation {
     return this.#aggregates.size + this.#keys.size > 0;
   }
 
-  add({ name, operator, argument, distinct, condition }: AggregateUse): Expression {
-    if (!argument && !condition) return this.#column(name, "count", undefined, "int", false, 0);
-    const given = argument ?? integer(1);
+  add({ name, operator, args, distinct, condition }: AggregateUse): Expression {
+    if (args.length === 0 && !condition) return this.#column(name, "count", [], "int", false, 0);
+    const given = args.length > 0 ? args : [integer(1)];
     const own = outputsOf(attach(this.input, this.subqueries));
-    if (columnsOf(given).length > 0 && !usesAny(given, own)) {
+    if (given.flatMap(columnsOf).length > 0 && !given.some((argument) => usesAny(argument, own))) {
       throw new UserError("an aggregate of only an enclosing query's columns is not supported");
     }
-    const typed = name === "sum" && given.type === "bool" ? cast(given, "int", this.context) : given;
-    const fold = aggregateCall(
-      operator,
-      condition ? choice(condition, typed, nullOf(typed.type)) : typed,
-      this.context,
-    );
-    const input = this.#inputs.columnFor(fold.argument, own);
+    const operands = given.map((argument) => {
+      const typed = name === "sum" && argument.type === "bool" ? cast(argument, "int", this.context) : argument;
+      return condition ? choice(condition, typed, nullOf(typed.type)) : typed;
+    });
+    const fold = aggregateCall(operator, operands, this.context);
+    const inputs = fold.args.map((argument) => this.#inputs.columnFor(argument, own));
     const ignoresRepeats = operator === "min" || operator === "max";
-    let result: Expression = this.#column(name, operator, input, fold.type, distinct && !ignoresRepeats, fold.empty);
-    if (name.endsWith("_pop")) {
-      const count = this.#column("count", "countdefined", input, "int", distinct, 0);
+    let result: Expression = this.#column(name, operator, inputs, fold.type, distinct && !ignoresRepeats, fold.empty);
+    if (OPERATORS.has(name) && name.endsWith("_pop")) {
+      const count = this.#column("count", "countdefined", inputs, "int", distinct, 0);
       const share = strictCall("/", "real", strictCall("-", "int", count, integer(1)), count);
       result = choice(test("=", count, integer(1)), share, strictCall("*", "real", result, share));
     }
@@ -112,16 +111,17 @@ export class Aggregation {
   #column(
     name: string,
     operator: string,
-    argument: Column | undefined,
+    [argument, ...more]: readonly Column[],
     type: string,
     distinct: boolean,
     empty: unknown,
   ) {
-    const key = [operator, argument?.id, distinct].join();
+    const key = [operator, distinct, argument?.id, ...more.map(({ id }) => id)].join();
     const aggregate = this.#aggregates.get(key) ?? {
       column: newColumn(name, type),
       operator,
       argument,
+      moreArguments: more.length > 0 ? more : undefined,
       distinct,
       empty,
     };

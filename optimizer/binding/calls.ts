@@ -12,6 +12,7 @@ import {
   unwrap,
 } from "../../core/index.ts";
 import { type Expression, storedType, UNTYPED } from "../logical/expressions.ts";
+import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantList } from "../physical/expressions.ts";
 import { cast, dataTypeOf, isStringLiteral } from "./coercion.ts";
 import { sameName } from "./scope.ts";
@@ -65,45 +66,49 @@ function alternativesFor(argument: Expression, others: readonly Expression[]): s
 }
 
 /** Tries the arguments as they are, then with one of them converted, then with all that can take the same type. */
-export function operatorCall(name: string, args: readonly Expression[], context: Context): Expression {
+function withConversions<T>(
+  args: readonly Expression[],
+  call: (args: readonly Expression[]) => T,
+  context: Context,
+): T {
   const options = args.map((argument) => alternativesFor(argument, args));
   const converted = (type: string, only?: number) => () => {
     const fits = (i: number) => (only ?? i) === i && options[i].includes(type);
     const operands = args.map((argument, i) => (fits(i) ? cast(argument, type, context) : argument));
-    return exactCall(name, operands, context);
+    return call(operands);
   };
   return firstThatFits([
-    () => exactCall(name, args, context),
+    () => call(args),
     ...options.flatMap((types, i) => types.map((type) => converted(type, i))),
     ...[...new Set(options.flat())].map((type) => converted(type)),
   ]);
 }
 
+export const operatorCall = (name: string, args: readonly Expression[], context: Context): Expression =>
+  withConversions(args, (operands) => exactCall(name, operands, context), context);
+
 export interface Fold {
-  readonly argument: Expression;
+  readonly args: readonly Expression[];
   readonly type: string;
   readonly empty: unknown;
 }
 
-/** Whether the operator is written like an aggregate: after a stream, with something in brackets. */
-export const mayAggregate = (name: string, { registry }: Context): boolean =>
+/** Whether the operator is written like an aggregate: after a stream, with that many things in brackets. */
+export const mayAggregate = (name: string, arity: number, { registry }: Context): boolean =>
   registry.operators(name).some(({ pulls }) => pulls === "all") &&
-  registry.syntaxOf(name)?.pattern.replace(/\s/g, "") === "_op[_]";
+  registry.syntaxOf(name)?.pattern.replace(/\s/g, "") === `_op[${new Array(arity).fill("_")}]`;
 
-export function aggregateCall(name: string, given: Expression, context: Context): Fold {
-  const attempt = (argument: Expression): Fold => {
-    const stream = ["stream", ["tuple", [["Argument_", dataTypeOf(storedType(argument.type), context).name]]]];
-    const plan = checkBody([stream], ([input]) => [name, input, "Argument_"], context);
-    const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
+export function aggregateCall(name: string, given: readonly Expression[], context: Context): Fold {
+  const attempt = (args: readonly Expression[]): Fold => {
+    const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
+    const { type, aggregation } = checkAggregate(name, types, context);
     if (!aggregation) throw new UserError(`${name} is neither a scalar operator nor an aggregate`);
-    return { argument, type: plan.type as string, empty: resultOfNoRows(aggregation) };
+    return { args, type, empty: resultOfNoRows(aggregation) };
   };
   try {
-    return firstThatFits(
-      [given.type, ...alternativesFor(given, [])].map((type) => () => attempt(cast(given, type, context))),
-    );
+    return withConversions(given, attempt, context);
   } catch (error) {
-    if (!(error instanceof UserError && error.message.includes("Argument_"))) throw error;
-    throw new UserError(`${name.replace(/^sql/, "")} does not apply to ${given.type}`);
+    if (!(error instanceof UserError && error.message.includes(ARGUMENT_PREFIX))) throw error;
+    throw new UserError(`${name.replace(/^sql/, "")} does not apply to ${given.map(({ type }) => type).join(" and ")}`);
   }
 }

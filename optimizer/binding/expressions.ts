@@ -233,9 +233,9 @@ export class ExpressionBinder {
     const name = namesIn(call.funcname).at(-1) as string;
     if (call.over) throw new UserError("a window function is not supported");
     if (call.agg_order) throw new UserError("an ordered aggregate is not supported");
-    const aggregate = aggregateNamed(name, context);
-    if (aggregate && (call.args?.length ?? 1) === 1) return this.#aggregate(call, name, aggregate);
-    if (aggregate === "countdefined") throw new UserError("count takes one argument");
+    const aggregate = aggregateNamed(name, call.args?.length ?? 1, context);
+    if (aggregate) return this.#aggregate(call, name, aggregate);
+    if (name === "count") throw new UserError("count takes one argument");
     if (call.agg_star || call.agg_distinct || call.agg_filter) throw new UserError(`there is no aggregate ${name}`);
     const args = this.#all(call.args);
     if (name === "now" && args.length === 0) return this.#clock(name);
@@ -252,9 +252,9 @@ export class ExpressionBinder {
     if (!aggregation) throw new UserError(`an aggregate is not allowed in ${this.clause.name}`);
     if (!args && !(agg_star && name === "count")) throw new UserError(`${name} takes one argument`);
     const inner = new ExpressionBinder(this.scope, { name: "an aggregate" }, this.bindQuery, aggregation.subqueries);
-    const argument = args && inner.bind(args[0]);
+    const operands = args?.map((argument) => inner.bind(argument)) ?? [];
     const condition = agg_filter && inner.condition(agg_filter, "filter");
-    return aggregation.add({ name, operator, argument, condition, distinct: agg_distinct ?? false });
+    return aggregation.add({ name, operator, args: operands, condition, distinct: agg_distinct ?? false });
   }
 
   #subquery({ subLinkType, subselect, testexpr, operName }: SubLink): Expression {

@@ -1,5 +1,40 @@
-import { type Column, copyColumn, type Expression, newColumn, strictCall } from "./expressions.ts";
-import type { Aggregate } from "./relations.ts";
+// What the planner may do with an aggregate follows from what its operator declares.
+
+import { checkExpression } from "../../core/host.ts";
+import { type Aggregation, type Context, type FunctionPlan, stateTypesOf } from "../../core/index.ts";
+import type { Estimator } from "../costs/estimates.ts";
+import { type Column, copyColumn, type Expression, newColumn, storedType, strictCall } from "./expressions.ts";
+import { type Aggregate, argumentsOfAggregate, type Relation } from "./relations.ts";
+
+/** Messages of the checker that name such an attribute are about an argument's type. */
+export const ARGUMENT_PREFIX = "Argument_";
+
+/** The operator on a stream with one attribute of each type. Throws a UserError if it does not take those. */
+export function checkAggregate(operator: string, types: readonly string[], context: Context) {
+  const names = types.map((_, k) => ARGUMENT_PREFIX + k);
+  const fields = types.length > 0 ? types.map((type, k) => [names[k], type]) : [[ARGUMENT_PREFIX, "int"]];
+  const list = ["fun", ["#0", ["stream", ["tuple", fields]]], [operator, "#0", ...names]];
+  const { body } = checkExpression(list, context) as FunctionPlan;
+  const aggregation = body.kind === "call" && "run" in body.binding ? body.binding.aggregation : undefined;
+  return { type: body.type as string, aggregation };
+}
+
+const declared = new WeakMap<Aggregate, Aggregation | undefined>();
+
+function declarationOf(aggregate: Aggregate, context: Context): Aggregation | undefined {
+  if (!declared.has(aggregate)) {
+    const types = argumentsOfAggregate(aggregate).map(({ type }) => storedType(type));
+    declared.set(aggregate, checkAggregate(aggregate.operator, types, context).aggregation);
+  }
+  return declared.get(aggregate);
+}
+
+/** The types of its state's columns, and whether states may be merged in any order. Undefined if they cannot merge. */
+export function mergingOf(aggregate: Aggregate, context: Context) {
+  const aggregation = aggregate.distinct ? undefined : declarationOf(aggregate, context);
+  const types = aggregation && stateTypesOf(aggregation, context.registry);
+  return types && { types, anyOrder: aggregation.anyOrder === true };
+}
 
 /** Aggregates in two steps: `partial` over parts of a group, `final` over those results, and then `results`. */
 export interface TwoSteps {
@@ -8,38 +43,49 @@ export interface TwoSteps {
   readonly results: Map<Column, Expression>;
 }
 
-/** For each aggregate that can be computed in parts, the operator that combines them. */
-const COMBINING: Record<string, string | undefined> = {
-  count: "sum",
-  countdefined: "sum",
-  sum: "sum",
-  sqlsum: "sqlsum",
-  min: "min",
-  max: "max",
-};
+interface Surroundings {
+  readonly context: Context;
+  readonly estimator: Estimator;
+}
 
-/** Undefined if one of them needs its whole group at once. */
-export function inTwoSteps(aggregates: readonly Aggregate[]): TwoSteps | undefined {
+/**
+ * For rules that put other operators between the steps, and so need results rather than states. Undefined unless the
+ * results for parts of a group, in any order, give that for the whole.
+ */
+export function inTwoSteps(
+  aggregates: readonly Aggregate[],
+  input: Relation,
+  planning: Surroundings,
+): TwoSteps | undefined {
   const steps: TwoSteps = { partial: [], final: [], results: new Map() };
-  const add = (aggregate: Aggregate): Column => {
-    const { column, operator, argument, empty } = aggregate;
+  const parts = aggregates.flatMap((aggregate) => {
+    const { column, operator, argument, distinct } = aggregate;
+    if (operator !== "avg" || distinct || !(argument?.type === "int" || argument?.type === "real")) return [aggregate];
+    const [total, count] = [newColumn("Total", "real"), newColumn("Count", "int")];
+    steps.results.set(column, strictCall("/", "real", total, count));
+    return [
+      { column: total, operator: argument.type === "int" ? "sqltotal" : "sqlsum", argument },
+      { column: count, operator: "countdefined", argument, empty: 0 },
+    ];
+  });
+  for (const aggregate of parts) {
+    const { column, operator, argument, empty, distinct, moreArguments } = aggregate;
+    const aggregation = distinct || moreArguments ? undefined : declarationOf(aggregate, planning.context);
+    if (!aggregation?.combinedBy || !aggregation.anyOrder) return undefined;
+    if ("record" in aggregation && partMayOverflow(aggregate, input, planning)) return undefined;
     const part = steps.partial.find((other) => other.operator === operator && other.argument === argument) ?? {
       ...aggregate,
       column: copyColumn(column),
     };
     if (!steps.partial.includes(part)) steps.partial.push(part);
-    steps.final.push({ column, operator: COMBINING[operator] as string, argument: part.column, empty });
-    return column;
-  };
-  for (const aggregate of aggregates) {
-    const { column, operator, argument, distinct } = aggregate;
-    if (distinct || !(operator === "avg" || Object.hasOwn(COMBINING, operator))) return undefined;
-    if (operator !== "avg") add(aggregate);
-    else {
-      const total = add({ column: newColumn("Total", (argument as Column).type), operator: "sqlsum", argument });
-      const count = add({ column: newColumn("Count", "int"), operator: "countdefined", argument, empty: 0 });
-      steps.results.set(column, strictCall("/", "real", total, count));
-    }
+    steps.final.push({ column, operator: aggregation.combinedBy, argument: part.column, empty });
   }
   return steps;
+}
+
+/** The sum of some whole numbers may be out of range although that of all is not. */
+function partMayOverflow({ column, argument }: Aggregate, input: Relation, { estimator }: Surroundings): boolean {
+  if (!argument || column.type !== "int") return false;
+  const { least = 0, most = 0 } = estimator.lookup(input)(argument);
+  return Math.max(-least, most) * estimator.rows(input) > Number.MAX_SAFE_INTEGER;
 }

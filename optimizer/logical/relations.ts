@@ -65,6 +65,8 @@ export interface Aggregate {
   /** The operator that folds the argument; `count` has none. */
   readonly operator: string;
   readonly argument: Column | undefined;
+  /** Those after the first, for an aggregate of several. */
+  readonly moreArguments?: readonly Column[] | undefined;
   readonly distinct?: boolean;
   /** The result for no rows, unless that is NULL. */
   readonly empty?: unknown;
@@ -148,6 +150,9 @@ export const grouping = (
   aggregates,
 });
 
+export const argumentsOfAggregate = ({ argument, moreArguments = [] }: Aggregate): Column[] =>
+  argument ? [argument, ...moreArguments] : [];
+
 export const rowCount = (column: Column): Aggregate => ({ column, operator: "count", argument: undefined, empty: 0 });
 
 /** Whether the join's result has the columns of its right input. */
@@ -179,7 +184,7 @@ export function expressionsOf(relation: Relation): readonly Expression[] {
     case "join":
       return relation.comparison ? [...relation.predicates, relation.comparison] : relation.predicates;
     case "grouping":
-      return [...relation.keys, ...relation.aggregates.flatMap(({ argument }) => argument ?? [])];
+      return [...relation.keys, ...relation.aggregates.flatMap(argumentsOfAggregate)];
     case "union":
       return relation.branches.flatMap(({ columns }) => columns);
     case "limit":

@@ -1,7 +1,7 @@
 import type { NestedList } from "../../core/index.ts";
 import type { Column } from "../logical/expressions.ts";
 import { inTwoSteps } from "../logical/partial-aggregates.ts";
-import { type Aggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
+import { type Aggregate, argumentsOfAggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
 import { bytesOf, described, type Flow, partitionedBy, piped } from "./flow.ts";
 import type { Planner } from "./planner.ts";
 import type { Writer } from "./writer.ts";
@@ -11,11 +11,12 @@ const MAX_GATHERED_BYTES = 2 ** 18;
 /** Grouping before a shuffle pays if it leaves at most this part of the rows. */
 const WORTHWHILE_REDUCTION = 0.6;
 
-function functionFor({ column, operator, argument, distinct }: Aggregate, { names }: Writer): NestedList {
+function functionFor(aggregate: Aggregate, { names }: Writer): NestedList {
+  const { column, operator, argument, distinct } = aggregate;
   const group = names.parameter("g");
-  const attribute = argument ? names.of(argument) : "";
-  const rows = distinct ? ["krduph", ["feed", group], attribute] : ["feed", group];
-  return [names.of(column), ["fun", [group, "GROUP"], argument ? [operator, rows, attribute] : [operator, group]]];
+  const attributes = argumentsOfAggregate(aggregate).map(names.of);
+  const rows = distinct ? ["krduph", ["feed", group], ...attributes] : ["feed", group];
+  return [names.of(column), ["fun", [group, "GROUP"], argument ? [operator, rows, ...attributes] : [operator, group]]];
 }
 
 interface Task {
@@ -54,7 +55,7 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
     !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)
       ? exchange.gathered(flow)
       : exchange.repartitioned(flow, widest);
-  const steps = inTwoSteps(aggregates);
+  const steps = inTwoSteps(aggregates, relation.input, planner);
   const rows = Math.min(input.step.rows, whole.rows * exchange.servers);
   if (!steps || (widest && rows > input.step.rows * WORTHWHILE_REDUCTION)) {
     const needed = new Set(expressionsOf(relation) as Column[]);

@@ -20,7 +20,7 @@ import {
 } from "../logical/relations.ts";
 import { orderJoins } from "./order-joins.ts";
 import { withoutGrouping } from "./remove-grouping-by-key.ts";
-import type { Rule } from "./rule.ts";
+import type { Planning, Rule } from "./rule.ts";
 
 /** The gain is a matter of estimates, so a small one is not worth a second grouping. */
 const REQUIRED_COST = 0.8;
@@ -66,11 +66,12 @@ function partsOfInnerJoins(relation: Relation, keys: readonly Column[], used: re
   };
 }
 
-function groupedEarly({ input, keys, aggregates }: Grouping): Relation | undefined {
+function groupedEarly({ input, keys, aggregates }: Grouping, planning: Planning): Relation | undefined {
   const [joins, definitions] =
     input.kind === "extend" ? [input.input, input.definitions] : [input, new Map<Column, Expression>()];
-  const steps = inTwoSteps(aggregates);
-  if (joins.kind !== "join" || !steps || keys.length === 0 || aggregates.length === 0) return undefined;
+  if (joins.kind !== "join" || keys.length === 0 || aggregates.length === 0) return undefined;
+  const steps = inTwoSteps(aggregates, input, planning);
+  if (!steps) return undefined;
   const args = aggregates.flatMap(({ argument }) => argument ?? []);
   const sourcesOf = (columns: readonly Column[]) =>
     columns.flatMap((column) => columnsOf(definitions.get(column) ?? column));
@@ -99,7 +100,7 @@ function groupedEarly({ input, keys, aggregates }: Grouping): Relation | undefin
 export const groupBeforeJoin: Rule = {
   name: "group-before-join",
   apply(relation, planning) {
-    const early = relation.kind === "grouping" ? groupedEarly(relation) : undefined;
+    const early = relation.kind === "grouping" ? groupedEarly(relation, planning) : undefined;
     if (!early) return undefined;
     const { estimator } = planning;
     const ordered = (plan: Relation) => orderJoins(plan, { ...planning, applied: new Set() });

@@ -1,4 +1,4 @@
-import { type Aggregation, type Column, NumberColumn } from "../../../core/index.ts";
+import { type Aggregation, allocate, type Column, NumberColumn } from "../../../core/index.ts";
 
 export const COUNT: Aggregation = {
   tally: { finish: (_, counts) => new NumberColumn("int", counts) },
@@ -16,7 +16,7 @@ export function definedWhereCounted(
   let valid: Uint8Array | undefined;
   for (let group = 0; group < numbers.length; group++) {
     if (counts[group] >= least) continue;
-    valid ??= new Uint8Array(numbers.length).fill(1);
+    valid ??= allocate.bytes(numbers.length).fill(1);
     valid[group] = 0;
     numbers[group] = 0;
   }

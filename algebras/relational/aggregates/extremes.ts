@@ -1,4 +1,4 @@
-import { type Aggregation, aggregationOf, compareNumbers, type DataType } from "../../../core/index.ts";
+import { type Aggregation, aggregationOf, allocate, compareNumbers, type DataType } from "../../../core/index.ts";
 import { definedWhereCounted } from "./counts.ts";
 
 const seeking = (start: number, better: (best: number, value: number) => number) => ({
@@ -12,6 +12,12 @@ const LEAST = seeking(Number.NaN, (best, value) => (compareNumbers(value, best) 
 const GREATEST = seeking(-Infinity, (best, value) => Math.max(best, value));
 const ALL = seeking(1, (best, value) => (value ? best : 0));
 const ANY = seeking(0, (best, value) => (value ? 1 : best));
+
+function asInts(numbers: Float64Array): Int32Array {
+  const ints = allocate.ints(numbers.length);
+  ints.set(numbers);
+  return ints;
+}
 
 /** `sign` is 1 for the greatest value and -1 for the least. */
 export function extremeOf(dataType: DataType, sign: 1 | -1): Aggregation {
@@ -33,7 +39,7 @@ export function extremeOf(dataType: DataType, sign: 1 | -1): Aggregation {
   return {
     tally: {
       ...(sign > 0 ? greatest : least),
-      finish: (best, counts) => definedWhereCounted(layout, layout === "bool" ? Int32Array.from(best) : best, counts),
+      finish: (best, counts) => definedWhereCounted(layout, layout === "bool" ? asInts(best) : best, counts),
     },
     anyOrder: true,
   };

@@ -22,9 +22,10 @@ function mergeValues(numbers: Float64Array, at: number, count: number, added: nu
   numbers[at + 1] += squares + between(offset, offset, count, added);
 }
 
-function perDegreeOfFreedom(sums: Float64Array, counts: Float64Array): Column {
-  for (let group = 0; group < sums.length; group++) sums[group] /= counts[group] - 1;
-  return definedWhereCounted("real", sums, counts, 2);
+/** `lost` is 1 for a sample, and 0 for a whole population. */
+function perDegreeOfFreedom(sums: Float64Array, counts: Float64Array, lost: 0 | 1): Column {
+  for (let group = 0; group < sums.length; group++) sums[group] /= counts[group] - lost;
+  return definedWhereCounted("real", sums, counts, 1 + lost);
 }
 
 export const VARIANCE: Aggregation = {
@@ -32,7 +33,7 @@ export const VARIANCE: Aggregation = {
     start: [0, 0],
     add: addValue,
     merge: mergeValues,
-    finish: ([, squares], counts) => perDegreeOfFreedom(squares, counts),
+    finish: ([, squares], counts) => perDegreeOfFreedom(squares, counts, 1),
   },
   anyOrder: true,
 };
@@ -52,10 +53,10 @@ const PAIRS: Omit<RecordTally, "finish"> = {
   },
 };
 
-export const COVARIANCE: Aggregation = {
-  record: { ...PAIRS, finish: ([, , , , products], counts) => perDegreeOfFreedom(products, counts) },
+export const covariance = (lost: 0 | 1): Aggregation => ({
+  record: { ...PAIRS, finish: ([, , , , products], counts) => perDegreeOfFreedom(products, counts, lost) },
   anyOrder: true,
-};
+});
 
 export const CORRELATION: Aggregation = {
   record: {

@@ -15,7 +15,7 @@ import { type AttributeFold, attributeAmong, attributeFold } from "./attribute-f
 import { COUNT } from "./counts.ts";
 import { extremeOf } from "./extremes.ts";
 import { longintVariance } from "./longints.ts";
-import { CORRELATION, COVARIANCE, VARIANCE } from "./moments.ts";
+import { CORRELATION, covariance, VARIANCE } from "./moments.ts";
 import { meanOf, realSumOf, sumOf } from "./sums.ts";
 
 const count = operator({
@@ -85,6 +85,16 @@ const also = (fold: AttributeFold, accepts: DataType[], value: string, result: s
   lastResort: true,
 });
 
+const ofPairs = (name: string, what: string, result: string, aggregation: Aggregation): AttributeFold => ({
+  name,
+  help: `${what} of two attributes, over the tuples in which both are defined.`,
+  example: [`intstream(1, 3) ts[A: ., B: . * 2] ${name}[A, B]`, result],
+  accepts: num,
+  arity: 2,
+  result: real,
+  of: () => aggregation,
+});
+
 const FOLDS: AttributeFold[] = [
   sum,
   also(sum, [longint, duration], "int2longint(.)", "10"),
@@ -112,24 +122,9 @@ const FOLDS: AttributeFold[] = [
     result: int,
     of: () => COUNT,
   },
-  {
-    name: "covar_samp",
-    help: "The sample covariance of the pairs in which both values are defined.",
-    example: ["intstream(1, 3) ts[A: ., B: . * 2] covar_samp[A, B]", "2.0"],
-    accepts: num,
-    arity: 2,
-    result: real,
-    of: () => COVARIANCE,
-  },
-  {
-    name: "corr",
-    help: "Pearson's correlation of the pairs in which both values are defined; undefined if one is constant.",
-    example: ["intstream(1, 3) ts[A: ., B: . * 2] corr[A, B]", "1.0"],
-    accepts: num,
-    arity: 2,
-    result: real,
-    of: () => CORRELATION,
-  },
+  ofPairs("covar_samp", "The sample covariance", "2.0", covariance(1)),
+  ofPairs("covar_pop", "The population covariance", "1.3333333333333333", covariance(0)),
+  ofPairs("corr", "Pearson's correlation", "1.0", CORRELATION),
 ];
 
 /** In the order of `summaryAttributes`. */
@@ -160,10 +155,10 @@ const stats = operator({
     const [source, ...names] = call.arity(3);
     const input = source.tuples();
     const [x, y] = names.map((name) => attributeAmong(name, input.schema, num));
-    const ofPairs = [COUNT, COVARIANCE, CORRELATION].map((each) => ({ ...each, input: x, moreInputs: [y] }));
+    const paired = [COUNT, covariance(1), CORRELATION].map((each) => ({ ...each, input: x, moreInputs: [y] }));
     const start = call.aggregates(
       input.element,
-      [...summaryOf(x), ...summaryOf(y), COUNT, ...ofPairs].map((each) => requestFor(call, input, each)),
+      [...summaryOf(x), ...summaryOf(y), COUNT, ...paired].map((each) => requestFor(call, input, each)),
     );
     return {
       type: streamType(STATS.type),

@@ -71,7 +71,7 @@ export function meanOf(type: DataType): Aggregation {
     for (let group = 0; group < sums.length; group++) sums[group] /= counts[group];
     if (type !== duration) return definedWhereCounted("real", sums, counts);
     // Adding zero turns -0 into 0.
-    const milliseconds = sums.map((mean) => Math.round(mean) + 0);
-    return definedWhereCounted("int", milliseconds, counts);
+    for (let group = 0; group < sums.length; group++) sums[group] = Math.round(sums[group]) + 0;
+    return definedWhereCounted("int", sums, counts);
   });
 }

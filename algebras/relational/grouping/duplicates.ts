@@ -16,7 +16,7 @@ import {
 import { int, real } from "../../standard/index.ts";
 import { nameIn } from "../rules/steps.ts";
 import { keepRows } from "../selecting/filters.ts";
-import { byKey, type KeyedConsumer } from "./hash-grouping.ts";
+import { byKey, type KeyedConsumer } from "./by-key.ts";
 import { RunFinder } from "./runs.ts";
 
 const REAL_TOLERANCE = 1e-8;

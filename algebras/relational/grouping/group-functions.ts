@@ -11,6 +11,7 @@ import {
   isPure,
   type Plan,
   Schema,
+  stateTypesOf,
   substitute,
   type Type,
 } from "../../../core/index.ts";
@@ -98,8 +99,14 @@ export function foldOfGroupFunctions(
     return call.argumentFor(finisher).function([states.type]);
   });
 
+  const stored = aggregates.map(({ aggregation }) => stateTypesOf(aggregation, call.context.registry));
+  const bytes = aggregates.map(({ aggregation }, i) => {
+    if ("start" in aggregation) return OBJECT_BYTES * (stored[i]?.length ?? 1);
+    return 8 + 8 * (stored[i]?.length ?? 2);
+  });
   return {
-    bytesPerGroup: states.attributes.reduce((sum, { dataType }) => sum + stateBytes(dataType), 0),
+    bytesPerGroup: bytes.reduce((sum, each) => sum + each, 0),
+    stateTypes: stored.every((types) => types !== undefined) ? stored.flat() : undefined,
     results: (batch) =>
       Batch.ofColumns(
         batch.length,
@@ -109,4 +116,6 @@ export function foldOfGroupFunctions(
   };
 }
 
-export const stateBytes = ({ layout }: DataType): number => (layout === "int" || layout === "real" ? 24 : 96);
+const OBJECT_BYTES = 96;
+
+export const stateBytes = ({ layout }: DataType): number => (layout === "int" || layout === "real" ? 24 : OBJECT_BYTES);

@@ -1,4 +1,14 @@
-import { BATCH_ROWS, Batch, type GroupStates, mapBatches, type Stream } from "../../../core/index.ts";
+import {
+  type Attribute,
+  type AttributeSpec,
+  BATCH_ROWS,
+  Batch,
+  type DataType,
+  type GroupStates,
+  type MergeableStates,
+  mapBatches,
+  type Stream,
+} from "../../../core/index.ts";
 
 /** How a grouping folds its rows, and turns the states of some groups into their result attributes. */
 export interface GroupFold {
@@ -6,6 +16,39 @@ export interface GroupFold {
   readonly bytesPerGroup: number;
   start(): GroupStates;
   results(states: Batch): Batch;
+  /** Of all aggregates' states, if all can merge. */
+  readonly stateTypes?: readonly DataType[] | undefined;
+}
+
+export interface MergeableFold extends GroupFold {
+  readonly stateTypes: readonly DataType[];
+  start(): MergeableStates;
+}
+
+export const isMergeable = (fold: GroupFold | undefined): fold is MergeableFold => fold?.stateTypes !== undefined;
+
+/** The attributes of stored groups: the keys, and then State1, State2 and so on, but for names that keys have. */
+export function storedGroupSpecs(keys: readonly AttributeSpec[], { stateTypes }: MergeableFold): AttributeSpec[] {
+  const names = Array.from({ length: keys.length + stateTypes.length }, (_, k) => `State${k + 1}`).filter((name) =>
+    keys.every((key) => key.name !== name),
+  );
+  return [...keys, ...stateTypes.map((dataType, k) => ({ name: names[k], dataType }))];
+}
+
+/** The fold for rows that are stored groups, with the states in these attributes. */
+export function mergingStates(fold: MergeableFold, attributes: readonly Attribute[]): GroupFold {
+  const positions = attributes.map(({ index }) => index);
+  return {
+    bytesPerGroup: fold.bytesPerGroup,
+    results: fold.results,
+    start() {
+      const states = fold.start();
+      return {
+        add: (batch, groups, groupCount) => states.merge(batch.pick(positions), groups, groupCount),
+        finish: (groupCount) => states.finish(groupCount),
+      };
+    },
+  };
 }
 
 /** The keys beside the results, in batches of the usual size. */

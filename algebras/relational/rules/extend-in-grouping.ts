@@ -17,7 +17,7 @@ import { asReshaping, itemsOf, nameIn } from "./steps.ts";
 /** An attribute that is only aggregated is computed in the grouping's loop, and never stored in a column. */
 export const extendInGrouping: RewriteRule = {
   name: "extend-in-grouping",
-  on: ["groupby", "hashgroupby", "summarize"],
+  on: ["groupby", "hashgroupby", "partialgroupby", "summarize"],
   apply({ name, args: [input, ...lists] }, plans) {
     const step = asReshaping(input, plans);
     if (!step?.computed || !isStream(step.input.type) || !isPure(input)) return undefined;
