@@ -1,6 +1,6 @@
 // What the engine relies on when it folds the parts of a group apart.
 
-import { type AggregateOperator, stateFormOf } from "../../core/host.ts";
+import { type AggregateOperator, messageOf, stateFormOf } from "../../core/host.ts";
 import { columnOf, columnsFromBytes, columnsToBytes, dataToList, writeList } from "../../core/index.ts";
 import { difference, ROUNDING } from "./compare.ts";
 
@@ -8,6 +8,15 @@ type Rows = readonly (readonly unknown[])[];
 
 /** Gives a counterexample among the rows, if there is one. */
 type Law = (rows: Rows) => string | undefined;
+
+/** What the aggregate's functions throw is a problem of theirs. */
+function attempt(check: () => string | undefined): string | undefined {
+  try {
+    return check();
+  } catch (error) {
+    return messageOf(error);
+  }
+}
 
 export function aggregateLawsOf(fold: AggregateOperator): Record<string, Law> {
   const types = [fold.of].flat();
@@ -28,7 +37,7 @@ export function aggregateLawsOf(fold: AggregateOperator): Record<string, Law> {
     (rows) => {
       for (let cut = 0; cut <= rows.length; cut++) {
         const [first, second] = [rows.slice(0, cut), rows.slice(cut)];
-        const problem = differs(rows, join(first, second));
+        const problem = attempt(() => differs(rows, join(first, second)));
         if (problem) return `${action} ${written(first)} and ${written(second)}:\n${problem}`;
       }
       return undefined;

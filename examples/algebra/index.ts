@@ -31,6 +31,7 @@ const spanOf = scalar({
 });
 
 // An aggregate folds an attribute, of a whole stream or of each group: stream extent[Attribute].
+// With merge and storedAs, threads and data servers each fold their own rows.
 const extent = aggregate({
   name: "extent",
   of: real,
@@ -39,6 +40,8 @@ const extent = aggregate({
   step: ({ low, high }, x) => ({ low: Math.min(low, x), high: Math.max(high, x) }),
   merge: (a, b) => ({ low: Math.min(a.low, b.low), high: Math.max(a.high, b.high) }),
   finish: (state) => (Number.isFinite(state.high - state.low) ? state : undefined),
+  storedAs: { low: real, high: real },
+  anyOrder: true,
   help: "The least span that holds all values of an attribute.",
   example: ["realstream(1.0, 3.0, 0.5) transformstream extent[Elem]", "(1.0 3.0)"],
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkDefinitions } from "../../cli/testing/definitions.ts";
 import { TestedSession } from "../../cli/testing/tested-session.ts";
-import { aggregate, int } from "../../index.ts";
+import { aggregate, int, string } from "../../index.ts";
 import { heading, pair, sessionWith, twice } from "../support/plug-ins.js";
 
 async function failures(parts) {
@@ -14,7 +14,7 @@ async function failures(parts) {
 }
 
 const typed = (fields) => ({ types: [pair(fields)] });
-const total = (merge) =>
+const total = (merge, fields) =>
   aggregate({
     ...heading("total"),
     of: int,
@@ -23,11 +23,15 @@ const total = (merge) =>
     step: (a, b) => a + b,
     merge,
     finish: Number,
+    ...fields,
   });
+const add = (a, b) => a + b;
 const swapping = { pack: ({ a, b }) => [a, b], unpack: (numbers, at) => ({ a: numbers[at + 1], b: numbers[at] }) };
 
 test("a correct algebra passes", async () => {
-  expect(await failures({ ...typed(), operators: [total((a, b) => a + b)] })).toEqual([]);
+  expect(await failures({ ...typed(), operators: [total(add, { storedAs: int, anyOrder: true })] })).toEqual([]);
+  const products = total(add, { of: [int, int], step: (sum, a, b) => sum + a * b, storedAs: int });
+  expect(await failures({ operators: [products] })).toEqual([]);
 });
 
 test.each([
@@ -57,6 +61,18 @@ test.each([
     "plain form of type pair: (1 2) comes back as (1 1)",
   ],
   [{ operators: [total(Math.max)] }, "merge of total: merging the states of (-7) and"],
+  [
+    { operators: [total(add, { storedAs: int, toStored: Math.abs, fromStored: Number })] },
+    "storedAs of total: storing and merging the states of",
+  ],
+  [
+    { operators: [total(add, { storedAs: string })] },
+    "storedAs of total: storing and merging the states of () and (-7 0 1 12 3):\n0 is not a value of type string",
+  ],
+  [
+    { operators: [total(undefined, { step: (_, b) => b, anyOrder: true })] },
+    "anyOrder of total: changing the order of",
+  ],
 ])("finds: $1", async (parts, message) => {
   expect(await failures(parts)).toContainEqual(expect.stringContaining(`Mine: ${message}`));
 });

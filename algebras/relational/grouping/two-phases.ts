@@ -4,8 +4,10 @@ import {
   type Argument,
   type AttributeSpec,
   type Call,
+  type Context,
   type DataType,
   fieldsOf,
+  type MergeableGrouping,
   operator,
   PartialGrouping,
   type Stream,
@@ -39,6 +41,16 @@ function mergeableFunctions(
   );
 }
 
+function* partialGroups(stream: Stream, grouping: MergeableGrouping, context: Context): Stream {
+  const partial = new PartialGrouping(context, grouping);
+  try {
+    for (const batch of stream) yield* partial.add(batch);
+    yield* partial.flush();
+  } finally {
+    partial.release();
+  }
+}
+
 const partialgroupby = operator({
   name: "partialgroupby",
   syntax: "_ op[list; funlist]",
@@ -58,16 +70,23 @@ const partialgroupby = operator({
     if (specs.length === 0) call.fail("expected at least one attribute or aggregate");
     return {
       type: streamType(call.schema(specs).type),
-      *run(): Stream {
-        const partial = new PartialGrouping(call.context, { ...fold, keys });
-        try {
-          for (const batch of input.open()) yield* partial.add(batch);
-          yield* partial.flush();
-        } finally {
-          partial.release();
-        }
-      },
+      run: () => partialGroups(input.open(), { ...fold, keys }, call.context),
     };
+  },
+});
+
+const partialrdup = operator({
+  name: "partialrdup",
+  syntax: "_ op",
+  signature: "stream(tuple) -> stream(tuple)",
+  help: "Drops repeated tuples as far as that pays and takes little memory. The first of each always stays.",
+  example: ["intstream(1, 9) ts[R: . mod 2] partialrdup consume", "((1) (0))"],
+  pulls: "all",
+  keeps: {},
+  bind(call) {
+    const { type, element, schema, open } = call.arity(1)[0].tuples();
+    const grouping = { keys: schema.attributes, bytesPerGroup: 0, start: call.aggregates(element, []) };
+    return { type, run: () => partialGroups(open(), grouping, call.context) };
   },
 });
 
@@ -112,4 +131,4 @@ const mergegroupby = operator({
   },
 });
 
-export const twoPhaseOperators = [partialgroupby, mergegroupby];
+export const twoPhaseOperators = [partialgroupby, partialrdup, mergegroupby];

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { longint } from "../../../algebras/standard/index.ts";
 import { operator } from "../../../engine.ts";
 import { aggregate, int, overloaded, real, signature, streamOperator, string, UserError } from "../../../index.ts";
 import { heading, pair, sessionWith, twice } from "../../support/plug-ins.js";
@@ -41,6 +42,9 @@ test.each([
   [one(overloaded({ ...heading("o"), overloads: [signature([int], int)] })), "operator o: run is missing"],
   [one(fold({ of: undefined })), "algebra Mine: operator fold: of is missing"],
   [one(fold({ start: 0 })), "operator fold: start must be a function"],
+  [one(fold({ storedAs: int })), "operator fold: with storedAs it needs merge"],
+  [one(fold({ merge: Math.max, storedAs: { sum: "int" } })), "operator fold: storedAs must be a type, or an object"],
+  [one(fold({ merge: Math.max, storedAs: pair() })), "operator fold: it uses the type pair, which no loaded"],
   [one(pass({ attributes: real })), "operator pass: attributes must be an array of types"],
   [one(pass({ adds: { Sum: "real" } })), "operator pass: adds must be an object of types"],
   [one(operator({ ...heading("raw"), signature: "int -> int" })), "algebra Mine: operator raw: bind is missing"],
@@ -57,6 +61,12 @@ test.each([
   const error = await sessionWith(parts).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UserError);
   expect(error.message).toContain(message);
+});
+
+test("an aggregate may have fields of its own that resemble storedAs, and its own sum of longints", async () => {
+  const sum = fold({ name: "sum", of: longint, step: (count) => count + 1, stored: [] });
+  const db = await sessionWith(one(sum));
+  expect(await db.plain("intstream(5, 6) ts[N: int2longint(.)] sum[N]")).toBe(2);
 });
 
 test("a built-in name takes further overloads, in its own syntax", async () => {
