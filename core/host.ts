@@ -6,6 +6,7 @@ export type { Objects } from "./algebra/context.ts";
 export { Registry } from "./algebra/registry.ts";
 export { stateFormOf } from "./algebra/state-accumulator.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
+export { planAsCommand } from "./commands/explain.ts";
 export { dataFromPlain, rowsFromPlain } from "./commands/plain-rows.ts";
 export {
   dataToText,
@@ -60,8 +61,10 @@ export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./
 export { CancelFlag } from "./threads/cancel-flag.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";
 export { checkExpression, checkType } from "./types/checker.ts";
+export { resolveCall } from "./types/overloads.ts";
 export { type PlainPlan, planFromPlain, planToPlain } from "./types/plain-plan.ts";
-export { childrenOf } from "./types/plan.ts";
+export { childrenOf, type ParameterPlan } from "./types/plan.ts";
+export { PlanBuilder } from "./types/plan-builder.ts";
 export { planToList } from "./types/plan-list.ts";
 export { orderBy, type Properties } from "./types/properties.ts";
 export { constructorName, isFunction } from "./types/type.ts";

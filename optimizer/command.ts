@@ -3,7 +3,7 @@
 import type { CommandTranslator } from "../core/host.ts";
 
 export interface SqlCommand {
-  /** The command that takes the plan as its last part, in list form. */
+  /** The command that takes the plan as its last part. */
   readonly words: readonly string[];
   /** The whole text with blanks in place of those words, so that places in it stay right. */
   readonly query: string;

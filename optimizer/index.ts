@@ -1,6 +1,6 @@
-// SQL to the executable language: bind, apply the rules, choose the operators.
+// SQL to typed plans: bind, apply the rules, choose the operators.
 
-import { type Translation, unparse } from "../core/host.ts";
+import { planAsCommand, type Translation } from "../core/host.ts";
 import type { Context } from "../core/index.ts";
 import { bindQuery } from "./binding/query.ts";
 import { Catalog } from "./catalog.ts";
@@ -27,10 +27,10 @@ const stepLines = ({ label, rows, inputs }: Step, depth = 0): string[] => [
 
 export async function translateCommand({ words, query }: SqlCommand, context: Context): Promise<Translation> {
   await parserLoaded;
-  const { list, steps, rules } = cachedPlan(query, context, (watched) => planQuery(new QueryText(query), watched));
-  if (words.join(" ") !== "explain query") return { command: [...words, list] };
+  const { plan, steps, rules } = cachedPlan(query, context, (watched) => planQuery(new QueryText(query), watched));
+  if (words.join(" ") !== "explain query") return { words, plan };
   const lines = [
-    `query ${unparse(list, context.registry)};`,
+    `${planAsCommand(plan, context)};`,
     "# estimated rows  step",
     ...steps.flatMap((step) => stepLines(step)),
     `# rules: ${[...rules].join(", ") || "none"}`,

@@ -7,7 +7,7 @@ const READS_CLOCK = /now|today|current|localtime/i;
 
 /** Something that planning asked of the session, and the answer that it got. */
 interface Observation {
-  ask(): unknown;
+  ask(context: Context): unknown;
   readonly answer: unknown;
 }
 
@@ -17,25 +17,36 @@ function stateOf(value: unknown): unknown {
   return typeof value === "object" && value !== null && "origin" in value ? JSON.stringify(value.origin) : value;
 }
 
-const plans = service("SQL plans", () => new Map<string, { plan: unknown; observations: Observation[] }>());
+interface Entry {
+  readonly plan: unknown;
+  /** The one that the plan's operators were bound with. */
+  readonly context: Context;
+  readonly observations: readonly Observation[];
+}
+
+const plans = service("SQL plans", () => new Map<string, Entry>());
 
 /** The plan that `make` gave for this text before, if all that it looked at is still the same. */
 export function cachedPlan<P>(text: string, context: Context, make: (context: Context) => P): P {
   const cache = context.use(plans);
   const known = cache.get(text);
-  if (known?.observations.every(({ ask, answer }) => ask() === answer)) return known.plan as P;
+  if (known?.observations.every(({ ask, answer }) => ask(context) === answer)) {
+    // What a binding has kept, such as an aggregate's steps, must see this command and not the one that has ended.
+    Object.assign(known.context, context);
+    return known.plan as P;
+  }
 
   const { objects } = context;
   const observations = new Map<string, Observation>();
-  const observe = (question: string, ask: () => unknown): void => {
-    if (!observations.has(question)) observations.set(question, { ask, answer: ask() });
+  const observe = (question: string, ask: Observation["ask"]): void => {
+    if (!observations.has(question)) observations.set(question, { ask, answer: ask(context) });
   };
   // These come first, so that no later question is about an object that has gone.
-  observe("limit", () => context.use(plannerSettings).broadcastBytes);
-  observe("database", () => objects.databaseName);
-  observe("objects", () =>
-    [...objects.names()]
-      .map((name) => `${name} ${objects.hasValue(name)} ${writeList(objects.typeOf(name) ?? [])}`)
+  observe("limit", (now) => now.use(plannerSettings).broadcastBytes);
+  observe("database", (now) => now.objects.databaseName);
+  observe("objects", (now) =>
+    [...now.objects.names()]
+      .map((name) => `${name} ${now.objects.hasValue(name)} ${writeList(now.objects.typeOf(name) ?? [])}`)
       .join(),
   );
   const watched: Context["objects"] = {
@@ -45,13 +56,15 @@ export function cachedPlan<P>(text: string, context: Context, make: (context: Co
     hasValue: (name) => objects.hasValue(name),
     namedType: (name) => objects.namedType(name),
     valueOf(name) {
-      observe(`value ${name}`, () => stateOf(objects.valueOf(name)));
+      observe(`value ${name}`, (now) => stateOf(now.objects.valueOf(name)));
       return objects.valueOf(name);
     },
   };
-  const plan = make({ ...context, objects: watched });
+  const own = { ...context, objects: watched };
+  const plan = make(own);
+  own.objects = objects;
   cache.delete(text);
-  if (!READS_CLOCK.test(text)) cache.set(text, { plan, observations: [...observations.values()] });
+  if (!READS_CLOCK.test(text)) cache.set(text, { plan, context: own, observations: [...observations.values()] });
   if (cache.size > MAX_PLANS) cache.delete(cache.keys().next().value as string);
   return plan;
 }

@@ -31,6 +31,7 @@ import { rel, tid, trel } from "./tables/types.ts";
 
 export { attributeFold } from "./aggregates/attribute-fold.ts";
 export { realSumOf, sumOf } from "./aggregates/sums.ts";
+export { RunFinder } from "./grouping/runs.ts";
 export { gallop } from "./joins/equal-runs.ts";
 export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
 export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";

@@ -7,6 +7,7 @@ import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
 import { settingOperators } from "./settings.ts";
+import { slice } from "./slice.ts";
 import { stringOperators } from "./strings.ts";
 import { sumOperators } from "./sum.ts";
 
@@ -36,6 +37,7 @@ export const sqlAlgebra = algebra({
     ...castOperators,
     ...numberOperators,
     ...sumOperators,
+    slice,
     assuming,
     ...settingOperators,
   ],

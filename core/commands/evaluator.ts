@@ -10,6 +10,9 @@ import { constructorName, fieldsOf, isStream, unwrap } from "../types/type.ts";
 import type { TypedValue } from "./result.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** An expression that may come with its typed plan, which then counts instead of the list; or a command that ends in one. */
+export type Planned = Part & { readonly plan?: Plan | undefined };
+
 /** Whether an operator with effects is given a value that can be changed in place. */
 function mayWrite(plan: Plan, context: Context): boolean {
   if (isPure(plan)) return false;
@@ -30,8 +33,8 @@ export class Evaluator {
     this.context = query.context;
   }
 
-  check({ list, span }: Part): Plan {
-    const plan = checkExpression(list, this.context, span);
+  check({ list, span, plan: given }: Planned): Plan {
+    const plan = given ?? checkExpression(list, this.context, span);
     if (!isStream(plan.type)) return plan;
     const ending = fieldsOf(unwrap(plan.type, "stream")) ? "consume" : "transformstream consume";
     throw new UserError("a stream cannot be the result of a command", {

@@ -2,7 +2,7 @@ import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { Profile } from "../execution/profile.ts";
 import type { Part } from "../language/command-forms.ts";
-import { type NestedList, writeList } from "../language/nested-list.ts";
+import { writeList } from "../language/nested-list.ts";
 import { parseExpression } from "../language/parser.ts";
 import { abbreviate } from "../language/tokenizer.ts";
 import { unparse } from "../language/unparse.ts";
@@ -20,7 +20,7 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
   const { context } = evaluator;
   const { plan, rules } = evaluator.rewrite(evaluator.check(expression));
   const lines = [
-    asQuery(planToList(plan, context), context),
+    planAsCommand(plan, context),
     "",
     `type: ${describeType(plan.type)}`,
     `rewrites: ${rules.join(", ") || "none"}`,
@@ -34,8 +34,10 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
   return [...lines, "", ...measurements(plan, profile, context), `total: ${total.toFixed(2)} ms`].join("\n");
 }
 
-/** The list form can say more than the operators' patterns, such as a grouping without functions. */
-function asQuery(list: NestedList, { registry }: Context): string {
+/** A query that runs the plan; as a nested list where patterns cannot say it, as for a grouping without functions. */
+export function planAsCommand(plan: Plan, context: Context): string {
+  const { registry } = context;
+  const list = planToList(plan, context);
   const text = unparse(list, registry);
   try {
     parseExpression(text, registry);

@@ -4,7 +4,7 @@ import type { NestedList } from "../language/nested-list.ts";
 import { spanOfItem } from "../language/positions.ts";
 import type { Query } from "../scopes/query.ts";
 import { describeType } from "../types/type.ts";
-import { Evaluator } from "./evaluator.ts";
+import { Evaluator, type Planned } from "./evaluator.ts";
 import { type Result, type ResultSink, resultToList } from "./result.ts";
 import { isSimple, NEEDS_NO_DATABASE, simpleCommands, WRITES } from "./simple-commands.ts";
 import type { Workspace } from "./workspace.ts";
@@ -17,12 +17,13 @@ export class Interpreter {
   constructor(private readonly workspace: Workspace) {}
 
   /** `read` gives the command, or at once its result. It sees the same snapshot as the command. */
-  async run(read: (query: Query) => Part | Promise<Part | Result>, sink: ResultSink): Promise<void> {
+  async run(read: (query: Query) => Part | Promise<Planned | Result>, sink: ResultSink): Promise<void> {
     const { workspace } = this;
     const compound = await workspace.atomically(async (query) => {
-      const command = await read(query);
+      const command: Planned | Result = await read(query);
       if ("kind" in command) return void (await sink.result?.(command));
       const { kind, parts } = recognize(command);
+      if (command.plan) Object.assign(parts[parts.length - 1], { plan: command.plan });
       query.context.checkCancelled();
       if (!isSimple(kind)) return { kind, parts };
       if (!NEEDS_NO_DATABASE.has(kind)) workspace.requireOpen();

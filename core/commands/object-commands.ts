@@ -6,8 +6,9 @@ import type { ObjectEntry } from "../storage/database-view.ts";
 import { suggestion } from "../suggest.ts";
 import { checkType } from "../types/checker.ts";
 import type { Plan } from "../types/plan.ts";
+import { planToList } from "../types/plan-list.ts";
 import { constructorName, describeType, isFunction, sameType, type Type } from "../types/type.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { Evaluator, Planned } from "./evaluator.ts";
 import type { CatalogEntry } from "./inquiries.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -44,7 +45,7 @@ export class ObjectCommands {
   let(target: Part, expression: Part, derived = false): void {
     const name = this.newName(target);
     const { type, value } = this.evaluator.value(this.#storable(expression));
-    const derivation = derived ? { derivation: this.#derivation(expression.list) } : {};
+    const derivation = derived ? { derivation: this.#derivation(expression) } : {};
     this.workspace.database.put(name, { type, hasValue: true, ...derivation }, value);
   }
 
@@ -141,7 +142,8 @@ export class ObjectCommands {
     return plan;
   }
 
-  #derivation(expression: NestedList): NonNullable<ObjectEntry["derivation"]> {
+  #derivation({ list, plan }: Planned): NonNullable<ObjectEntry["derivation"]> {
+    const expression = plan ? planToList(plan, this.#context) : list;
     const uses = [...new Set(symbolsIn(expression))].filter((name) => this.workspace.database.entry(name));
     const turn = 1 + this.objects().reduce((last, { derivation }) => Math.max(last, derivation?.turn ?? 0), 0);
     return { expression: writeList(expression), uses, turn };

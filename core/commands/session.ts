@@ -1,7 +1,6 @@
 import type { Context, Service } from "../algebra/context.ts";
 import type { Stream } from "../columns/batch.ts";
 import { UserError } from "../errors.ts";
-import type { Part } from "../language/command-forms.ts";
 import { tooDeep } from "../language/limits.ts";
 import { type NestedList, writeList } from "../language/nested-list.ts";
 import type { Warning } from "../language/operand-stack.ts";
@@ -10,10 +9,12 @@ import type { Engine } from "../scopes/engine.ts";
 import type { Query, Surroundings } from "../scopes/query.ts";
 import type { Database } from "../storage/database.ts";
 import { checkType } from "../types/checker.ts";
+import type { Plan } from "../types/plan.ts";
+import { planToList } from "../types/plan-list.ts";
 import type { Schema } from "../types/schema.ts";
 import { type Type, tupleWithin } from "../types/type.ts";
 import { looksLikeType } from "../types/type-expression.ts";
-import { Evaluator } from "./evaluator.ts";
+import { Evaluator, type Planned } from "./evaluator.ts";
 import { history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
 import { at, ObjectCommands } from "./object-commands.ts";
@@ -32,8 +33,8 @@ export interface SessionOptions extends Partial<Omit<Surroundings, "objects">> {
  */
 export type CommandTranslator = (text: string, context: Context) => Promise<Translation> | undefined;
 
-/** A command to run instead, as text or in list form; or the answer itself. */
-export type Translation = { readonly command: string | readonly NestedList[] } | { readonly answer: string };
+/** A command to run instead, as its words and then the typed plan of its expression; or the answer itself. */
+export type Translation = { readonly words: readonly string[]; readonly plan: Plan } | { readonly answer: string };
 
 export interface RunOptions extends ResultSink {
   /** Default: the console's. */
@@ -131,18 +132,19 @@ export class Session {
   async #run(text: string, options: RunOptions): Promise<void> {
     const end = this.context.use(history).begin(text);
     let [succeeded, isTranslated, attempts] = [false, false, 0];
-    const read = async ({ context }: Query): Promise<Part | Result> => {
+    const read = async ({ context }: Query): Promise<Planned | Result> => {
       const translation = await this.#translate?.(text, context);
       if (translation && "answer" in translation) return { kind: "text", text: translation.answer };
       isTranslated = translation !== undefined;
       // A command that had to wait for its turn is read again, and has had its say.
       const isFirst = ++attempts === 1;
       const { warn = ({ message }) => context.console.warn(message) } = options;
-      const command = translation?.command ?? text;
-      const list =
-        typeof command === "string" ? this.#parse(command, isFirst && !isTranslated ? warn : () => {}) : command;
-      if (isFirst && options.showListForm) context.console.print(writeList(list));
-      return { list, span: undefined };
+      const shows = isFirst && options.showListForm;
+      const list = translation
+        ? [...translation.words, shows ? planToList(translation.plan, context) : []]
+        : this.#parse(text, isFirst ? warn : () => {});
+      if (shows) context.console.print(writeList(list));
+      return { list, span: undefined, plan: translation?.plan };
     };
     try {
       await new Interpreter(this.#workspace).run(read, options);

@@ -1,10 +1,11 @@
 import type { Context } from "../algebra/context.ts";
 import type { DataType } from "../algebra/data-type.ts";
+import { UserError } from "../errors.ts";
 import { resolveCall } from "./overloads.ts";
-import { type CallPlan, type FunctionPlan, type Parameter, type Plan, substitute } from "./plan.ts";
+import { type CallPlan, type FunctionPlan, type ParameterPlan, type Plan, substitute } from "./plan.ts";
 import { functionType, type Type } from "./type.ts";
 
-/** Makes type-checked plans, for rewrite rules and for operators that are built from others. */
+/** Makes type-checked plans, for SQL, for rewrite rules and for operators that are built from others. */
 export class PlanBuilder {
   constructor(readonly context: Context) {}
 
@@ -35,12 +36,31 @@ export class PlanBuilder {
     return this.list([this.identifier(name), value]);
   }
 
+  /** The database object of that name, which must exist and be no function. */
+  object(name: string): Plan {
+    const type = this.context.objects.typeOf(name);
+    if (type === undefined) throw new UserError(`there is no object ${name}`);
+    return { kind: "object", type, name };
+  }
+
+  /** A new parameter, for `functionOf`. Its name only shows where the plan is printed. */
+  parameter(name: string, type: Type): ParameterPlan {
+    return { kind: "parameter", type, parameter: { name, type } };
+  }
+
+  functionOf(parameters: readonly ParameterPlan[], body: Plan): FunctionPlan {
+    const types = parameters.map(({ type }) => type);
+    return {
+      kind: "function",
+      type: functionType(types, body.type),
+      parameters: parameters.map(({ parameter }) => parameter),
+      body,
+    };
+  }
+
   function(types: readonly Type[], makeBody: (...parameters: Plan[]) => Plan): FunctionPlan {
-    const parameters = types.map((type): Parameter => ({ name: "p", type }));
-    const body = makeBody(
-      ...parameters.map((parameter): Plan => ({ kind: "parameter", type: parameter.type, parameter })),
-    );
-    return { kind: "function", type: functionType(types, body.type), parameters, body };
+    const parameters = types.map((type) => this.parameter("p", type));
+    return this.functionOf(parameters, makeBody(...parameters));
   }
 
   /** The function's body with the arguments in place of its parameters, however often it uses them. */

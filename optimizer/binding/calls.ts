@@ -1,6 +1,6 @@
 // Calls of the algebras' operators, typed by the engine's own checker.
 
-import { checkExpression, resultOfNoRows } from "../../core/host.ts";
+import { checkExpression, planToList, resultOfNoRows } from "../../core/host.ts";
 import {
   type Context,
   describeType,
@@ -13,7 +13,7 @@ import {
 } from "../../core/index.ts";
 import { type Expression, storedType, UNTYPED } from "../logical/expressions.ts";
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
-import { constantList } from "../physical/expressions.ts";
+import { constantPlan } from "../physical/expressions.ts";
 import { cast, dataTypeOf, isStringLiteral } from "./coercion.ts";
 import { sameName } from "./scope.ts";
 
@@ -36,7 +36,9 @@ function checkBody(types: readonly NestedList[], body: (parameters: string[]) =>
 function exactCall(name: string, args: readonly Expression[], context: Context): Expression {
   const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
   const operands = (parameters: string[]) =>
-    args.map((argument, i) => (argument.kind === "constant" ? constantList(argument, context) : parameters[i]));
+    args.map((argument, i) =>
+      argument.kind === "constant" ? planToList(constantPlan(argument), context) : parameters[i],
+    );
   const plan = checkBody(types, (parameters) => [name, ...operands(parameters)], context);
   const type = context.registry.dataType(plan.type)?.name;
   if (!type) throw new UserError(`${name} gives ${describeType(plan.type)}, which cannot be the value of a column`);

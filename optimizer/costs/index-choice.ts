@@ -1,5 +1,5 @@
 import { checkExpression } from "../../core/host.ts";
-import { type Context, type IndexSearch, type NestedList, UserError } from "../../core/index.ts";
+import { type Context, type FunctionPlan, type IndexSearch, UserError } from "../../core/index.ts";
 import type { Index } from "../catalog.ts";
 import {
   type Column,
@@ -20,7 +20,8 @@ import { type Lookup, selectivityOfAll } from "./selectivity.ts";
 /** A use of an index that finds at least the rows for which some predicates hold. */
 export interface Search {
   readonly index: Index;
-  readonly how: IndexSearch;
+  /** From the keys of one search to the ids that it finds. */
+  readonly ids: FunctionPlan;
   readonly operator: string;
   /** The keys of each search: one, or several for `in`. */
   readonly keys: readonly (readonly Expression[])[];
@@ -50,20 +51,23 @@ export function isServed({ serves, firstOperands }: IndexSearch, operator: strin
   return !firstOperands || ("args" in predicate && firstOperands.includes(predicate.args[0].type));
 }
 
-/** Whether an expression over values of these types is accepted. */
-export function typeChecks(
-  types: readonly NestedList[],
-  body: (...values: string[]) => NestedList,
-  context: Context,
-): boolean {
-  const names = types.map((_, i) => `#${i}`);
+/** The plan, unless its operators refuse their arguments. */
+export function ifAccepted<P>(build: () => P): P | undefined {
   try {
-    checkExpression(["fun", ...names.map((name, i) => [name, types[i]]), body(...names)], context);
-    return true;
+    return build();
   } catch (error) {
-    if (error instanceof UserError) return false;
+    if (error instanceof UserError) return undefined;
     throw error;
   }
+}
+
+/** The search as a function of its keys, whose parameters have names that no object can have. */
+function searchFunction(how: IndexSearch, index: Index, keys: readonly Expression[], context: Context) {
+  const names = keys.map((_, i) => `#${i}`);
+  const parameters = keys.map(({ type }, i) => [names[i], storedType(type)]);
+  return ifAccepted(
+    () => checkExpression(["fun", ...parameters, how.ids(index.name, ...names)], context) as FunctionPlan,
+  );
 }
 
 /** The searches that serve some of the predicates with acceptable keys, the most selective first. */
@@ -80,28 +84,16 @@ export function searchesFor(
       .flatMap((each) => (column && termOn(column, each)) ?? [])
       .filter(({ keys }) => keys.every(isKey));
     const search = (operator: string, keys: Search["keys"], used: readonly Term[]): Search[] => {
-      const types = keys[0].map(({ type }) => storedType(type));
-      const how = index.access.searches.find(
-        (each) =>
-          isServed(each, operator, used[0].predicate) &&
-          typeChecks(types, (...values) => each.ids(index.name, ...values), context),
-      );
-      return how
-        ? [
-            {
-              index,
-              how,
-              operator,
-              keys,
-              share: selectivityOfAll(
-                used.map(({ predicate }) => predicate),
-                lookup,
-              ),
-            },
-          ]
-        : [];
+      const predicates = used.map(({ predicate }) => predicate);
+      for (const how of index.access.searches) {
+        const ids = isServed(how, operator, predicates[0]) && searchFunction(how, index, keys[0], context);
+        if (ids) return [{ index, ids, operator, keys, share: selectivityOfAll(predicates, lookup) }];
+      }
+      return [];
     };
-    const [low, high] = [">", "<"].map((sign) => terms.find(({ operator }) => operator.startsWith(sign)));
+    const [low, high] = [">", "<"].map((sign) =>
+      terms.find(({ operator }) => operator === sign || operator === `${sign}=`),
+    );
     return [
       ...(low && high ? search("between", [[...low.keys, ...high.keys]], [low, high]) : []),
       ...terms.flatMap((term) =>

@@ -1,4 +1,4 @@
-import { Cancelled, checkExpression, evaluate } from "../../core/host.ts";
+import { Cancelled, evaluate } from "../../core/host.ts";
 import { type Context, UserError } from "../../core/index.ts";
 import { ExpressionWriter } from "../physical/expressions.ts";
 import {
@@ -49,8 +49,7 @@ function fold(expression: Expression, context: Context): Expression | undefined 
   if (isStrict && expression.args.some(isNullConstant)) return nullOf(expression.type);
   if (!expression.args.every(isConstant)) return undefined;
   try {
-    const list = new ExpressionWriter(context, () => []).value(expression);
-    return constant(expression.type, evaluate(checkExpression(list, context), context));
+    return constant(expression.type, evaluate(new ExpressionWriter(context).value(expression), context));
   } catch (error) {
     if (error instanceof UserError && !(error instanceof Cancelled)) return undefined;
     throw error;

@@ -1,18 +1,22 @@
 // Moving rows: between the master and the data servers, and among these.
 
-import { isList, type NestedList } from "../../core/index.ts";
+import { placedBy } from "../../algebras/hadoop/index.ts";
+import { type Partitioning, type Plan, substitute, type Type, unwrap } from "../../core/index.ts";
 import type { Column } from "../logical/expressions.ts";
-import { described, type Flow, type Job, piped } from "./flow.ts";
+import { described, type Flow, type Job } from "./flow.ts";
 import type { Writer } from "./writer.ts";
 
 export type Distributed = Flow & { readonly job: Job };
 
 export const isDistributed = (flow: Flow): flow is Distributed => flow.job !== undefined;
 
-const replaced = (list: NestedList, symbol: string, by: NestedList): NestedList =>
-  isList(list) ? list.map((item) => replaced(item, symbol, by)) : list === symbol ? by : list;
-
 const isPlainMap = ({ inputs }: Job): boolean => inputs.length === 1 && inputs[0].key === undefined;
+
+/** By the number of inputs. */
+const [MAPS, REDUCES] = [
+  ["hadoopMap", "hadoopMap2"],
+  ["hadoopReduce", "hadoopReduce2"],
+];
 
 export class Exchange {
   constructor(
@@ -21,72 +25,62 @@ export class Exchange {
   ) {}
 
   /** Whether rows that agree on these columns are on one server. */
-  keepsTogether({ job }: Flow, columns: readonly Column[]): boolean {
-    return (
-      !job || (columns.length > 0 && this.servers === 1) || job.partition.some((column) => columns.includes(column))
-    );
+  keepsTogether(flow: Flow, columns: readonly Column[]): boolean {
+    if (!flow.job || (columns.length > 0 && this.servers === 1)) return true;
+    return this.writer.partition(flow).some((column) => columns.includes(column));
   }
 
   /** Closes the job. With `deferred` a map is left for the reduce that reads it to run. */
-  flistOf({ list, job }: Distributed, deferred = false): NestedList {
+  flistOf({ plan, job }: Distributed, deferred = false): Plan {
+    const { writer } = this;
     const { inputs } = job;
-    if (isPlainMap(job) && list === inputs[0].parameter) return inputs[0].flist;
-    const keys = inputs.flatMap(({ key }) => (key ? [this.writer.names.of(key)] : []));
-    const operator = `hadoop${keys.length > 0 ? "Reduce" : "Map"}${inputs.length > 1 ? 2 : ""}`;
+    if (isPlainMap(job) && plan === inputs[0].parameter) return inputs[0].flist;
+    const keys = inputs.flatMap(({ key }) => key ?? []);
+    const operator = (keys.length > 0 ? REDUCES : MAPS)[inputs.length - 1];
     const options = [...keys, "DLF", ...(deferred && keys.length === 0 ? [false] : [])];
-    const parameters = inputs.map(({ parameter }, i) => [parameter, i === 0 ? "TPARA" : "TPARA2"]);
-    return [operator, ...inputs.map(({ flist }) => flist), options, ["fun", ...parameters, list]];
-  }
-
-  /** The start of a new job on a DLF that holds the flow's rows. */
-  reading(flow: Flow, flist: NestedList, layout: Pick<Job, "partition" | "aligned">, key?: Column): Distributed {
-    const parameter = this.writer.names.parameter("part");
-    const inputs = [{ flist, parameter, key }];
-    const job = {
-      partition: layout.partition,
-      aligned: layout.aligned,
-      inputs,
-      everywhere: undefined,
-      portable: false,
-    };
-    return { ...flow, list: parameter, ascending: [], job };
+    const parameters = inputs.map(({ parameter }) => parameter);
+    return writer.call(
+      operator,
+      ...inputs.map(({ flist }) => flist),
+      options,
+      writer.plans.functionOf(parameters, plan),
+    );
   }
 
   /** Runs the flow once, and gives a way to read its rows, where they are, any number of times. */
   stored(flow: Flow, name: string): () => Flow {
-    if (!isDistributed(flow)) {
-      const table = this.writer.bind(name, ["tconsume", flow.list]);
-      return () => ({ ...flow, list: ["feed", table] });
+    const { writer } = this;
+    if (isDistributed(flow)) {
+      const flist = writer.bind(name, this.flistOf(flow));
+      return () => this.#rereading(flow, flist);
     }
-    const flist = this.writer.bind(name, this.flistOf(flow));
-    return () => this.reading(flow, flist, flow.job);
+    const table = writer.bind(name, writer.call("tconsume", flow));
+    writer.properties.assume(table, writer.properties.of(flow.plan));
+    return () => ({ ...flow, plan: writer.call("feed", table) });
   }
 
   gathered(flow: Flow): Flow {
     if (!isDistributed(flow)) return flow;
-    return described({ ...flow, list: ["collect", this.flistOf(flow), []], ascending: [], job: undefined }, "collect");
+    return described({ ...flow, plan: this.writer.call("collect", this.flistOf(flow), []), job: undefined }, "collect");
   }
 
   /** With the rows on the server that the key's hash names. */
   repartitioned(flow: Flow, key: Column): Distributed {
     const name = this.writer.names.of(key);
-    const layout = { partition: [key], aligned: true };
-    if (!isDistributed(flow)) {
-      return this.reading(
-        described(flow, `spread by ${name}`),
-        piped(flow, "spread", [], [name, true], []).list,
-        layout,
-      );
-    }
-    return this.reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), layout, key);
+    const partitionings = [placedBy(name, this.servers)];
+    if (isDistributed(flow))
+      return this.#reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), partitionings, true, key);
+    const flist = this.writer.call("spread", flow, [], [key, true], []);
+    return this.#reading(described(flow, `spread by ${name}`), flist, partitionings, true);
   }
 
   /** All of the rows, as a stream in the function of any job. */
   everywhere(flow: Flow, label = "broadcast"): Flow {
-    const list = isDistributed(flow)
-      ? ["para", this.writer.bind("sent", this.flistOf(flow))]
-      : ["feed", this.writer.bind("sent", ["tconsume", flow.list])];
-    return described({ ...flow, list, ascending: [], job: undefined }, label);
+    const { writer } = this;
+    const plan = isDistributed(flow)
+      ? writer.call("para", writer.bind("sent", this.flistOf(flow)))
+      : writer.call("feed", writer.bind("sent", writer.call("tconsume", flow)));
+    return described({ ...flow, plan, job: undefined }, label);
   }
 
   /**
@@ -94,24 +88,49 @@ export class Exchange {
    * `needs` says which of them must have rows for there to be a result.
    */
   together(a: Distributed, b: Distributed, needs: "both" | "first" | "neither"): [Distributed, Distributed] {
-    const inOneJob = (job: Job, first: Flow = a, second: Flow = b): [Distributed, Distributed] => [
-      { ...first, job: { ...job, partition: a.job.partition } },
-      { ...second, job: { ...job, partition: b.job.partition } },
+    const inOneJob = (job: Job, first: Flow, second: Flow): [Distributed, Distributed] => [
+      { ...first, job },
+      { ...second, job },
     ];
-    const viaPara = (flow: Distributed): Flow => {
-      const [{ flist, parameter }] = flow.job.inputs;
-      return { ...flow, list: replaced(flow.list, parameter, ["para", flist]) };
-    };
-    if (b.job.portable && (needs !== "neither" || this.#runsEverywhere(a.job))) return inOneJob(a.job, a, viaPara(b));
-    if (a.job.portable && (needs === "both" || this.#runsEverywhere(b.job))) return inOneJob(b.job, viaPara(a), b);
+    if (b.job.portable && (needs !== "neither" || this.#runsEverywhere(a.job)))
+      return inOneJob(a.job, a, this.#viaPara(b));
+    if (a.job.portable && (needs === "both" || this.#runsEverywhere(b.job)))
+      return inOneJob(b.job, this.#viaPara(a), b);
 
     const [keyA, keyB] = [a, b].map(({ job }) => (job.inputs.length === 1 ? job.inputs[0].key : undefined));
-    const mapped = (flow: Distributed) =>
-      isPlainMap(flow.job) ? flow : this.reading(flow, this.flistOf(flow), flow.job);
+    const mapped = (flow: Distributed) => (isPlainMap(flow.job) ? flow : this.#rereading(flow, this.flistOf(flow)));
     const [first, second] = keyA && keyA.type === keyB?.type ? [a, b] : [mapped(a), mapped(b)];
     const inputs = [...first.job.inputs, ...second.job.inputs];
     const everywhere = first.job.everywhere ?? second.job.everywhere;
-    return inOneJob({ inputs, partition: [], aligned: true, everywhere, portable: false }, first, second);
+    return inOneJob({ inputs, aligned: true, everywhere, portable: false }, first, second);
+  }
+
+  /** The start of a new job on a DLF that holds the flow's rows. */
+  #reading(
+    flow: Flow,
+    flist: Plan,
+    partitionings: readonly Partitioning[],
+    aligned: boolean,
+    key?: Column,
+  ): Distributed {
+    const parameter = this.writer.plans.parameter("part", unwrap(flist.type, "flist") as Type);
+    this.writer.properties.assume(parameter, { partitionings });
+    const job = { inputs: [{ flist, parameter, key }], aligned, everywhere: undefined, portable: false };
+    return { ...flow, plan: parameter, job };
+  }
+
+  /** The same for a DLF that has them where the flow does. */
+  #rereading(flow: Distributed, flist: Plan): Distributed {
+    return this.#reading(flow, flist, this.writer.properties.of(flow.plan).partitionings, flow.job.aligned);
+  }
+
+  /** The work of a map of a DLO, for the function of another job. */
+  #viaPara(flow: Distributed): Flow {
+    const { writer } = this;
+    const [{ flist, parameter }] = flow.job.inputs;
+    const own = writer.call("para", flist);
+    writer.properties.assume(own, writer.properties.of(parameter));
+    return { ...flow, plan: substitute(flow.plan, (part) => (part === parameter ? own : undefined)) };
   }
 
   #runsEverywhere({ everywhere }: Job): boolean {

@@ -1,15 +1,20 @@
 // SQL's expressions in the executable language, whose comparisons and connectives treat undefined differently.
 
-import { type Context, type DataType, dataToList, type NestedList } from "../../core/index.ts";
+import { checkExpression, PlanBuilder, resolveCall } from "../../core/host.ts";
+import { type Context, type FunctionPlan, isCall, type Plan, unwrap } from "../../core/index.ts";
 import {
+  type Call,
   type Column,
   type Comparison,
   type Constant,
   type Expression,
+  FALSE,
   type Form,
+  integer,
   isComparison,
   MIRRORED,
   storedType,
+  TRUE,
 } from "../logical/expressions.ts";
 
 const THREE_VALUED = { "=": "sqleq", "#": "sqlne", "<": "sqllt", "<=": "sqlle", ">": "sqlgt", ">=": "sqlge" };
@@ -17,61 +22,59 @@ const THREE_VALUED = { "=": "sqleq", "#": "sqlne", "<": "sqllt", "<=": "sqlle", 
 const STRICTLY_COMPARED = ["instant", "text"];
 /** Their own comparisons put undefined before all values. */
 const TOTALLY_COMPARED = ["int", "real", "string", "bool", "duration"];
-const LITERAL_TYPES = ["int", "real", "string", "text", "bool"];
 const COMPONENTS = new Map([
   ["year", "year_of"],
   ["month", "month_of"],
   ["day", "day_of"],
 ]);
 
-export const valueList = (type: string, value: unknown, { registry }: Context): NestedList =>
-  dataToList(registry.dataType(storedType(type)) as DataType, value);
-
-export function constantList({ type, value }: Constant, context: Context): NestedList {
-  const list = valueList(type, value, context);
-  return value !== undefined && LITERAL_TYPES.includes(type) ? list : [storedType(type), list];
-}
+export const constantPlan = ({ type, value }: Constant): Plan => ({ kind: "constant", type: storedType(type), value });
 
 /** A binary operator over many operands, in order and nested as little as possible. */
-export function balanced(operator: string, operands: readonly NestedList[]): NestedList {
+export function balanced(operator: string, operands: readonly Plan[], plans: PlanBuilder): Plan {
   if (operands.length === 1) return operands[0];
   const half = operands.length >> 1;
-  return [operator, balanced(operator, operands.slice(0, half)), balanced(operator, operands.slice(half))];
+  const halves = [operands.slice(0, half), operands.slice(half)];
+  return plans.call(operator, ...halves.map((each) => balanced(operator, each, plans)));
 }
 
 const isKnown = (expression: Expression): boolean => expression.kind === "constant" && expression.value !== undefined;
 
+function noColumn({ name }: Column): never {
+  throw new Error(`the column ${name} stands where there is no tuple`);
+}
+
 export class ExpressionWriter {
+  readonly #plans: PlanBuilder;
+
   constructor(
     private readonly context: Context,
-    private readonly columnList: (column: Column) => NestedList,
-  ) {}
+    private readonly columnPlan: (column: Column) => Plan = noColumn,
+  ) {
+    this.#plans = new PlanBuilder(context);
+  }
 
   /** With undefined for NULL. */
-  readonly value = (expression: Expression): NestedList => {
+  readonly value = (expression: Expression): Plan => {
     switch (expression.kind) {
       case "column":
-        return this.columnList(expression);
+        return this.columnPlan(expression);
       case "constant":
-        return constantList(expression, this.context);
+        return constantPlan(expression);
       case "object":
-        return expression.name;
+        return this.#plans.object(expression.name);
       case "form":
         return this.#form(expression);
-      case "call": {
-        const [moment, part] = expression.args;
-        const component =
-          expression.name === "sqlextract" && part.kind === "constant" && COMPONENTS.get(String(part.value));
-        return component ? [component, this.value(moment)] : [expression.name, ...expression.args.map(this.value)];
-      }
+      case "call":
+        return this.#call(expression);
     }
   };
 
   /** TRUE exactly where the predicate is. It need not tell FALSE from NULL, which the plain operators cannot. */
-  readonly condition = (predicate: Expression): NestedList => {
+  readonly condition = (predicate: Expression): Plan => {
     if (predicate.kind !== "form") return this.value(predicate);
     const { name, args } = predicate;
-    if (name === "and" || name === "or") return balanced(name, args.map(this.condition));
+    if (name === "and" || name === "or") return balanced(name, args.map(this.condition), this.#plans);
     if (name === "istrue") return this.condition(args[0]);
     if (!isComparison(predicate) || !TOTALLY_COMPARED.includes(args[0].type)) return this.value(predicate);
     const [a, b] = args;
@@ -79,52 +82,70 @@ export class ExpressionWriter {
     return plain ?? this.value(predicate);
   };
 
-  /** The engine can skip blocks by a plain comparison with a constant. Undefined passes only the three that look down. */
-  #against(comparison: Comparison, subject: Expression, limit: Expression): NestedList | undefined {
-    if (!isKnown(limit)) return undefined;
-    const plain = [comparison, this.value(subject), this.value(limit)];
-    if (comparison === "=" || comparison === ">" || comparison === ">=") return plain;
-    const isRange = subject.kind === "column" && comparison !== "#" && subject.type !== "string";
-    return isRange ? ["and", plain, ["isdefined", this.value(subject)]] : undefined;
+  /** The condition that all of them hold. */
+  all(predicates: readonly Expression[]): Plan {
+    return balanced("and", (predicates.length > 0 ? predicates : [TRUE]).map(this.condition), this.#plans);
   }
 
-  #form({ name, args }: Form): NestedList {
+  #of(operator: string, ...args: Expression[]): Plan {
+    return this.#plans.call(operator, ...args.map(this.value));
+  }
+
+  #call({ name, args }: Call): Plan {
+    const { context } = this;
+    const [moment, part] = args;
+    const component = name === "sqlextract" && part.kind === "constant" && COMPONENTS.get(String(part.value));
+    if (component) return this.#of(component, moment);
+    if (!unwrap(context.objects.typeOf(name), "map")) return resolveCall(name, args.map(this.value), context);
+    const callee = checkExpression(name, context) as FunctionPlan;
+    return { kind: "apply", type: callee.body.type, callee, args: args.map(this.value) };
+  }
+
+  /** The engine can skip blocks by a plain comparison with a constant. Undefined passes only the three that look down. */
+  #against(comparison: Comparison, subject: Expression, limit: Expression): Plan | undefined {
+    if (!isKnown(limit)) return undefined;
+    if (comparison === "=" || comparison === ">" || comparison === ">=") return this.#of(comparison, subject, limit);
+    if (subject.kind !== "column" || comparison === "#" || subject.type === "string") return undefined;
+    return this.#plans.call("and", this.#of(comparison, subject, limit), this.#of("isdefined", subject));
+  }
+
+  #form({ name, args }: Form): Plan {
+    const plans = this.#plans;
     const [first] = args;
     switch (name) {
       case "and":
       case "or":
-        return balanced(`sql${name}`, args.map(this.value));
+        return balanced(`sql${name}`, args.map(this.value), plans);
       case "not":
         return first.kind === "form" && first.name === "isnull"
-          ? ["isdefined", this.value(first.args[0])]
-          : ["not", this.value(first)];
+          ? this.#of("isdefined", first.args[0])
+          : this.#of("not", first);
       case "isnull":
-        return ["not", ["isdefined", this.value(first)]];
+        return plans.call("not", this.#of("isdefined", first));
       case "istrue":
         return this.#decided(first);
       case "same":
-        return ["=", ["compare", ...args.map(this.value)], 0];
+        return plans.call("=", this.#of("compare", ...args), constantPlan(integer(0)));
       case "coalesce":
       case "in":
-        return [`sql${name}`, ...args.map(this.value)];
+        return this.#of(`sql${name}`, ...args);
       case "case":
         return this.#case(args);
       default:
-        return [STRICTLY_COMPARED.includes(first.type) ? name : THREE_VALUED[name], ...args.map(this.value)];
+        return this.#of(STRICTLY_COMPARED.includes(first.type) ? name : THREE_VALUED[name], ...args);
     }
   }
 
   /** Never undefined. */
-  #decided(predicate: Expression): NestedList {
-    const list = this.condition(predicate);
-    const [operator] = Array.isArray(list) ? list : [];
-    return ["and", "or", "isdefined"].includes(operator) ? list : ["sqlcoalesce", list, false];
+  #decided(predicate: Expression): Plan {
+    const plan = this.condition(predicate);
+    return isCall(plan, "and", "or", "isdefined") ? plan : this.#plans.call("sqlcoalesce", plan, constantPlan(FALSE));
   }
 
-  #case(args: readonly Expression[]): NestedList {
-    let list = this.value(args[args.length - 1]);
+  #case(args: readonly Expression[]): Plan {
+    let plan = this.value(args[args.length - 1]);
     for (let i = args.length - 3; i >= 0; i -= 2)
-      list = ["ifthenelse", this.#decided(args[i]), this.value(args[i + 1]), list];
-    return list;
+      plan = this.#plans.call("ifthenelse", this.#decided(args[i]), this.value(args[i + 1]), plan);
+    return plan;
   }
 }

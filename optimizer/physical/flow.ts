@@ -1,14 +1,13 @@
-import type { NestedList } from "../../core/index.ts";
+import type { ParameterPlan } from "../../core/host.ts";
+import type { Plan } from "../../core/index.ts";
 import type { Column } from "../logical/expressions.ts";
 
-/** A stream of tuples in the making. */
+/** A stream of tuples in the making. Its order and partitioning follow from the plan; the writer tells them. */
 export interface Flow {
-  /** The expression; with a job, the body of its function. */
-  readonly list: NestedList;
+  /** With a job, the body of its function. */
+  readonly plan: Plan;
   /** Its attributes, in order. There is at least one. */
   readonly columns: readonly Column[];
-  /** It ascends in each of these, on each server. Whatever counts on that must say so to the writer. */
-  readonly ascending: readonly Column[];
   /** Missing on the master. */
   readonly job?: Job | undefined;
   readonly step: Step;
@@ -18,12 +17,10 @@ export interface Flow {
 export interface Job {
   /** One or two. With keys it is a reduce, else a map. */
   readonly inputs: readonly {
-    readonly flist: NestedList;
-    readonly parameter: string;
+    readonly flist: Plan;
+    readonly parameter: ParameterPlan;
     readonly key?: Column | undefined;
   }[];
-  /** The hash of each of these, modulo the number of servers, is the row's server. */
-  readonly partition: readonly Column[];
   /** Its flist is known to be laid out for these servers, which hadoopMap2 insists on. */
   readonly aligned: boolean;
   /** An input that all servers have, so that it runs on them all. */
@@ -40,19 +37,6 @@ export interface Step {
   readonly inputs: readonly Step[];
 }
 
-/** The flow after one more operator, which keeps its attributes and their order. */
-export const piped = (flow: Flow, operator: string, ...args: NestedList[]): Flow => ({
-  ...flow,
-  list: [operator, flow.list, ...args],
-});
-
-/** The pairs that an operator on two streams gives. */
-export const paired = (operator: string, first: Flow, second: Flow, ...args: NestedList[]): Flow => ({
-  ...piped(first, operator, second.list, ...args),
-  columns: [...first.columns, ...second.columns],
-  ascending: [],
-});
-
 export interface Joined {
   readonly flow: Flow;
   readonly algorithm: string;
@@ -67,9 +51,6 @@ export const described = (
   ...flow,
   step: { label, rows, inputs: inputs.map(({ step }) => step) },
 });
-
-export const partitionedBy = (flow: Flow, partition: readonly Column[]): Flow =>
-  flow.job ? { ...flow, job: { ...flow.job, partition } } : flow;
 
 const BYTES: Record<string, number | undefined> = {
   bool: 4,

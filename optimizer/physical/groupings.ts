@@ -1,22 +1,26 @@
-import type { NestedList } from "../../core/index.ts";
+import { type Type, tupleWithin } from "../../core/index.ts";
 import type { Column } from "../logical/expressions.ts";
 import { inTwoSteps } from "../logical/partial-aggregates.ts";
 import { type Aggregate, argumentsOfAggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
-import { bytesOf, described, type Flow, partitionedBy, piped } from "./flow.ts";
+import { bytesOf, described, type Flow } from "./flow.ts";
 import type { Planner } from "./planner.ts";
-import type { Writer } from "./writer.ts";
+import type { Operand, Writer } from "./writer.ts";
 
 /** Up to this many bytes, partial results are combined on the master rather than by another job. */
 const MAX_GATHERED_BYTES = 2 ** 18;
 /** Grouping before a shuffle pays if it leaves at most this part of the rows. */
 const WORTHWHILE_REDUCTION = 0.6;
 
-function functionFor(aggregate: Aggregate, { names }: Writer): NestedList {
-  const { column, operator, argument, distinct } = aggregate;
-  const group = names.parameter("g");
-  const attributes = argumentsOfAggregate(aggregate).map(names.of);
-  const rows = distinct ? ["krduph", ["feed", group], ...attributes] : ["feed", group];
-  return [names.of(column), ["fun", [group, "GROUP"], argument ? [operator, rows, ...attributes] : [operator, group]]];
+/** `Name: function of a group of the flow's tuples` */
+function functionFor(aggregate: Aggregate, flow: Flow, writer: Writer): Operand {
+  const { column, operator, distinct } = aggregate;
+  const args = argumentsOfAggregate(aggregate);
+  const fn = writer.plans.function([["rel", tupleWithin(flow.plan.type) as Type]], (group) => {
+    if (args.length === 0) return writer.call(operator, group);
+    const rows = writer.call("feed", group);
+    return writer.call(operator, distinct ? writer.call("krduph", rows, ...args) : rows, ...args);
+  });
+  return [column, fn];
 }
 
 interface Task {
@@ -28,19 +32,13 @@ interface Task {
 
 /** Of the rows that are in one place. */
 function group(flow: Flow, { keys, aggregates, rows, stage = "" }: Task, writer: Writer): Flow {
-  const names = keys.map(writer.names.of);
-  const functions = aggregates.map((aggregate) => functionFor(aggregate, writer));
-  const columns = [...keys, ...aggregates.map(({ column }) => column)];
-  const result = (grouped: Flow, label: string, ascending: readonly Column[] = []) => {
-    const partition = flow.job?.partition.filter((column) => keys.includes(column)) ?? [];
-    return described(partitionedBy({ ...grouped, columns, ascending }, partition), stage + label, rows);
-  };
-  if (keys.length === 0) return result(piped(flow, "summarize", functions), "aggregate");
-  if (aggregates.length === 0) return result(piped(piped(flow, "project", names), "rduph"), "distinct");
-  if (keys.length === 1 && flow.ascending.includes(keys[0])) {
-    return result(piped(writer.relyingOnOrder(flow, keys[0]), "groupby", names, functions), "ordered grouping", keys);
-  }
-  return result(piped(flow, "hashgroupby", names, functions), "hash grouping");
+  const functions = aggregates.map((aggregate) => functionFor(aggregate, flow, writer));
+  const result = (grouped: Flow, label: string) => described(grouped, stage + label, rows);
+  if (keys.length === 0) return result(writer.piped(flow, "summarize", functions), "aggregate");
+  if (aggregates.length === 0) return result(writer.piped(writer.piped(flow, "project", keys), "rduph"), "distinct");
+  if (keys.length === 1 && writer.ascending(flow).includes(keys[0]))
+    return result(writer.piped(flow, "groupby", keys, functions), "ordered grouping");
+  return result(writer.piped(flow, "hashgroupby", keys, functions), "hash grouping");
 }
 
 export function planGrouping(relation: Grouping, input: Flow, planner: Planner): Flow {

@@ -1,9 +1,9 @@
-import type { NestedList } from "../../core/index.ts";
+import { resolveCall } from "../../core/host.ts";
+import { attributeNamesOf, type Type, tupleWithin } from "../../core/index.ts";
 import { hashJoinCost, nestedLoopCost } from "../costs/costs.ts";
 import { asFilteredScan, type IndexLookup, indexLookup } from "../costs/index-choice.ts";
-import type { Column } from "../logical/expressions.ts";
 import type { Join, Relation, Scan } from "../logical/relations.ts";
-import { described, type Flow, piped } from "./flow.ts";
+import { described, type Flow } from "./flow.ts";
 import { conditionOf } from "./joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
@@ -23,7 +23,7 @@ export function planIndexJoin(
   const best = indexLookup(
     inner,
     relation.predicates,
-    { rows: outer.step.rows, ascending: outer.ascending },
+    { rows: outer.step.rows, ascending: writer.ascending(outer) },
     lookup,
     context,
   );
@@ -52,11 +52,11 @@ export function planIndexJoin(
 }
 
 function searchPerRow(outer: Flow, scan: Scan, { search }: IndexLookup, { writer }: Planner): Flow {
-  const columns = columnsToRead(scan);
-  const partners = writer.function(["TUPLE"], [outer], (write) =>
-    picked(writer, ["gettuples", idsOf(search, write), scan.source.name], scan, columns),
-  );
-  return { ...piped(outer, "loopjoin", partners), columns: [...outer.columns, ...columns] };
+  const partners = writer.function([outer], (write) => {
+    const tuples = writer.call("gettuples", idsOf(search, write, writer), writer.plans.object(scan.source.name));
+    return picked(writer, tuples, columnsToRead(scan));
+  });
+  return writer.piped(outer, "loopjoin", partners);
 }
 
 /** These operators append all attributes of the relation, so the outer ones may have to make way. */
@@ -66,24 +66,22 @@ function searchByOperator(
   { search, method }: IndexLookup,
   { writer }: Planner,
 ): Flow {
+  const { plans, names, context } = writer;
   const { name: index, access } = search.index;
   const [outer, [key]] = writer.withColumns(given, search.keys[0]);
-  const suffix =
-    outer.columns.some((column) => source.schema.find(writer.names.of(column))) && writer.names.parameter("o");
-  const nameOf = (column: Column) => writer.names.of(column) + (suffix ? `_${suffix}` : "");
-  const stream = suffix ? ["rename", outer.list, suffix] : outer.list;
-  const tuple = writer.names.parameter("t");
-  const joined: NestedList =
+  let stream = outer.plan;
+  while (attributeNamesOf(stream).some((name) => source.schema.find(name))) stream = writer.call("rename", stream, "o");
+  const own = attributeNamesOf(stream);
+  const keyName = own[outer.columns.indexOf(key)];
+  const [operator, sought] =
     method === "merge"
-      ? [access.orderedJoin as string, stream, index, source.name, nameOf(key)]
-      : [access.join as string, stream, index, source.name, ["fun", [tuple, "TUPLE"], ["attr", tuple, nameOf(key)]]];
-  const own = outer.columns.map(nameOf);
-  const all = [...outer.columns, ...columns];
-  const list = writer.reshaped(
-    joined,
-    [...own, ...source.schema.names],
-    [...own, ...columns.map(({ name }) => name)],
-    all.map(writer.names.of),
+      ? [access.orderedJoin, plans.identifier(keyName)]
+      : [access.join, plans.function([tupleWithin(stream.type) as Type], (tuple) => plans.attribute(tuple, keyName))];
+  const joined = resolveCall(
+    operator as string,
+    [stream, plans.object(index), plans.object(source.name), sought],
+    context,
   );
-  return { ...outer, list, columns: all, ascending: [] };
+  const all = [...outer.columns, ...columns].map(names.of);
+  return writer.continued(outer, writer.reshaped(joined, [...own, ...columns.map(({ name }) => name)], all));
 }

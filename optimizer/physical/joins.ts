@@ -1,7 +1,9 @@
 // The join algorithms, for two inputs that are in the same place.
 
+import { resolveCall } from "../../core/host.ts";
+import { streamType } from "../../core/index.ts";
 import { boxJoinCost, nestedLoopCost } from "../costs/costs.ts";
-import { isServed, typeChecks } from "../costs/index-choice.ts";
+import { ifAccepted, isServed } from "../costs/index-choice.ts";
 import {
   coalesce,
   constant,
@@ -14,11 +16,12 @@ import {
   usesOnly,
 } from "../logical/expressions.ts";
 import { asKeyPair, type KeyPair } from "../logical/predicates.ts";
-import { type Join, type JoinType, outputsOf, showsRight } from "../logical/relations.ts";
-import { bytesOf, described, type Flow, type Joined, paired } from "./flow.ts";
+import { type Join, type JoinType, outputsOf } from "../logical/relations.ts";
+import { bytesOf, described, type Flow, type Joined } from "./flow.ts";
 import { mergeJoin } from "./merge-joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
+import type { Operand } from "./writer.ts";
 
 /** A join's predicates, with the equalities that can be hashed set apart. */
 export interface Condition {
@@ -84,7 +87,7 @@ export interface JoinInputs {
   readonly strategy?: string;
 }
 
-/** The result has the first input's job, and says nothing new of its partition. */
+/** The result has the job of the first input that has one. */
 export function joinInPlace(relation: Join, inputs: JoinInputs, planner: Planner): Flow {
   const { flow, algorithm } =
     mergeJoin(relation, inputs, planner) ??
@@ -115,15 +118,14 @@ function hashJoin(relation: Join, inputs: JoinInputs, { writer, estimator }: Pla
   const weight = (flow: Flow) => bytesOf(flow) / 4 + 20 * flow.step.rows;
   const buildsLeft = exchanged !== undefined && (inputs.build ? inputs.build === "left" : weight(left) < weight(right));
   const [first, second] = buildsLeft ? [right, left] : [left, right];
-  const names = (buildsLeft ? [rightKeys, leftKeys] : [leftKeys, rightKeys]).map((columns) =>
-    columns.map(writer.names.of),
+  const lists = buildsLeft ? [rightKeys, leftKeys] : [leftKeys, rightKeys];
+  const predicate = writer.predicate(
+    [first, second],
+    inBestOrder(residual, estimator.lookup(relation.left, relation.right)),
   );
-  const ordered = inBestOrder(residual, estimator.lookup(relation.left, relation.right));
-  const predicate = writer.predicate(["TUPLE", "TUPLE2"], [first, second], ordered);
   const operator = sought ? "injoin" : buildsLeft ? exchanged : plain;
-  const flow = paired(operator, first, second, ...names, predicate, ...(mark ? [writer.names.of(mark)] : []));
   return {
-    flow: showsRight(type) ? flow : { ...flow, columns: mark ? [...left.columns, mark] : left.columns },
+    flow: writer.piped(first, operator, second, ...lists, predicate, ...(mark ? [mark] : [])),
     algorithm: keys.length > 0 ? "hash" : "nested-loop",
   };
 }
@@ -143,7 +145,8 @@ function streamJoin(
     return undefined;
   const isFrom = (flow: Flow) => (side: Expression) =>
     usesAny(side, new Set(flow.columns)) && usesOnly(side, new Set(flow.columns));
-  const streamOf = (name: string, { type }: Expression) => ["stream", ["tuple", [[name, storedType(type)]]]];
+  const streamOf = (name: string, { type }: Expression) =>
+    writer.plans.parameter(name, streamType(["tuple", [[name, storedType(type)]]]));
   for (const predicate of condition.residual) {
     if (predicate.kind !== "call" || predicate.args.length !== 2 || isVolatile(predicate)) continue;
     const [x, y] = [left, right].map((flow) => predicate.args.find(isFrom(flow)));
@@ -153,10 +156,11 @@ function streamJoin(
       .find(
         ({ streamJoin, searches }) => streamJoin && searches.some((each) => isServed(each, predicate.name, predicate)),
       )?.streamJoin;
-    const types = [streamOf("First_", x), streamOf("Second_", y)];
-    if (!operator || !typeChecks(types, (s, t) => [operator, s, t, "First_", "Second_"], context)) continue;
+    if (!operator) continue;
+    const pairs = (...operands: Operand[]) => resolveCall(operator, operands.map(writer.operand), context);
+    if (!ifAccepted(() => pairs(streamOf("First", x), streamOf("Second", y), "First", "Second"))) continue;
     const [[first, [p]], [second, [q]]] = [writer.withColumns(left, [x]), writer.withColumns(right, [y])];
-    const candidates = paired(operator, first, second, writer.names.of(p), writer.names.of(q));
+    const candidates = writer.continued(first, pairs(first, second, p, q));
     return { flow: writer.filter(candidates, condition.residual), algorithm: "temporary index" };
   }
   return undefined;

@@ -2,7 +2,7 @@ import { hashJoinCost, mergeJoinCost, sortCost } from "../costs/costs.ts";
 import { type Column, newColumn, test } from "../logical/expressions.ts";
 import { type Join, join } from "../logical/relations.ts";
 import { whyUnique } from "../logical/uniqueness.ts";
-import { type Flow, type Joined, paired, piped } from "./flow.ts";
+import type { Flow, Joined } from "./flow.ts";
 import type { JoinInputs } from "./joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
@@ -18,7 +18,7 @@ export function mergeJoin(
   const [a, b] = [left.step.rows, right.step.rows];
   const options = condition.keys.flatMap((pair) => {
     const keys = [pair.left, pair.right].filter((side) => side.kind === "column");
-    const unsorted = [left, right].filter(({ ascending }, i) => !ascending.includes(keys[i]));
+    const unsorted = [left, right].filter((flow, i) => !writer.ascending(flow).includes(keys[i]));
     if (pair.nullSafe || keys.length < 2 || unsorted.length > 1) return [];
     const matches = estimator.rows(join("inner", relation.left, relation.right, [test("=", ...keys)]));
     return [{ pair, keys, cost: mergeJoinCost(a, b, matches) + sortCost(unsorted[0]?.step.rows ?? 0) }];
@@ -28,26 +28,21 @@ export function mergeJoin(
 
   const { keys } = best;
   const inOrder = (flow: Flow, key: Column): Flow =>
-    flow.ascending.includes(key) ? writer.relyingOnOrder(flow, key) : piped(flow, "sortby", [writer.names.of(key)]);
+    writer.ascending(flow).includes(key) ? flow : writer.piped(flow, "sortby", [key]);
   const [first, second] = [inOrder(left, keys[0]), inOrder(right, keys[1])];
   const otherKeys = condition.keys
     .filter((pair) => pair !== best.pair)
     .map((pair) => test(pair.nullSafe ? "same" : "=", pair.left, pair.right));
   const residual = inBestOrder([...otherKeys, ...condition.residual], estimator.lookup(relation.left, relation.right));
-  const merged = (outer: Flow) =>
-    writer.filter(paired("mergejoin", outer, second, ...keys.map(writer.names.of)), residual);
-  if (relation.type === "inner") return { flow: { ...merged(first), ascending: keys }, algorithm: "merge" };
+  const merged = (outer: Flow) => writer.filter(writer.piped(outer, "mergejoin", second, ...keys), residual);
+  if (relation.type === "inner") return { flow: merged(first), algorithm: "merge" };
 
-  const leftOnly = (flow: Flow): Joined => ({
-    flow: { ...writer.project(flow, new Set(left.columns)), ascending: [keys[0]] },
-    algorithm: "merge",
-  });
+  const leftOnly = (flow: Flow): Joined => ({ flow: writer.project(flow, new Set(left.columns)), algorithm: "merge" });
   const unique = whyUnique(relation.right, new Set([keys[1]]));
   writer.assumptions.push(...(unique ?? []));
   if (unique) return leftOnly(merged(first));
 
   // The partners of a left row follow each other, so all but the first go as duplicates of its number.
   const number = newColumn("RowNumber", "int");
-  const numbered = { ...piped(first, "addcounter", writer.names.of(number), 1), columns: [...first.columns, number] };
-  return leftOnly(piped(merged(numbered), "krdup", [writer.names.of(number)]));
+  return leftOnly(writer.piped(merged(writer.piped(first, "addcounter", number, 1)), "krdup", [number]));
 }

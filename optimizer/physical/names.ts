@@ -5,38 +5,36 @@ import type { Column } from "../logical/expressions.ts";
 const MAX_STEM = 40;
 const MAX_NAME = 48;
 
-/** Gives out names that are legal, differ from each other, and are not hidden by an object of the database. */
+/** Gives out attribute names that are legal and differ from each other. */
 export class Names {
   readonly #taken = new Set<string>();
   readonly #next = new Map<string, number>();
   readonly #ofColumns = new Map<Column, string>();
+  readonly #columns = new Map<string, Column>();
 
   constructor(private readonly context: Context) {}
 
   readonly of = (column: Column): string => {
     const name = this.#ofColumns.get(column) ?? this.attribute(column.name);
     this.#ofColumns.set(column, name);
+    this.#columns.set(name, column);
     return name;
+  };
+
+  /** The column that was given this name. */
+  readonly column = (name: string): Column => {
+    const column = this.#columns.get(name);
+    if (!column) throw new Error(`the attribute ${name} belongs to no column`);
+    return column;
   };
 
   /** The wanted name with a capital first, and `_` for what an attribute's name cannot hold. */
   attribute(wanted: string): string {
     const plain = wanted.normalize("NFD").replace(/\p{M}/gu, "").replace(/\W+/g, "_");
-    return this.#unique(/^[a-z]/i.test(plain) ? plain[0].toUpperCase() + plain.slice(1) : `C${plain}`);
-  }
-
-  parameter(stem: string): string {
-    return this.#unique(stem);
-  }
-
-  isHidden(name: string): boolean {
-    return this.context.objects.typeOf(name) !== undefined;
-  }
-
-  #unique(wanted: string): string {
-    const stem = wanted.slice(0, MAX_STEM);
-    let name = wanted.slice(0, MAX_NAME);
-    while (this.#taken.has(name) || this.isHidden(name) || this.context.registry.isReserved(name)) {
+    const legal = /^[a-z]/i.test(plain) ? plain[0].toUpperCase() + plain.slice(1) : `C${plain}`;
+    const stem = legal.slice(0, MAX_STEM);
+    let name = legal.slice(0, MAX_NAME);
+    while (this.#taken.has(name) || this.context.registry.isReserved(name)) {
       const number = this.#next.get(stem) ?? 2;
       this.#next.set(stem, number + 1);
       name = `${stem}_${number}`;

@@ -2,11 +2,11 @@
 
 import { JOB, TRANSFER_BYTE } from "../costs/costs.ts";
 import { estimateOf } from "../costs/selectivity.ts";
-import type { Column, Expression } from "../logical/expressions.ts";
+import { type Column, newColumn } from "../logical/expressions.ts";
 import type { KeyPair } from "../logical/predicates.ts";
 import { type Join, join } from "../logical/relations.ts";
 import { type Distributed, isDistributed } from "./exchange.ts";
-import { bytesOf, described, type Flow, partitionedBy, piped } from "./flow.ts";
+import { bytesOf, described, type Flow } from "./flow.ts";
 import { type JoinInputs, joinInPlace } from "./joins.ts";
 import type { Planner } from "./planner.ts";
 
@@ -73,8 +73,7 @@ class ParallelJoin {
         const [strategy, label] = isSmall ? ["broadcast", "broadcast"] : ["partition-by-partition", "all partitions"];
         const sides = { ...inputs, [side]: planner.exchange.everywhere(copied, label), strategy };
         const held = isSmall ? {} : { build: OTHER[side] };
-        const partition = this.#withEqualColumns(staying.job?.partition ?? []);
-        return partitionedBy(joinInPlace(relation, { ...sides, ...held }, planner), partition);
+        return joinInPlace(relation, { ...sides, ...held }, planner);
       },
     };
   }
@@ -84,7 +83,7 @@ class ParallelJoin {
     const { relation, inputs, planner } = this;
     const { exchange, estimator, writer } = planner;
     const moving = (["left", "right"] as const).filter(
-      (side) => !inputs[side].job?.partition.includes(pair[side] as Column),
+      (side) => !writer.partition(inputs[side]).includes(pair[side] as Column),
     );
     const { domain } = estimateOf(pair.left, estimator.lookup(relation.left));
     const skew = domain < FEW_VALUES_PER_SERVER * exchange.servers ? exchange.servers : 1;
@@ -142,24 +141,20 @@ class ParallelJoin {
   #bySemijoin(large: Flow, key: Column, small: Flow, smallKey: Column): Flow {
     const { exchange, writer } = this.planner;
     const all = exchange.everywhere(small);
-    const always = writer.predicate(["TUPLE", "TUPLE2"], [], []);
-    return piped(large, "semijoin", all.list, [writer.names.of(key)], [writer.names.of(smallKey)], always);
+    return writer.piped(large, "semijoin", all, [key], [smallKey], writer.always(large.plan, all.plan));
   }
 
   #byBloomFilter(large: Flow, key: Column, small: Flow, smallKey: Column): Flow {
     const { exchange, writer } = this.planner;
-    const attribute = writer.names.attribute("Bloom");
-    const own = piped(small, "createbloom", writer.names.of(smallKey), Math.ceil(small.step.rows));
-    const perServer = piped(piped(own, "feed"), "namedtransformstream", attribute);
-    const bloom = writer.bind(
-      "keys",
-      small.job ? ["unitebloom", exchange.gathered(perServer).list, attribute] : own.list,
-    );
-    return piped(
-      large,
-      "filter",
-      writer.function(["STREAMELEM"], [large], (write) => ["maycontain", bloom, write.value(key)]),
-    );
+    const own = writer.call("createbloom", small, smallKey, Math.ceil(small.step.rows));
+    const united = () => {
+      const column = newColumn("Bloom", own.type as string);
+      const perServer = writer.continued(small, writer.call("namedtransformstream", writer.call("feed", own), column));
+      return writer.call("unitebloom", exchange.gathered(perServer), column);
+    };
+    const bloom = writer.bind("keys", small.job ? united() : own);
+    const test = writer.function([large], (write) => writer.call("maycontain", bloom, write.value(key)));
+    return writer.piped(large, "filter", test);
   }
 
   #inOneJob(a: Distributed, b: Distributed, strategy: string, condition = this.inputs.condition): Flow {
@@ -170,19 +165,6 @@ class ParallelJoin {
       b,
       type === "full" ? "neither" : type === "inner" || type === "semi" ? "both" : "first",
     );
-    // A row padded with NULLs is not where NULL belongs.
-    const partition = type === "full" ? [] : [...left.job.partition, ...(type === "inner" ? right.job.partition : [])];
-    return partitionedBy(
-      joinInPlace(relation, { left, right, condition, strategy }, planner),
-      this.#withEqualColumns(partition),
-    );
-  }
-
-  #withEqualColumns(partition: readonly Column[]): Column[] {
-    const pairs = this.relation.type === "inner" ? this.inputs.condition.keys : [];
-    const partners = pairs.flatMap(({ left, right }): Expression[] =>
-      partition.some((column) => column === left || column === right) ? [left, right] : [],
-    );
-    return [...new Set([...partition, ...partners.filter((side) => side.kind === "column")])];
+    return joinInPlace(relation, { left, right, condition, strategy }, planner);
   }
 }

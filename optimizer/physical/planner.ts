@@ -1,6 +1,6 @@
 import { dataServers } from "../../algebras/hadoop/index.ts";
 import { plannerSettings } from "../../algebras/sql/index.ts";
-import type { Context, NestedList } from "../../core/index.ts";
+import type { Context, Plan } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { type Column, copyColumn, integer, newColumn } from "../logical/expressions.ts";
 import {
@@ -18,7 +18,7 @@ import { neededBelow } from "../rules/push-projections.ts";
 import type { Planning } from "../rules/rule.ts";
 import { type Distributed, Exchange, isDistributed } from "./exchange.ts";
 import { balanced } from "./expressions.ts";
-import { described, type Flow, partitionedBy, piped, type Step } from "./flow.ts";
+import { described, type Flow, type Step } from "./flow.ts";
 import { planGrouping } from "./groupings.ts";
 import { planIndexJoin } from "./index-joins.ts";
 import { conditionOf, joinInPlace } from "./joins.ts";
@@ -30,8 +30,8 @@ import { planIndexScan, planScan, planValues } from "./scans.ts";
 import { Writer } from "./writer.ts";
 
 export interface PhysicalPlan {
-  /** An expression that gives the result as a relation. */
-  readonly list: NestedList;
+  /** Gives the result as a relation. */
+  readonly plan: Plan;
   /** Those of the shared tables, and then the query's. */
   readonly steps: readonly Step[];
 }
@@ -64,14 +64,9 @@ export class Planner {
     const all = this.#flow(relation, new Set(columns));
     const result = all.job ? exchange.gathered(writer.project(all, new Set(columns))) : all;
     const headings = new Names(this.context);
-    const [present, from] = [result.columns, columns].map((each) => each.map(writer.names.of));
-    const stream = writer.reshaped(
-      result.list,
-      present,
-      from,
-      fields.map(({ name }) => headings.attribute(name)),
-    );
-    return { list: writer.finish(stream), steps: [...steps, result.step] };
+    const to = fields.map(({ name }) => headings.attribute(name));
+    const stream = writer.reshaped(result.plan, columns.map(writer.names.of), to);
+    return { plan: writer.finish(stream), steps: [...steps, result.step] };
   }
 
   #only(relation: Relation, needed: ReadonlySet<Column>): Flow {
@@ -153,35 +148,23 @@ export class Planner {
         this.#flow(branch.relation, new Set(branch.columns)),
         isBare ? [integer(0)] : branch.columns,
       );
-      return { ...writer.renamed(flow, from, columns), ascending: [] };
+      return writer.renamed(flow, from, columns);
     });
     const concat = (a: Distributed, b: Distributed): Distributed => {
       const [first, second] = exchange.together(a, b, "neither");
-      const partition = a.job.partition.filter((column) => b.job.partition.includes(column));
-      return partitionedBy(piped(first, "concat", second.list), partition) as Distributed;
+      return writer.piped(first, "concat", second);
     };
     const rows = this.estimator.rows(relation);
     if (flows.every((flow): flow is Distributed => isDistributed(flow) && flow.job.aligned))
       return described(flows.reduce(concat), "union", rows, flows);
     const parts = flows.map((flow) => exchange.gathered(flow));
-    return described(
-      {
-        ...parts[0],
-        list: balanced(
-          "concat",
-          parts.map(({ list }) => list),
-        ),
-      },
-      "union",
-      rows,
-      parts,
-    );
+    const plan = balanced("concat", parts.map(writer.operand), writer.plans);
+    return described({ ...parts[0], plan }, "union", rows, parts);
   }
 
   #repeat({ times }: Repeat, input: Flow): Flow {
-    const copy = newColumn("Copy", "int");
-    const copies = this.writer.function(["TUPLE"], [input], (write) => ["intstream", 1, write.value(times)]);
-    const flow = piped(input, "extendstream", [[this.writer.names.of(copy), copies]]);
-    return described({ ...flow, columns: [...input.columns, copy] }, "repeat");
+    const { writer } = this;
+    const copies = writer.function([input], (write) => writer.call("intstream", 1, write.value(times)));
+    return described(writer.piped(input, "extendstream", [[newColumn("Copy", "int"), copies]]), "repeat");
   }
 }

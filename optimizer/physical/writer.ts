@@ -1,70 +1,117 @@
-import { type Context, type NestedList, StringAtom } from "../../core/index.ts";
+import { string } from "../../algebras/standard/index.ts";
+import { orderBy, type ParameterPlan, PlanBuilder } from "../../core/host.ts";
+import {
+  attributeNamesOf,
+  type CallPlan,
+  type Context,
+  declaredBy,
+  type FunctionPlan,
+  type Plan,
+  PlanProperties,
+  type Type,
+  tupleWithin,
+} from "../../core/index.ts";
 import type { Assumption } from "../catalog.ts";
 import { type Column, type Expression, newColumn } from "../logical/expressions.ts";
-import { balanced, ExpressionWriter } from "./expressions.ts";
-import { type Flow, partitionedBy, piped } from "./flow.ts";
+import { ExpressionWriter } from "./expressions.ts";
+import type { Flow } from "./flow.ts";
 import { Names } from "./names.ts";
 
-/** Writes the operators that work on one tuple at a time, and keeps the names of a plan apart. */
+/** An operator's argument. A column stands for its attribute's name, a string for a bare name, and an array for a list. */
+export type Operand = Plan | Flow | Column | string | number | boolean | readonly Operand[];
+
+const tupleOf = ({ type }: Plan): Type => tupleWithin(type) as Type;
+
+/** Builds the typed plan of one query, and knows what holds of its parts. */
 export class Writer {
   readonly names: Names;
-  readonly #bindings: (readonly [parameter: string, value: NestedList])[] = [];
-
-  /** For a column that ascends because a stored one does. */
-  readonly storedOrders = new Map<Column, Assumption>();
+  readonly plans: PlanBuilder;
+  /** An order that a stored attribute gives has the assumption for its basis. */
+  readonly properties: PlanProperties<Assumption>;
+  readonly #bindings: (readonly [parameter: ParameterPlan, value: Plan])[] = [];
 
   constructor(
     readonly context: Context,
     readonly assumptions: Assumption[],
   ) {
     this.names = new Names(context);
+    this.plans = new PlanBuilder(context);
+    this.properties = new PlanProperties(context);
+  }
+
+  readonly operand = (operand: Operand): Plan => {
+    const { plans } = this;
+    if (typeof operand === "string") return plans.identifier(operand);
+    if (typeof operand !== "object")
+      return { kind: "constant", type: typeof operand === "number" ? "int" : "bool", value: operand };
+    if ("plan" in operand) return operand.plan;
+    if (!("kind" in operand)) return plans.list(operand.map(this.operand));
+    return operand.kind === "column" ? plans.identifier(this.names.of(operand)) : operand;
+  };
+
+  /** If the operator needs an order that rests on stored data, the plan will check that. */
+  call(operator: string, ...operands: Operand[]): CallPlan {
+    const call = this.plans.call(operator, ...operands.map(this.operand));
+    for (const [input, keys] of declaredBy(call, this.context).needs?.order.entries() ?? []) {
+      const basis = keys.length > 0 && orderBy(this.properties.of(call.args[input]), keys)?.basis;
+      if (basis) this.assumptions.push(basis);
+    }
+    return call;
+  }
+
+  /** The flow with another plan, all of whose attributes are named after columns. */
+  continued<F extends Flow>(flow: F, plan: Plan): F {
+    return { ...flow, plan, columns: attributeNamesOf(plan).map(this.names.column) };
+  }
+
+  /** The flow after one more operator. */
+  piped<F extends Flow>(flow: F, operator: string, ...operands: Operand[]): F {
+    return this.continued(flow, this.call(operator, flow, ...operands));
+  }
+
+  /** The columns in each of which the flow ascends; in a job, on each server. */
+  ascending({ plan }: Flow): Column[] {
+    const { orders } = this.properties.of(plan);
+    return orders.flatMap(({ keys: [first] }) => (first.descending ? [] : this.names.column(first.attribute)));
+  }
+
+  /** The columns each of whose hash, modulo the number of servers, is the row's server. */
+  partition({ plan, job }: Flow): Column[] {
+    return job ? this.properties.of(plan).partitionings.map(({ attributes }) => this.names.column(attributes[0])) : [];
   }
 
   /** A function of one tuple from each flow. */
-  function(
-    types: readonly string[],
-    flows: readonly Flow[],
-    body: (write: ExpressionWriter) => NestedList,
-  ): NestedList {
-    const parameters = types.map(() => this.names.parameter("t"));
-    const attribute = (column: Column): NestedList => {
+  function(flows: readonly Flow[], body: (write: ExpressionWriter) => Plan): FunctionPlan {
+    const { plans } = this;
+    const tuples = flows.map(({ plan }) => plans.parameter("t", tupleOf(plan)));
+    const attribute = (column: Column): Plan => {
       const side = flows.findIndex(({ columns }) => columns.includes(column));
       if (side < 0) throw new Error(`the column ${column.name} is not among the inputs`);
-      return ["attr", parameters[side], this.names.of(column)];
+      return plans.attribute(tuples[side], this.names.of(column));
     };
-    return [
-      "fun",
-      ...parameters.map((name, i) => [name, types[i]]),
-      body(new ExpressionWriter(this.context, attribute)),
-    ];
+    return plans.functionOf(tuples, body(new ExpressionWriter(this.context, attribute)));
   }
 
-  predicate(types: readonly string[], flows: readonly Flow[], predicates: readonly Expression[]): NestedList {
-    return this.function(types, flows, (write) =>
-      predicates.length > 0 ? balanced("and", predicates.map(write.condition)) : true,
-    );
+  predicate(flows: readonly Flow[], predicates: readonly Expression[]): FunctionPlan {
+    return this.function(flows, (write) => write.all(predicates));
+  }
+
+  /** The predicate of a join on nothing but keys. */
+  always(...inputs: Plan[]): FunctionPlan {
+    return this.plans.function(inputs.map(tupleOf), () => this.operand(true));
   }
 
   filter(flow: Flow, predicates: readonly Expression[]): Flow {
-    return predicates.length === 0 ? flow : piped(flow, "filter", this.predicate(["STREAMELEM"], [flow], predicates));
+    return predicates.length === 0 ? flow : this.piped(flow, "filter", this.predicate([flow], predicates));
   }
 
   extend(flow: Flow, definitions: ReadonlyMap<Column, Expression>): Flow {
     if (definitions.size === 0) return flow;
     const functions = [...definitions].map(([column, value]) => [
-      this.names.of(column),
-      this.function(["TUPLE"], [flow], (write) => write.value(value)),
+      column,
+      this.function([flow], (write) => write.value(value)),
     ]);
-    const withAliases = (columns: readonly Column[]) => [
-      ...columns,
-      ...[...definitions].flatMap(([alias, value]) => (columns.includes(value as Column) ? [alias] : [])),
-    ];
-    for (const [alias, value] of definitions) this.#inherit(alias, value);
-    const extended = { ...piped(flow, "extend", functions), columns: [...flow.columns, ...definitions.keys()] };
-    return partitionedBy(
-      { ...extended, ascending: withAliases(flow.ascending) },
-      withAliases(flow.job?.partition ?? []),
-    );
+    return this.piped(flow, "extend", functions);
   }
 
   /** The flow with each of the expressions as a column. */
@@ -79,70 +126,52 @@ export class Writer {
   project(flow: Flow, needed: ReadonlySet<Column>): Flow {
     const wanted = flow.columns.filter((column) => needed.has(column));
     const columns = wanted.length > 0 ? wanted : [flow.columns.find(({ type }) => type === "int") ?? flow.columns[0]];
-    return columns.length === flow.columns.length
-      ? flow
-      : { ...piped(flow, "project", columns.map(this.names.of)), columns };
+    return columns.length === flow.columns.length ? flow : this.piped(flow, "project", columns);
   }
 
-  /** A stream with exactly the attributes `to`, in order, made from those of `list` that are named in `from`. */
-  reshaped(list: NestedList, present: readonly string[], from: readonly string[], to: readonly string[]): NestedList {
-    if (from.some((name) => this.names.isHidden(name))) {
-      const suffix = this.names.parameter("x");
-      const suffixed = (names: readonly string[]) => names.map((name) => `${name}_${suffix}`);
-      return this.reshaped(["rename", list, suffix], suffixed(present), suffixed(from), to);
-    }
+  /** A stream with exactly the attributes `to`, in order, made from those that are named in `from`. */
+  reshaped(stream: Plan, from: readonly string[], to: readonly string[]): Plan {
+    const { plans } = this;
     if (new Set(from).size < from.length) {
-      const tuple = this.names.parameter("t");
-      return [
+      const copyOf = (name: string) => plans.function([tupleOf(stream)], (tuple) => plans.attribute(tuple, name));
+      return this.call(
         "projectextend",
-        list,
+        stream,
         [],
-        to.map((name, i) => [name, ["fun", [tuple, "TUPLE"], ["attr", tuple, from[i]]]]),
-      ];
+        to.map((name, i) => [name, copyOf(from[i])]),
+      );
     }
-    const projected = from.join() === present.join() ? list : ["project", list, from];
-    const renamings = to.flatMap((name, i) => (name === from[i] ? [] : [[name, ["fun", from[i]]]]));
-    return renamings.length === 0 ? projected : ["renameAttr", projected, renamings];
+    const projected = from.join() === attributeNamesOf(stream).join() ? stream : this.call("project", stream, from);
+    const renamings = to.flatMap((name, i) =>
+      name === from[i] ? [] : [[name, plans.functionOf([], plans.identifier(from[i]))]],
+    );
+    return renamings.length === 0 ? projected : this.call("renameAttr", projected, renamings);
   }
 
   /** The flow with the columns `to` in place of its columns `from`. */
   renamed(flow: Flow, from: readonly Column[], to: readonly Column[]): Flow {
-    const [present, sources, targets] = [flow.columns, from, to].map((columns) => columns.map(this.names.of));
-    const carried = (columns: readonly Column[]) => to.filter((_, i) => columns.includes(from[i]));
-    for (const [i, column] of to.entries()) this.#inherit(column, from[i]);
-    const result = { ...flow, list: this.reshaped(flow.list, present, sources, targets), columns: to };
-    return partitionedBy({ ...result, ascending: carried(flow.ascending) }, carried(flow.job?.partition ?? []));
+    return this.continued(flow, this.reshaped(flow.plan, from.map(this.names.of), to.map(this.names.of)));
   }
 
-  relyingOnOrder(flow: Flow, column: Column): Flow {
-    const assumption = this.storedOrders.get(column);
-    if (assumption) this.assumptions.push(assumption);
-    return flow;
-  }
-
-  #inherit(alias: Column, value: Expression): void {
-    const assumption = value.kind === "column" && this.storedOrders.get(value);
-    if (assumption) this.storedOrders.set(alias, assumption);
-  }
-
-  /** A name for a value that is computed once, before all that is written after it. */
-  bind(stem: string, value: NestedList): string {
-    const parameter = this.names.parameter(stem);
+  /** Stands for a value that is computed once, before all that is written after it. */
+  bind(name: string, value: Plan): ParameterPlan {
+    const parameter = this.plans.parameter(name, value.type);
     this.#bindings.push([parameter, value]);
     return parameter;
   }
 
   /** The whole plan: its assumptions are checked first, then the bound values computed, and then the stream. */
-  finish(stream: NestedList): NestedList {
-    const bound = this.#bindings.reduceRight<NestedList>(
-      (body, [name, value]) => ["within", value, ["fun", [name, "ANY"], body]],
+  finish(stream: Plan): Plan {
+    const { plans } = this;
+    const bound = this.#bindings.reduceRight(
+      (body, [parameter, value]) => this.call("within", value, plans.functionOf([parameter], body)),
       stream,
     );
     const distinct = new Map(this.assumptions.map((assumption) => [JSON.stringify(assumption), assumption]));
-    const checked = [...distinct.values()].reduce<NestedList>((list, { object, attribute, property }) => {
-      const claim = typeof property === "string" ? new StringAtom(property) : property.index;
-      return ["sqlassuming", list, object, new StringAtom(attribute), claim];
+    const checked = [...distinct.values()].reduce((plan, { object, attribute, property }) => {
+      const claim = typeof property === "string" ? plans.constant(string, property) : plans.object(property.index);
+      return this.call("sqlassuming", plan, plans.object(object), plans.constant(string, attribute), claim);
     }, bound);
-    return ["consume", checked];
+    return this.call("consume", checked);
   }
 }

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { Cancelled } from "../../../core/host.ts";
+import { Cancelled, checkExpression, parseExpression } from "../../../core/host.ts";
 import { service, UserError } from "../../../core/index.ts";
 import { openSession } from "../../support/session.js";
 
@@ -190,8 +190,13 @@ describe("the layers above", () => {
   });
 
   test("a translator sees the text before the tokenizer does", async () => {
-    const translate = (text) =>
-      text.startsWith("€") ? Promise.resolve({ command: `query ${text.slice(1)}` }) : undefined;
+    const translate = (text, context) =>
+      text.startsWith("€")
+        ? Promise.resolve().then(() => ({
+            words: ["query"],
+            plan: checkExpression(parseExpression(text.slice(1), context.registry), context),
+          }))
+        : undefined;
     const other = await openSession({ translate });
     expect((await other.command("€1 + 1")).plain).toBe(2);
     await expect(other.command("€nothing")).rejects.toMatchObject({ span: undefined });
