@@ -99,7 +99,7 @@ describe("names", () => {
 
   test("of attributes may be those of objects", async () => {
     await session.run("let hiding = select id as Shadow, name from t;\nlet Shadow = 5;\nlet Sum = 1;");
-    expect(await rows("select sum(shadow) from hiding where shadow < 3")).toEqual([{ Sum_2: 3 }]);
+    expect(await rows("select sum(shadow) from hiding where shadow < 3")).toEqual([{ Sum: 3 }]);
     expect(await rows("select id from t where id = shadow")).toEqual([{ Id: 5 }]);
   });
 
