@@ -39,6 +39,9 @@ const WARM_UP = [
   "list databases",
 ];
 
+/** Coverage needs the places of the sources, the code that nothing calls, and functions that V8 compiles afresh. */
+const FOR_COVERAGE = Boolean(process.env.NODE_V8_COVERAGE);
+
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const COMMON_JS = { bundle: true, format: "cjs", platform: "node", target: "node20.19", logLevel: "warning" };
 
@@ -67,6 +70,7 @@ async function bundle(name, sources) {
     // Also drops comments, which leaves pure ASCII: that is read three times as fast. Stack traces keep their names.
     minifyWhitespace: true,
     lineLimit: 120,
+    ...(FOR_COVERAGE && { sourcemap: true, treeShaking: false, minifyWhitespace: false }),
     // Code that comes from a cache cannot call import().
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "bundleUrl" },
@@ -132,4 +136,4 @@ const { runEntry } = createRequire(import.meta.url)("../dist/load-bundle.js");
 writeEntries(runEntry);
 writeLicences([...front, ...engine]);
 for (const file of ["terzo_driver.py", "terzo_task.py"]) copyFileSync(join("cluster/spark", file), join("dist", file));
-await recordCodeCache();
+if (!FOR_COVERAGE) await recordCodeCache();

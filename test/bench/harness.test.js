@@ -8,6 +8,7 @@ import { DuckDb } from "../../bench/duckdb.ts";
 import { generateTpch } from "../../bench/tpch/generate.ts";
 import { duckdbLoad, fileOf, TABLES } from "../../bench/tpch/tables.ts";
 import { QUERY_NAMES, sqlOf } from "../../bench/tpch/workload.ts";
+import { IS_SWEEP } from "../support/effort.js";
 
 const folder = mkdtempSync(join(tmpdir(), "terzo-bench-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -22,7 +23,7 @@ describe("the generator", () => {
     expect(lineItems(1)).not.toBe(lineItems(2));
   });
 
-  test("keeps keys, and gives each of the 22 queries an answer", async () => {
+  test.runIf(IS_SWEEP)("keeps keys, and gives each of the 22 queries an answer", async () => {
     const files = join(folder, "sf0.05");
     generateTpch(files, 0.05);
     const duckdb = await DuckDb.open();
@@ -44,7 +45,7 @@ test("answers may differ in the order of rows and in rounding, but in nothing el
   expect(differenceBetween([answer[0]], answer)).toBe("1 rows instead of 2");
 });
 
-describe("a run", () => {
+describe.runIf(IS_SWEEP)("a run", () => {
   function bench(...args) {
     const data = join(folder, "data");
     const options = ["--scale", "0.002", "--runs", "1", "--data", data];

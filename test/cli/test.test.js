@@ -142,3 +142,32 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+const CASES = `${SETUP}#testcase first\n#tolerance_real 0.1\n#yields error overflow\nquery nothing;
+#testcase second\n#yields (real 0.3)\nquery 1 / 3;\n#yields error no object\nquery nothing;\n#teardown\nquery 1 echo["bye"];\n`;
+
+test("an error must have the words that #yields names, and FILE:LINE runs one case", async () => {
+  const { terzo } = workFolder({ "a.test": CASES });
+  const all = await terzo("test", "a.test");
+  expect(failedNames(all.stdout)).toEqual(["a.test:7: first"]);
+  expect(all.stdout).toMatch(/expected an error with "overflow"\n {2}but got {2}there is no object nothing/);
+  expect(await terzo("test", "a.test:10")).toMatchObject({ status: 0, stdout: "bye\n2 passed, 0 failed\n" });
+  expect(await terzo("test", "a.test:2")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("line 2 is in no #testcase"),
+  });
+});
+
+test("an open answer fails, until --fill writes it and changes nothing else", async () => {
+  const script = (first, second) =>
+    `${SETUP}# Größe?\r\n#testcase open\r\n#yields ${first}\r\nquery "$&" + "?";\r\n#yields ${second}\r\nquery nothing;\r\n`;
+  const { terzo, read } = workFolder({ "a.test": script("?", "?") });
+  expect(await terzo("test", "a.test")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('would write (string "$&?")'),
+  });
+  expect(read("a.test")).toBe(script("?", "?"));
+  expect((await terzo("test", "--fill", "a.test")).status).toBe(0);
+  expect(read("a.test")).toBe(script('(string "$&?")', "error there is no object nothing"));
+  expect(await terzo("test", "a.test")).toMatchObject({ status: 0, stdout: "2 passed, 0 failed\n" });
+});

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { Random } from "../../bench/random.ts";
 import { damage, defineNums, Master } from "../support/cluster.js";
+import { effort } from "../support/effort.js";
 
-const FAULTS = Number(process.env.CHAOS_FAULTS ?? 8);
+const FAULTS = Number(process.env.CHAOS_FAULTS ?? effort(3, 8));
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 const ROWS = 150_000;
 const TOTAL = (ROWS * (ROWS + 1)) / 2;

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { defineNums, eventually, filesIn, isRunning, Master } from "../support/cluster.js";
+import { effort, IS_SWEEP } from "../support/effort.js";
 import { workFolder } from "../support/terzo.js";
 
 const hasProc = existsSync("/proc/self/status");
@@ -75,7 +76,9 @@ test("pieces go when nothing refers to them, and scripts' files stay", async () 
   expect(await next.number(`"mine" ffeed[''; 2; 2, 2, 1] count`)).toBe(100);
 });
 
-test.runIf(hasProc)("after 1,000 jobs, memory, open files and disk use are where they were", async () => {
+const JOBS = effort(60, 1000);
+
+test.runIf(hasProc)(`after ${JOBS} jobs, memory, open files and disk use are where they were`, async () => {
   const master = await start({ servers: 2 });
   await master.run(defineNums(200), "let files = nums feed spread[; No, TRUE;]");
   const jobs = (count) =>
@@ -86,7 +89,7 @@ test.runIf(hasProc)("after 1,000 jobs, memory, open files and disk use are where
         ),
       ),
     );
-  await jobs(100);
+  await jobs(effort(20, 100));
   const pids = await master.pids();
   await eventually(() => master.pieces().length === 2);
   const measure = () => ({
@@ -95,8 +98,8 @@ test.runIf(hasProc)("after 1,000 jobs, memory, open files and disk use are where
     memory: pids.map((pid) => megabytes(pid, "VmRSS")),
   });
   const before = measure();
-  expect((await jobs(1000)).map(({ result }) => result)).toEqual(
-    Array.from({ length: 500 }, (_, i) => `(int ${200 - (i % 100)})`),
+  expect((await jobs(JOBS)).map(({ result }) => result)).toEqual(
+    Array.from({ length: JOBS / 2 }, (_, i) => `(int ${200 - (i % 100)})`),
   );
   await eventually(() => master.pieces().length === 2);
   const after = measure();
@@ -105,7 +108,7 @@ test.runIf(hasProc)("after 1,000 jobs, memory, open files and disk use are where
   for (const i of [0, 1]) expect(after.memory[i] - before.memory[i]).toBeLessThan(64);
 });
 
-test.runIf(hasProc)("a shuffle of ten times the budget stays within it, with a slow receiver", async () => {
+test.runIf(hasProc && IS_SWEEP)("a shuffle of ten times the budget stays within it, with a slow receiver", async () => {
   const [budget, rows] = [32, 2_500_000];
   const faults = fileURLToPath(new URL("fixtures/faults.mjs", import.meta.url));
   const master = await start({ servers: 2, flags: ["--memory", `${budget}M`, "--algebra", faults] });

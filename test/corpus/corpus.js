@@ -3,7 +3,7 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { workFolder } from "../support/terzo.js";
 
 export const CORPUS = fileURLToPath(new URL(".", import.meta.url));
@@ -19,7 +19,6 @@ export const FILES = readdirSync(CORPUS, { recursive: true })
 export function testCorpus({ options = {}, env = {}, first = "query TRUE", only = "" } = {}) {
   test.for(FILES.filter((file) => file.startsWith(only)))("%s", async (file) => {
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-    onTestFinished(() => vi.unstubAllEnvs());
     const folder = workFolder({
       "first.test": `#setup first\ncreate database first;\nopen database first;\n${first};\n`,
     });

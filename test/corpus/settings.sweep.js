@@ -14,7 +14,7 @@ const SETTINGS = {
     first: 'set "Rewrites" = FALSE',
   },
   "one server": { options: { servers: 1 }, only: "parallel" },
-  "three servers": { options: { servers: 3 }, env: batches(1024) },
+  "three servers": { options: { servers: 3, memory: "4M" }, env: batches(1024), only: "parallel" },
 };
 
 describe.each(Object.keys(SETTINGS))("%s", (name) => testCorpus(SETTINGS[name]));

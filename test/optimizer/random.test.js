@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Master } from "../support/cluster.js";
+import { effort } from "../support/effort.js";
 import { expectSameRows, openDuckDb, openSqlSession, rowsIn } from "./oracle.js";
 import { QueryMaker, randomTables } from "./random-queries.js";
 
-const QUERIES_PER_SEED = 100;
+const QUERIES_PER_SEED = effort(50, 100);
 const seeds = (first, count) => Array.from({ length: count }, (_, i) => first + i);
 
 let duckdb;
@@ -38,7 +39,7 @@ describe("generated queries give DuckDB's answers", () => {
       session = await openSqlSession();
     });
     afterAll(() => session.close());
-    test.each(seeds(0, 20))("seed %i", (seed) =>
+    test.each(seeds(0, effort(2, 20)))("seed %i", (seed) =>
       compareWithDuckDb(seed, async (command) => (await session.command(command))?.list),
     );
   });
@@ -49,7 +50,7 @@ describe("generated queries give DuckDB's answers", () => {
       master = await Master.start({ servers: 3 });
     });
     afterAll(() => master.remove());
-    test.each(seeds(20, 10))("seed %i", async (seed) => {
+    test.each(seeds(20, effort(1, 10)))("seed %i", async (seed) => {
       await master.run(`query sqlbroadcastlimit(${seed % 3 === 0 ? 2 ** 20 : 0})`);
       await compareWithDuckDb(
         seed,

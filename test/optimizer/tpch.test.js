@@ -6,6 +6,7 @@ import { generateTpch } from "../../bench/tpch/generate.ts";
 import { duckdbLoad, TABLES, terzoLoad, terzoSpread } from "../../bench/tpch/tables.ts";
 import { QUERY_NAMES, sqlOf } from "../../bench/tpch/workload.ts";
 import { Master } from "../support/cluster.js";
+import { effort, IS_SWEEP } from "../support/effort.js";
 import { expectSameRows, openDuckDb, openSqlSession, rowsIn } from "./oracle.js";
 
 const folder = mkdtempSync(join(tmpdir(), "terzo-tpch-"));
@@ -36,7 +37,7 @@ describe("on relations", () => {
   testQueries(async (sql) => (await session.command(sql)).list);
 });
 
-describe.each([1, 3])("on flists over %i servers", (servers) => {
+describe.each(effort([3], [1, 3]))("on flists over %i servers", (servers) => {
   let master;
   beforeAll(async () => {
     master = await Master.start({ servers });
@@ -44,7 +45,7 @@ describe.each([1, 3])("on flists over %i servers", (servers) => {
   }, 60_000);
   afterAll(() => master.remove());
   testQueries((sql) => master.run(sql));
-  if (servers > 1) {
+  if (servers > 1 && IS_SWEEP) {
     describe("without broadcasts", () => {
       beforeAll(() => master.run("query sqlbroadcastlimit(0)"));
       testQueries((sql) => master.run(sql));

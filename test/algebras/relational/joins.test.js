@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { int } from "../../../algebras/standard/index.ts";
+import { effort, runs } from "../../support/effort.js";
 import { asBag, sessionWithGivenStreams } from "./given-streams.js";
 import { batchesOf, compareRows, domains, rowsOf, schemaOf } from "./random-batches.js";
 
@@ -51,8 +52,8 @@ const residual = (types, used) => ({
 });
 
 describe.each([
-  ["in memory", undefined, 60],
-  ["with a tiny budget", 4000, 20],
+  ["in memory", undefined, runs(60)],
+  ["with a tiny budget", 4000, effort(8, 20)],
 ])("%s", (_, memory, numRuns) => {
   let session;
   beforeAll(async () => {

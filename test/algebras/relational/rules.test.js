@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { checkExpression, parseExpression, rewrite } from "../../../core/host.ts";
+import { runs } from "../../support/effort.js";
 import { openSession } from "../../support/session.js";
 
 const SET_UP = `let r = intstream(1, 36000) ts[Id: ., A: (. * 37) mod 11, B: ifthenelse((. mod 5) = 0, [const int value undefined], . mod 4),
@@ -119,6 +120,6 @@ test("plans give the same result with rewrites on and off", async () => {
       const expression = `r feed ${steps.join(" ")} ${end}`;
       expect((await rewriting.query(expression)).list).toBe((await literal.query(expression)).list);
     }),
-    { seed: 3, numRuns: 300 },
+    { seed: 3, numRuns: runs(300) },
   );
 });

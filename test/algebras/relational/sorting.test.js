@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { int, real, string } from "../../../algebras/standard/index.ts";
+import { effort, runs } from "../../support/effort.js";
 import { sessionWithGivenStreams } from "./given-streams.js";
 import { batchesOf, compareRows, domains, rowsOf, schemaOf } from "./random-batches.js";
 
@@ -18,8 +19,8 @@ const stream = (types, rows, size) => ({ schema: schemaOf(types), batches: batch
 const sorted = (types, rows, descending) => rows.toSorted((a, b) => compareRows(types, a, b, descending));
 
 describe.each([
-  ["in memory", undefined, 150],
-  ["with a tiny budget", 6000, 25],
+  ["in memory", undefined, runs(150)],
+  ["with a tiny budget", 6000, effort(8, 25)],
 ])("%s", (_, memory, numRuns) => {
   let session;
   beforeAll(async () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { lineOf, regionOf } from "../../../algebras/spatial/index.ts";
+import { runs } from "../../support/effort.js";
 import { openSession } from "../../support/session.js";
 import { check, constant, corner, distanceOfSegments, faces, isCovered, parsed } from "./figures.js";
 
@@ -22,7 +23,7 @@ const halfSteps = Array.from({ length: 17 * 17 }, (_, i) => [(i % 17) / 2, Math.
 
 describe("lines", () => {
   test("input is split so that reading it again changes nothing, whatever its order and direction", () =>
-    check(150, segments, async (pairs) => {
+    check(runs(150), segments, async (pairs) => {
       const line = lineConstant(pairs);
       expect(await listed(constant("line", await listed(line)))).toEqual(await listed(line));
       const reversed = lineConstant(pairs.map((pair) => pair.toReversed()).toReversed());
@@ -30,7 +31,7 @@ describe("lines", () => {
     }));
 
   test("lengths add up under the set operations", () =>
-    check(150, segments, segments, faces(6), async (first, second, area) => {
+    check(runs(150), segments, segments, faces(6), async (first, second, area) => {
       const [a, b, r] = [lineConstant(first), lineConstant(second), constant("region", area)];
       const size = (expression) => plain(`size(${expression})`);
       const shared = await size(`intersection(${a}, ${b})`);
@@ -50,7 +51,7 @@ describe("lines", () => {
       for (const [dx, dy] of steps) path.push([path.at(-1)[0] + dx, path.at(-1)[1] + dy]);
       return path.slice(1).map((end, i) => [path[i], end]);
     });
-    return check(30, walk, walk, async (a, b) => {
+    return check(runs(30), walk, walk, async (a, b) => {
       const least = Math.min(...a.map((s) => Math.min(...b.map((t) => distanceOfSegments(s, t)))));
       expect(await plain(`distance(${lineConstant(a)}, ${lineConstant(b)})`)).toBeCloseTo(least, 7);
     });
@@ -74,7 +75,7 @@ describe("lines", () => {
 
 describe("regions", () => {
   test("faces that overlap or touch make a region of exactly their points", () =>
-    check(120, faces(8), async (given) => {
+    check(runs(120), faces(8), async (given) => {
       const covered = halfSteps.filter((point) => isCovered(point, given));
       expect(await listed(`intersection(${constant("points", halfSteps)}, ${constant("region", given)})`)).toEqual(
         covered.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]),
@@ -82,7 +83,7 @@ describe("regions", () => {
     }));
 
   test("areas add up under the set operations, and agree with the predicates", () =>
-    check(150, faces(6), faces(6), async (first, second) => {
+    check(runs(150), faces(6), faces(6), async (first, second) => {
       const [a, b] = [constant("region", first), constant("region", second)];
       const area = (expression) => plain(`area(${expression})`);
       const [shared, rest] = [await area(`intersection(${a}, ${b})`), await area(`${a} minus ${b}`)];
@@ -144,13 +145,13 @@ describe("order and hash", () => {
         "rect3",
         lower.flatMap((value) => [value, value + 1]),
       );
-    return check(200, fc.tuple(bound, bound, bound), fc.tuple(bound, bound, bound), async (a, b) => {
+    return check(runs(200), fc.tuple(bound, bound, bound), fc.tuple(bound, bound, bound), async (a, b) => {
       expect(await plain(`${boxOf(a)} < ${boxOf(b)}`)).toBe(keyOf(a) < keyOf(b));
     });
   });
 
   test("coordinates near a number with four decimals hash as it does", () =>
-    check(200, fc.integer({ min: -1e9, max: 1e9 }), fc.constantFrom(-9e-9, 9e-9), async (digits, error) => {
+    check(runs(200), fc.integer({ min: -1e9, max: 1e9 }), fc.constantFrom(-9e-9, 9e-9), async (digits, error) => {
       const hash = (x) => plain(`hashvalue(${constant("point", [x, 1])}, 1000003)`);
       expect(await hash(digits / 1e4 + error)).toBe(await hash(digits / 1e4));
     }));

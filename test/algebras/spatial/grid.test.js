@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { runs } from "../../support/effort.js";
 import { openSession } from "../../support/session.js";
 import { check, constant } from "./figures.js";
 
@@ -35,7 +36,7 @@ function expectedCells([x, y, z]) {
 }
 
 test.each(GRIDS)("a $type gets the number of each cell that it covers, once", ({ dimensions, type, grid }) =>
-  check(200, box(dimensions), async (sides) => {
+  check(runs(200), box(dimensions), async (sides) => {
     expect(await cells(constant(type, sides.flat()), grid)).toEqual(expectedCells(sides));
   }),
 );
@@ -56,7 +57,7 @@ test.each(GRIDS)(
     const touchOnBorder = (a, b) =>
       a.some(([low, high], d) => low < high && high > 0 && high % 4 === 0 && b[d][0] === high);
 
-    return check(40, boxes, boxes, async (left, right) => {
+    return check(runs(40), boxes, boxes, async (left, right) => {
       const meeting = left.flatMap((a, i) =>
         right.flatMap((b, j) => (a.every(([low, high], d) => low <= b[d][1] && b[d][0] <= high) ? [[i, j]] : [])),
       );

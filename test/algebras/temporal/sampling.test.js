@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
+import { runs } from "../../support/effort.js";
 import { openSession } from "../../support/session.js";
 import { check, constant, corner, distanceOfSegments, edgesOf, faces, isCovered } from "../spatial/figures.js";
 import { constantOf, DAY, intervals, positionIn, realIn, samples, trips, unitAt, unitsIn } from "./trips.js";
@@ -44,7 +45,7 @@ describe("a moving point and a region", () => {
   }
 
   test("at, inside and passes agree with dense samples", () =>
-    check(150, trips(MINUTE), faces(6), async (trip, area) => void (await agreesWithSamples(trip, area))));
+    check(runs(150), trips(MINUTE), faces(6), async (trip, area) => void (await agreesWithSamples(trip, area))));
 
   const U_SHAPE = [
     [
@@ -93,7 +94,7 @@ describe("a moving point and a region", () => {
 });
 
 test("at and passes for a point agree with dense samples", () =>
-  check(400, trips(MINUTE), corner(6), async (trip, place) => {
+  check(runs(400), trips(MINUTE), corner(6), async (trip, place) => {
     const [m, p] = [mpoint(trip), constant("point", place)];
     const [parts, equal] = [await units(`${m} at ${p}`), await units(`${m} = ${p}`)];
     const isThere = (t) => unitAt(trip, t) !== undefined && apart(positionIn(unitAt(trip, t), t), place) < 1e-9;
@@ -107,7 +108,7 @@ test("at and passes for a point agree with dense samples", () =>
   }));
 
 test("the distance of two moving points, and what is made of it, agrees with dense samples", () =>
-  check(150, trips(MINUTE), trips(MINUTE), fc.constantFrom(0.5, 1.3, 3.1), async (first, second, limit) => {
+  check(runs(150), trips(MINUTE), trips(MINUTE), fc.constantFrom(0.5, 1.3, 3.1), async (first, second, limit) => {
     const [a, b] = [mpoint(first), mpoint(second)];
     const [distance, near] = [await units(`distance(${a}, ${b})`), await units(`distance(${a}, ${b}) < ${limit}`)];
     let sampled = Infinity;
@@ -127,7 +128,7 @@ test("the distance of two moving points, and what is made of it, agrees with den
   }));
 
 test("the operations on periods are those on sets of instants", () =>
-  check(200, intervals(1), intervals(1), async (first, second) => {
+  check(runs(200), intervals(1), intervals(1), async (first, second) => {
     const [a, b] = [constantOf("periods", first), constantOf("periods", second)];
     const times = samples(0.5, first, second);
     const where = (keep) => times.filter((t) => keep(Boolean(unitAt(first, t)), Boolean(unitAt(second, t))));
@@ -146,7 +147,7 @@ test("the operations on periods are those on sets of instants", () =>
   }));
 
 test("atperiods of a long trip has one unit per overlap, whether its units are shared or copied", () =>
-  check(40, trips(1000, 300, 200), intervals(40_500), async (trip, during) => {
+  check(runs(40), trips(1000, 300, 200), intervals(40_500), async (trip, during) => {
     const restricted = `${mpoint(trip)} atperiods ${constantOf("periods", during)}`;
     const parts = await units(restricted);
     const overlaps = new Set();
@@ -176,7 +177,7 @@ describe("moving reals", () => {
   const mreal = (timeline) => constantOf("mreal", timeline);
 
   test("comparing two agrees with samples, with roots on neither, either or both sides", () =>
-    check(200, reals, reals, async (first, second) => {
+    check(runs(200), reals, reals, async (first, second) => {
       const less = await units(`${mreal(first)} < ${mreal(second)}`);
       for (const t of samples(DAY / 32, first, second)) {
         const [u, v] = [unitAt(first, t), unitAt(second, t)];
@@ -185,7 +186,7 @@ describe("moving reals", () => {
     }));
 
   test("integrals and extremes agree with samples", () =>
-    check(60, reals, async (timeline) => {
+    check(runs(60), reals, async (timeline) => {
       const values = timeline.map((unit) =>
         Array.from({ length: 3000 }, (_, i) => realIn(unit, unit.start + ((i + 0.5) / 3000) * (unit.end - unit.start))),
       );
@@ -234,7 +235,7 @@ test("searches through the outline of a long, stored trip find what a scan of it
   const eastwards = trips(1000, 300, 200).map((trip) =>
     trip.map((unit, i) => ({ ...unit, value: unit.value.map((value, at) => (at % 2 === 0 ? value + 6 * i : value)) })),
   );
-  return check(15, eastwards, eastwards, fc.nat(100), async (first, second, position) => {
+  return check(runs(15), eastwards, eastwards, fc.nat(100), async (first, second, position) => {
     await session.run(`let_ a = ${mpoint(first)};\nlet_ b = ${mpoint(second)};`);
     const least = await plain("minimum(distance(a, b))");
     expect(await plain(`everNearerThan(a, b, ${least} + 0.001)`)).toBe(true);

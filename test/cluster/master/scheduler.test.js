@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MAX_ATTEMPTS, Scheduler } from "../../../cluster/master/scheduler.ts";
+import { runs } from "../../support/effort.js";
 
 const piece = (id, nodes) => ({ id, nodes, rows: 1, bytes: 10 });
 const done = (id, server, digest = "same") => ({ kind: "done", digest, outputs: [[0, piece(id, [server])]] });
@@ -176,9 +177,11 @@ class Simulation {
   }
 }
 
-test("through 5,000 orders of crash, delay and duplicate reply, every row arrives once or the job fails", () => {
+const ORDERS = runs(5000);
+
+test(`through ${ORDERS} orders of crash, delay and duplicate reply, every row arrives once or the job fails`, () => {
   let survived = 0;
-  for (let seed = 1; seed <= 5000; seed++) {
+  for (let seed = 1; seed <= ORDERS; seed++) {
     const { error, collected, rows, faults } = new Simulation(seed).run();
     if (error)
       expect([faults > 0, error.message], `seed ${seed}`).toEqual([true, expect.stringMatching(/data server/)]);
@@ -189,5 +192,5 @@ test("through 5,000 orders of crash, delay and duplicate reply, every row arrive
       ).toEqual(rows);
     if (!error && faults > 0) survived++;
   }
-  expect(survived).toBeGreaterThan(2000);
+  expect(survived).toBeGreaterThan(0.4 * ORDERS);
 });

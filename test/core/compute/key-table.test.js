@@ -4,6 +4,7 @@ import { int, real, string } from "../../../algebras/standard/index.ts";
 import { KeyTable } from "../../../core/compute/hashing/key-table.ts";
 import { Batch } from "../../../core/index.ts";
 import { batchesOf, compareRows, domains, rowsIn, rowsOf, schemaOf } from "../../algebras/relational/random-batches.js";
+import { runs } from "../../support/effort.js";
 
 test("keys are numbered in order of first appearance, and found only once inserted", () => {
   const cases = domains(0, 4).chain((chosen) =>
@@ -22,7 +23,7 @@ test("keys are numbered in order of first appearance, and found only once insert
     }
     expect(rowsIn([Batch.ofColumns(table.size, table.keys())])).toEqual(distinct);
   });
-  fc.assert(property, { seed: 1, numRuns: 600 });
+  fc.assert(property, { seed: 1, numRuns: runs(600) });
 });
 
 test.each([

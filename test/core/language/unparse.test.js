@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cutScript, parseCommand, parseExpression, unparse } from "../../../core/host.ts";
 import { RealAtom, readList, StringAtom, TextAtom, writeList } from "../../../core/index.ts";
+import { runs } from "../../support/effort.js";
 import { grammar } from "./grammar.js";
 
 /** Names each parameter after its depth, so that lists compare up to the names of parameters. */
@@ -46,7 +47,7 @@ test("the text survives a script and parses back to the list, at any width", () 
     expect(commands).toHaveLength(1);
     expect(writeList(canonical(parseCommand(commands[0].text, grammar)[1]))).toBe(writeList(canonical(list)));
   });
-  fc.assert(property, { seed: 1, numRuns: 1500 });
+  fc.assert(property, { seed: 1, numRuns: runs(1500) });
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { runs } from "../../support/effort.js";
 import { openSession } from "../../support/session.js";
 import { TERZO } from "../../support/terzo.js";
 
@@ -63,7 +64,7 @@ test("a writer killed at any point leaves the state before or after a command, w
     "update marks := marks feed replaceAttr[Mark: .Mark + 1] consume",
     `query (marks feed marks updatedirect[Mark: .Mark + 1] count) * 0`,
   ];
-  for (const delay of fc.sample(fc.noBias(fc.nat(250)), { seed: 3, numRuns: 15 })) {
+  for (const delay of fc.sample(fc.noBias(fc.nat(250)), { seed: 3, numRuns: runs(15) })) {
     const writer = await start(["query ledger count", ...Array(2000).fill(round).flat()]);
     await sleep(delay);
     await writer.kill();

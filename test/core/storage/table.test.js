@@ -5,6 +5,7 @@ import { MemoryBudget, Store } from "../../../core/host.ts";
 import { Batch, columnOf, Table, Vector } from "../../../core/index.ts";
 import { SegmentBlock } from "../../../core/storage/segment/segment.ts";
 import { rowsIn, schemaOf } from "../../algebras/relational/random-batches.js";
+import { effort } from "../../support/effort.js";
 
 const schema = schemaOf([int, string]);
 const store = new Store(new MemoryBudget(1 << 20));
@@ -54,7 +55,7 @@ test("a table behaves as a map from ids to rows, and its copies stay as they wer
       }
       for (const [each, expected] of [[table, shown(model)], ...copies]) expect(withIds(each.scan())).toBe(expected);
     }),
-    { seed: 2, numRuns: 30 },
+    { seed: 2, numRuns: effort(10, 30) },
   );
 });
 
