@@ -96,6 +96,7 @@ export { columnsFromBytes, columnsToBytes } from "./storage/segment/column-codec
 export type { SpillFile } from "./storage/store.ts";
 export { type ScanRange, Table } from "./storage/table.ts";
 export { firstToMerge } from "./storage/tiers.ts";
+export { dataFromList, dataToList, rowFromList, rowToList } from "./types/data-lists.ts";
 export {
   type CallPlan,
   type FunctionPlan,
@@ -118,4 +119,4 @@ export {
   tupleWithin,
   unwrap,
 } from "./types/type.ts";
-export { dataFromList, dataToList, rowFromList, rowToList, valueFromList, valueToList } from "./types/values.ts";
+export { valueFromList, valueToList } from "./types/values.ts";

@@ -5,11 +5,11 @@ import type { Vector } from "../columns/vector.ts";
 import type { Table } from "../storage/table.ts";
 import { suggestion } from "../suggest.ts";
 import type { FunctionPlan, Plan } from "../types/plan.ts";
-import { PlanBuilder } from "../types/plan-builder.ts";
+import type { PlanBuilder } from "../types/plan-builder.ts";
 import { type Attribute, type AttributeSpec, Schema } from "../types/schema.ts";
 import { describeType, fieldsOf, isStream, sameType, type Type, tupleWithin, unwrap } from "../types/type.ts";
 import type { Aggregation } from "./aggregation.ts";
-import type { Context } from "./context.ts";
+import { type Context, service } from "./context.ts";
 import type { DataType } from "./data-type.ts";
 
 /** The name under which the hidden tuple ids count among the attributes that are needed. */
@@ -74,12 +74,22 @@ export interface AggregateRequest {
 export interface Linker {
   readonly needed: ReadonlySet<string> | undefined;
   readonly pace: Pace;
+  readonly plans: PlanBuilder;
   value(plan: Plan): () => unknown;
   function(plan: FunctionPlan): CompiledFunction;
   aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => MergeableStates;
   /** Evaluates at once, also while checking. */
   constant(plan: Plan): unknown;
 }
+
+/** Checking may evaluate an argument, and compiling may check a new plan. So the engine hands the one to the other. */
+export const checkingLinkers = service<(context: Context) => Linker>(
+  "linkers for checking",
+  () => {
+    throw new Error("this engine cannot compile");
+  },
+  { scope: "engine" },
+);
 
 export interface StreamInput {
   /** The stream's type and that of its elements. */
@@ -279,7 +289,7 @@ export class Call {
   }
 
   get plans(): PlanBuilder {
-    return new PlanBuilder(this.context);
+    return this.linker.plans;
   }
 
   /** Gives a function that starts the states of these aggregates, for batches of such tuples. */

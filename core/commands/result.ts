@@ -3,9 +3,10 @@ import type { DataType } from "../algebra/data-type.ts";
 import { Tuple } from "../columns/batch.ts";
 import { type NestedList, TextAtom, writeList } from "../language/nested-list.ts";
 import { Table } from "../storage/table.ts";
+import { rowToList } from "../types/data-lists.ts";
 import type { Schema } from "../types/schema.ts";
 import type { Type } from "../types/type.ts";
-import { rowToList, valueToList } from "../types/values.ts";
+import { valueToList } from "../types/values.ts";
 
 export interface TypedValue {
   readonly type: Type;

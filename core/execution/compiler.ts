@@ -14,6 +14,7 @@ import {
   type Parameter,
   type Plan,
 } from "../types/plan.ts";
+import { PlanBuilder } from "../types/plan-builder.ts";
 import { isStream } from "../types/type.ts";
 import { compileAggregates } from "./aggregates.ts";
 import { blame } from "./blame.ts";
@@ -46,6 +47,7 @@ export function linkerForChecking(context: Context): Linker {
   return {
     needed: undefined,
     pace: "full",
+    plans: new PlanBuilder(context),
     value: (plan) => () => compilerFor(plan).compile(plan, EVERYTHING)(),
     function: (plan) => compileFunction(plan, () => compilerFor(plan), EVERYTHING),
     aggregates: () => () => {
@@ -171,6 +173,7 @@ export class Compiler {
     return {
       needed: demand.needed,
       pace: pace === "growing" && plan.args.some(showsDemand) ? "single" : pace,
+      plans: new PlanBuilder(this.context),
       value: (argument) => {
         const thunk = lazily(() => this.compile(argument, below));
         return isStream(argument.type) && inputPace !== "full" ? () => paced(thunk() as Stream, inputPace) : thunk;

@@ -8,7 +8,7 @@ import type { StreamOperatorDefinition } from "../algebra/stream-operator.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { readList } from "../language/list-reader.ts";
 import { parsePattern } from "../language/syntax.ts";
-import { dataFromList } from "../types/values.ts";
+import { dataFromList } from "../types/data-lists.ts";
 import { guarded, guardOperator, resultChecksOf } from "./guards.ts";
 import { SHAPES, type Shape, shapeProblem } from "./shapes.ts";
 

@@ -1,5 +1,7 @@
+import { checkingLinkers } from "../algebra/call.ts";
 import type { SharedContext } from "../algebra/context.ts";
 import type { Registry } from "../algebra/registry.ts";
+import { linkerForChecking } from "../execution/compiler.ts";
 import { defaultMemory } from "../storage/default-memory.ts";
 import { MemoryBudget } from "../storage/memory.ts";
 import { Scope } from "./scope.ts";
@@ -15,5 +17,6 @@ export class Engine extends Scope {
   ) {
     super("engine", undefined, new MemoryBudget(memory));
     this.context = { registry, memory: this.memory };
+    this.provide(checkingLinkers, () => linkerForChecking);
   }
 }

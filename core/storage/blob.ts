@@ -63,6 +63,20 @@ export class StoredBlob implements ByteSource {
   }
 }
 
+/** A value as it is kept. It never changes. */
+export interface Saved {
+  /** Numbers, strings, arrays, plain objects and typed arrays. Written whole by every commit that changes the value. */
+  readonly data: unknown;
+  /** Written only once, however many values and commits refer to them. */
+  readonly blobs?: readonly StoredBlob[];
+}
+
+/** Where new blobs come from. */
+export interface BlobStore {
+  readonly memory: { readonly limit: number };
+  blobWriter(): BlobWriter;
+}
+
 export interface Extent {
   readonly offset: number;
   readonly length: number;

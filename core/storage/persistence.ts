@@ -1,14 +1,8 @@
 import type { Context } from "../algebra/context.ts";
 import type { Type } from "../types/type.ts";
-import type { StoredBlob } from "./blob.ts";
+import type { Saved } from "./blob.ts";
 
-/** A value as it is kept. It never changes. */
-export interface Saved {
-  /** Numbers, strings, arrays, plain objects and typed arrays. Written whole by every commit that changes the value. */
-  readonly data: unknown;
-  /** Written only once, however many values and commits refer to them. */
-  readonly blobs?: readonly StoredBlob[];
-}
+export type { Saved };
 
 /** How the values of a type constructor are kept in a database and sent to other processes. */
 export interface Persistence<T> {

@@ -4,12 +4,10 @@ import { rowRange } from "../columns/gather.ts";
 import { Vector } from "../columns/vector.ts";
 import { UserError } from "../errors.ts";
 import { Schema } from "../types/schema.ts";
-import type { StoredBlob } from "./blob.ts";
-import type { Saved } from "./persistence.ts";
+import type { BlobStore, Saved, StoredBlob } from "./blob.ts";
 import type { ScanRange } from "./segment/directory.ts";
 import type { Segment } from "./segment/segment.ts";
 import type { Statistics } from "./segment/statistics.ts";
-import type { Store } from "./store.ts";
 import { buildRun } from "./table/build-run.ts";
 import { type Fetched, fetchRows } from "./table/fetch.ts";
 import { settled, withRuns } from "./table/merging.ts";
@@ -74,7 +72,7 @@ export class Table {
   }
 
   /** @internal */
-  static collect(schema: Schema, rows: Stream, store: Store): Table {
+  static collect(schema: Schema, rows: Stream, store: BlobStore): Table {
     return new Table(schema, buildRun(schema, rows, store, { firstId: 1 }));
   }
 
@@ -118,7 +116,7 @@ export class Table {
   }
 
   /** Adds the rows at the end, and gives them back with their ids. */
-  insert(batch: Batch, store: Store): Batch {
+  insert(batch: Batch, store: BlobStore): Batch {
     const { layers, nextId: firstId } = this.#state;
     const nextId = checkIds(firstId + batch.length);
     const rows = withRuns(layers.rows, buildRun(this.schema, [batch], store, { firstId }), store);
@@ -127,14 +125,14 @@ export class Table {
   }
 
   /** Gives the tuples with the batch's ids its values. They must exist. */
-  update(batch: Batch, store: Store): void {
+  update(batch: Batch, store: BlobStore): void {
     if (batch.length === 0) return;
     const run = buildRun(this.schema, [inIdOrder(batch)], store, {});
     this.#change(this.#state.with({ updates: withRuns(this.#state.layers.updates, run, store) }), batch.length);
   }
 
   /** Removes the tuples with the batch's ids. They must exist. */
-  delete(batch: Batch, store: Store): void {
+  delete(batch: Batch, store: BlobStore): void {
     if (batch.length === 0) return;
     const run = buildRun(IDS_ONLY, [inIdOrder(batch.pick([]))], store, {});
     this.#change(this.#state.with({ deletes: withRuns(this.#state.layers.deletes, run, store) }), batch.length);
@@ -145,7 +143,7 @@ export class Table {
   }
 
   /** For the `Persistence` of a type whose values are or contain tables. */
-  save(store: Store): Saved {
+  save(store: BlobStore): Saved {
     this.#state = settled(this.#state, store);
     const { rows, updates, deletes } = this.#state.layers;
     const data: SavedTable = {

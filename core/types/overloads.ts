@@ -1,9 +1,8 @@
-import { Call, Mismatch } from "../algebra/call.ts";
+import { Call, checkingLinkers, Mismatch } from "../algebra/call.ts";
 import type { Context } from "../algebra/context.ts";
 import type { Operator } from "../algebra/operator.ts";
 import { type Span, UserError } from "../errors.ts";
 import { blame } from "../execution/blame.ts";
-import { linkerForChecking } from "../execution/compiler.ts";
 import { suggestion } from "../suggest.ts";
 import type { CallPlan, Plan } from "./plan.ts";
 import { describeType } from "./type.ts";
@@ -30,7 +29,7 @@ export function callOf(
   span?: Span,
   nameSpan?: Span,
 ): CallPlan {
-  const call = new Call(args, context, linkerForChecking(context));
+  const call = new Call(args, context, context.use(checkingLinkers)(context));
   const mismatches: Mismatch[] = [];
   for (const operator of candidates) {
     try {

@@ -1,7 +1,7 @@
 import type { DataType, Packing } from "../../algebra/data-type.ts";
 import { allocate } from "../../columns/allocator.ts";
 import { UserError } from "../../errors.ts";
-import { dataFromList } from "../../types/values.ts";
+import { dataFromList } from "../../types/data-lists.ts";
 import { listFromPlain, listToPlain } from "../bytes/plain.ts";
 
 /** A value of a type without packing as plain data. */

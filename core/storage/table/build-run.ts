@@ -1,13 +1,12 @@
 import { Batch, type Stream } from "../../columns/batch.ts";
 import type { Schema } from "../../types/schema.ts";
-import type { BlobWriter } from "../blob.ts";
+import type { BlobStore, BlobWriter } from "../blob.ts";
 import { BlockCutter } from "../segment/cutter.ts";
 import { SegmentWriter } from "../segment/writer.ts";
-import type { Store } from "../store.ts";
 import { idsOf, Run } from "./run.ts";
 
 /** Nobody can tell when a table is no longer used, so what stays in memory is not reserved, and must be little. */
-const inMemoryLimit = (store: Store): number => Math.min(store.memory.limit / 32, 16 << 20);
+const inMemoryLimit = (store: BlobStore): number => Math.min(store.memory.limit / 32, 16 << 20);
 
 export interface RunOptions {
   /** Numbers the rows from here. Default: they keep their ids, which must ascend. */
@@ -17,7 +16,7 @@ export interface RunOptions {
 }
 
 /** Gives no run for no rows. */
-export function buildRun(schema: Schema, rows: Stream, store: Store, { firstId, stored }: RunOptions): Run[] {
+export function buildRun(schema: Schema, rows: Stream, store: BlobStore, { firstId, stored }: RunOptions): Run[] {
   const outline = { rowCount: 0, firstId: firstId ?? 0, lastId: 0 };
   const held: Batch[] = [];
   let room = stored ? 0 : inMemoryLimit(store);
