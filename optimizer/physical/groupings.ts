@@ -1,6 +1,6 @@
-import { type Type, tupleWithin } from "../../core/index.ts";
-import type { Column } from "../logical/expressions.ts";
-import { inTwoSteps } from "../logical/partial-aggregates.ts";
+import { attributeNamesOf, type Plan, type Type, tupleWithin } from "../../core/index.ts";
+import { type Column, newColumn } from "../logical/expressions.ts";
+import { mergingOf } from "../logical/partial-aggregates.ts";
 import { type Aggregate, argumentsOfAggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
 import { bytesOf, described, type Flow } from "./flow.ts";
 import type { Planner } from "./planner.ts";
@@ -8,44 +8,70 @@ import type { Operand, Writer } from "./writer.ts";
 
 /** Up to this many bytes, partial results are combined on the master rather than by another job. */
 const MAX_GATHERED_BYTES = 2 ** 18;
-/** Grouping before a shuffle pays if it leaves at most this part of the rows. */
-const WORTHWHILE_REDUCTION = 0.6;
+
+/** The columns that hold the state of each aggregate that merges. */
+type States = ReadonlyMap<Aggregate, readonly Column[]>;
 
 /** `Name: function of a group of the flow's tuples` */
+const labelled = (column: Column, flow: Flow, writer: Writer, body: (group: Plan) => Plan): Operand => [
+  column,
+  writer.plans.function([["rel", tupleWithin(flow.plan.type) as Type]], body),
+];
+
 function functionFor(aggregate: Aggregate, flow: Flow, writer: Writer): Operand {
   const { column, operator, distinct } = aggregate;
   const args = argumentsOfAggregate(aggregate);
-  const fn = writer.plans.function([["rel", tupleWithin(flow.plan.type) as Type]], (group) => {
+  return labelled(column, flow, writer, (group) => {
     if (args.length === 0) return writer.call(operator, group);
     const rows = writer.call("feed", group);
     return writer.call(operator, distinct ? writer.call("krduph", rows, ...args) : rows, ...args);
   });
-  return [column, fn];
 }
 
-interface Task {
-  readonly keys: readonly Column[];
-  readonly aggregates: readonly Aggregate[];
-  readonly rows: number;
-  readonly stage?: string;
-}
+const labelOf = (keys: readonly Column[], functions: readonly unknown[]): string =>
+  keys.length === 0 ? "aggregate" : functions.length === 0 ? "distinct" : "hash grouping";
 
 /** Of the rows that are in one place. */
-function group(flow: Flow, { keys, aggregates, rows, stage = "" }: Task, writer: Writer): Flow {
-  const functions = aggregates.map((aggregate) => functionFor(aggregate, flow, writer));
-  const result = (grouped: Flow, label: string) => described(grouped, stage + label, rows);
-  if (keys.length === 0) return result(writer.piped(flow, "summarize", functions), "aggregate");
-  if (aggregates.length === 0) return result(writer.piped(writer.piped(flow, "project", keys), "rduph"), "distinct");
+function group(flow: Flow, keys: readonly Column[], functions: Operand[], rows: number, writer: Writer): Flow {
+  const result = (grouped: Flow, label = labelOf(keys, functions)) => described(grouped, label, rows);
+  if (keys.length === 0) return result(writer.piped(flow, "summarize", functions));
+  if (functions.length === 0) return result(writer.piped(writer.piped(flow, "project", keys), "rduph"));
   if (keys.length === 1 && writer.ascending(flow).includes(keys[0]))
     return result(writer.piped(flow, "groupby", keys, functions), "ordered grouping");
-  return result(writer.piped(flow, "hashgroupby", keys, functions), "hash grouping");
+  return result(writer.piped(flow, "hashgroupby", keys, functions));
+}
+
+/**
+ * Undefined if an aggregate needs all of its rows. One of distinct values needs no state: its arguments join the keys
+ * of the partial grouping. That changes the order of the other aggregates' rows.
+ */
+function statesOf(aggregates: readonly Aggregate[], { context }: Planner): States | undefined {
+  const plain = aggregates.filter(({ distinct }) => !distinct);
+  const states = new Map<Aggregate, Column[]>();
+  for (const aggregate of plain) {
+    const merging = mergingOf(aggregate, context);
+    if (!merging || (plain.length < aggregates.length && !merging.anyOrder)) return undefined;
+    const columns = merging.types.map(({ name }) => newColumn(`${aggregate.column.name}State`, name));
+    states.set(aggregate, columns);
+  }
+  return states;
+}
+
+/** On each server. Whether that shrinks the rows shows only while it runs, so the operators decide how hard to try. */
+function groupPartly(flow: Flow, keys: readonly Column[], states: States, writer: Writer): Flow {
+  if (states.size === 0) return writer.piped(flow, "partialrdup");
+  const functions = [...states.keys()].map((aggregate) => functionFor(aggregate, flow, writer));
+  const partial = writer.call("partialgroupby", flow, keys, functions);
+  const names = [...keys, ...[...states.values()].flat()].map(writer.names.of);
+  return writer.continued(flow, writer.reshaped(partial, attributeNamesOf(partial), names));
 }
 
 export function planGrouping(relation: Grouping, input: Flow, planner: Planner): Flow {
   const { writer, exchange, estimator } = planner;
   const { keys, aggregates } = relation;
-  const whole = { keys, aggregates, rows: estimator.rows(relation) };
-  if (exchange.keepsTogether(input, keys)) return group(input, whole, writer);
+  const rows = estimator.rows(relation);
+  const functionsOf = (flow: Flow) => aggregates.map((aggregate) => functionFor(aggregate, flow, writer));
+  if (exchange.keepsTogether(input, keys)) return group(input, keys, functionsOf(input), rows, writer);
 
   const lookup = estimator.lookup(relation.input);
   const [widest] = keys.toSorted((a, b) => lookup(b).domain - lookup(a).domain);
@@ -53,12 +79,30 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
     !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)
       ? exchange.gathered(flow)
       : exchange.repartitioned(flow, widest);
-  const steps = inTwoSteps(aggregates, relation.input, planner);
-  const rows = Math.min(input.step.rows, whole.rows * exchange.servers);
-  if (!steps || (widest && rows > input.step.rows * WORTHWHILE_REDUCTION)) {
-    const needed = new Set(expressionsOf(relation) as Column[]);
-    return group(regrouped(writer.project(input, needed)), whole, writer);
+  const needed = writer.project(input, new Set(expressionsOf(relation) as Column[]));
+  const states = statesOf(aggregates, planner);
+  if (!states) {
+    const moved = regrouped(needed);
+    return group(moved, keys, functionsOf(moved), rows, writer);
   }
-  const partial = group(input, { keys, aggregates: steps.partial, rows, stage: "partial " }, writer);
-  return writer.extend(group(regrouped(partial), { ...whole, aggregates: steps.final }, writer), steps.results);
+
+  const distinct = aggregates.filter((aggregate) => !states.has(aggregate));
+  const partialKeys = [...new Set([...keys, ...distinct.flatMap(argumentsOfAggregate)])];
+  const partialRows = Math.min(input.step.rows, estimator.groups(relation.input, partialKeys) * exchange.servers);
+  const label = `partial ${labelOf(partialKeys, [...states])}`;
+  const moved = regrouped(described(groupPartly(needed, partialKeys, states, writer), label, partialRows));
+  if (states.size > 0 && distinct.length === 0)
+    return described(writer.piped(moved, "mergegroupby", keys, functionsOf(needed)), labelOf(keys, aggregates), rows);
+
+  // Distinct values are found group by group, so states beside them are merged that way too.
+  const functions = aggregates.map((aggregate) => {
+    const own = states.get(aggregate);
+    if (!own) return functionFor(aggregate, moved, writer);
+    return labelled(aggregate.column, moved, writer, (group) => {
+      const stored = writer.call("project", writer.call("feed", group), own);
+      const merged = writer.call("mergegroupby", stored, [], [functionFor(aggregate, needed, writer)]);
+      return writer.call("extract", merged, aggregate.column);
+    });
+  });
+  return group(moved, keys, functions, rows, writer);
 }

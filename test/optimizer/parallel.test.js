@@ -49,7 +49,13 @@ test.each([
   [
     0,
     "select total, stddev(shop) from bill group by total",
-    /^collect < hash grouping < shuffle by Total < scan/,
+    /^collect < hash grouping < shuffle by Total < partial hash grouping < scan/,
+    "Map Reduce",
+  ],
+  [
+    0,
+    "select total, count(distinct shop % 3), variance(id) from bill group by total",
+    /^collect < hash grouping < shuffle by Total < partial hash grouping/,
     "Map Reduce",
   ],
   [0, "select distinct town from shop", /^collect < distinct < shuffle by Town < partial distinct/, "Map Reduce"],
