@@ -6,7 +6,7 @@ import type { Query } from "../scopes/query.ts";
 import { describeType } from "../types/type.ts";
 import { Evaluator, type Planned } from "./evaluator.ts";
 import { type Result, type ResultSink, resultToList } from "./result.ts";
-import { isSimple, NEEDS_NO_DATABASE, simpleCommands, WRITES } from "./simple-commands.ts";
+import { isSimple, runSimple } from "./simple-commands.ts";
 import type { Workspace } from "./workspace.ts";
 
 const NO_RESULT: NestedList = [];
@@ -26,9 +26,7 @@ export class Interpreter {
       if (command.plan) Object.assign(parts[parts.length - 1], { plan: command.plan });
       query.context.checkCancelled();
       if (!isSimple(kind)) return { kind, parts };
-      if (!NEEDS_NO_DATABASE.has(kind)) workspace.requireOpen();
-      if (WRITES.has(kind)) workspace.willWrite();
-      const result = simpleCommands(workspace, new Evaluator(query, workspace))[kind](...parts);
+      const result = runSimple(kind, parts, query, workspace);
       if (result) await sink.result?.(result);
       return undefined;
     });

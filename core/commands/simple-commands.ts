@@ -1,7 +1,9 @@
+import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { CommandKind, Part } from "../language/command-forms.ts";
 import type { StringAtom, TextAtom } from "../language/nested-list.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { Query } from "../scopes/query.ts";
+import { Evaluator } from "./evaluator.ts";
 import { explain } from "./explain.ts";
 import { history } from "./history.ts";
 import * as inquiries from "./inquiries.ts";
@@ -13,20 +15,12 @@ import { expandPath } from "./text-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 const COMPOUND = ["if", "ifElse", "while", "repeat", "sequence", "strictSequence"] as const;
-export type SimpleKind = Exclude<CommandKind, (typeof COMPOUND)[number]>;
+type SimpleKind = Exclude<CommandKind, (typeof COMPOUND)[number]>;
 export const isSimple = (kind: CommandKind): kind is SimpleKind => !(COMPOUND as readonly string[]).includes(kind);
 
-type Action = (...parts: Part[]) => Result | undefined;
-
-export const NEEDS_NO_DATABASE: ReadonlySet<CommandKind> = new Set([
+const NEEDS_NO_DATABASE: ReadonlySet<CommandKind> = new Set([
   ...(["createDatabase", "openDatabase", "deleteDatabase", "restoreDatabase", "listDatabases"] as const),
   ...(["listAlgebras", "listAlgebra", "listConstructors", "listOperators"] as const),
-]);
-
-/** These always change the open database. Whether a query does shows in its plan. */
-export const WRITES: ReadonlySet<CommandKind> = new Set([
-  ...(["let", "replace", "derive", "update", "create", "delete", "kill", "rename"] as const),
-  ...(["defineType", "deleteType", "restoreObject"] as const),
 ]);
 
 const REWRITES_FLAG = "Rewrites";
@@ -35,84 +29,112 @@ const nameIn = ({ list }: Part): string => list as string;
 const pathIn = (part: Part): string =>
   at(part, () => expandPath(typeof part.list === "string" ? part.list : (part.list as TextAtom).value));
 
-/** What each command does that holds no other command. */
-export function simpleCommands(workspace: Workspace, evaluator: Evaluator): Record<SimpleKind, Action> {
-  const { context } = evaluator;
-  const { registry } = context;
+/** What a command works with. */
+interface Tools {
+  readonly workspace: Workspace;
+  readonly evaluator: Evaluator;
+  readonly objects: ObjectCommands;
+  readonly context: Context;
+}
+
+type Action<T> = (tools: Tools, ...parts: Part[]) => T;
+
+const saver = ({ workspace, objects, context }: Tools) => new Saver(workspace, objects, context);
+const restorer = ({ workspace, objects, context }: Tools) => new Restorer(workspace, objects, context);
+
+function requireTransaction({ inTransaction }: Workspace, expected: boolean): void {
+  if (inTransaction === expected) return;
+  throw new UserError(expected ? "no transaction is running" : "a transaction is running already");
+}
+
+/** These always change the open database. Whether a query does shows in its plan. */
+const WRITES = {
+  let: ({ objects }, name, expression) => objects.let(name, expression),
+  replace: ({ objects }, name, expression) => objects.replace(name, expression),
+  derive: ({ objects }, name, expression) => objects.let(name, expression, true),
+  update: ({ objects }, name, expression) => objects.update(name, expression),
+  create: ({ objects }, name, type) => objects.create(name, type),
+  delete: ({ objects }, name) => objects.delete(name),
+  kill: ({ objects }, name) => objects.delete(name),
+  rename: ({ objects }, from, to) => objects.rename(from, to),
+  defineType: ({ objects }, name, type) => objects.defineType(name, type),
+  deleteType: ({ objects }, name) => objects.deleteType(name),
+  restoreObject: (tools, name, file) => restorer(tools).restoreObject(name, pathIn(file)),
+} satisfies Record<string, Action<void>>;
+
+const WITHOUT_RESULT = {
+  ...WRITES,
+  createDatabase: ({ workspace }, name) => workspace.home.createDatabase(workspace.closedDatabase(nameIn(name))),
+  openDatabase: ({ workspace }, name) => at(name, () => workspace.open(nameIn(name))),
+  closeDatabase({ workspace }) {
+    workspace.commit();
+    workspace.close();
+  },
+  deleteDatabase: ({ workspace }, name) => workspace.delete(nameIn(name)),
+  saveDatabase: (tools, file) => saver(tools).saveDatabase(pathIn(file)),
+  restoreDatabase: (tools, name, file) => restorer(tools).restoreDatabase(nameIn(name), pathIn(file)),
+  saveObject: (tools, name, file) => saver(tools).saveObject(name, pathIn(file)),
+  begin({ workspace }) {
+    requireTransaction(workspace, false);
+    workspace.inTransaction = true;
+  },
+  commit({ workspace }) {
+    requireTransaction(workspace, true);
+    workspace.inTransaction = false;
+  },
+  abort({ workspace }) {
+    requireTransaction(workspace, true);
+    workspace.abort();
+  },
+  set({ workspace, context }, flag, value) {
+    const name = (flag.list as StringAtom).value;
+    if (name === REWRITES_FLAG) workspace.rewrites = value.list as boolean;
+    else context.console.warn(`the flag "${name}" has no effect; the one that has is "${REWRITES_FLAG}"`);
+  },
+} satisfies Record<string, Action<void>>;
+
+const query: Action<Result> = ({ evaluator }, expression) => ({
+  kind: "value",
+  ...evaluator.value(evaluator.check(expression)),
+});
+
+const ACTIONS: Record<SimpleKind, Action<Result | undefined>> = {
+  ...(WITHOUT_RESULT as Record<keyof typeof WITHOUT_RESULT, Action<undefined>>),
+  query,
+  querynt: query,
+  explain: ({ evaluator }, expression) => ({ kind: "text", text: explain(expression, evaluator, false) }),
+  explainAnalyze: ({ evaluator }, expression) => ({ kind: "text", text: explain(expression, evaluator, true) }),
+  listDatabases: ({ workspace }) => inquiries.listNames("databases", workspace.home.databaseNames()),
+  listObjects: ({ objects }) => inquiries.listObjects(objects.objects()),
+  listTypes: ({ objects }) => inquiries.listTypes(objects.types()),
+  listAlgebras: ({ context }) =>
+    inquiries.listNames(
+      "algebras",
+      context.registry.algebras.map(({ name }) => name),
+    ),
+  listAlgebra: ({ context }, name) => at(name, () => inquiries.listAlgebra(nameIn(name), context.registry)),
+  listConstructors: ({ context }) => inquiries.listConstructors(context.registry),
+  listOperators: ({ context }) => inquiries.listOperators(context.registry),
+  listCounters({ context }) {
+    const { count, failures } = context.use(history);
+    return inquiries.listCounters({
+      Commands: count,
+      FailedCommands: failures,
+      ResidentBytes: process.memoryUsage.rss(),
+    });
+  },
+};
+
+/** Runs a command that holds no other command. */
+export function runSimple(
+  kind: SimpleKind,
+  parts: readonly Part[],
+  running: Query,
+  workspace: Workspace,
+): Result | undefined {
+  if (!NEEDS_NO_DATABASE.has(kind)) workspace.requireOpen();
+  if (kind in WRITES) workspace.willWrite();
+  const evaluator = new Evaluator(running, workspace);
   const objects = new ObjectCommands(workspace, evaluator);
-  const saver = new Saver(workspace, objects, context);
-  const restorer = () => new Restorer(workspace, objects, context);
-  const query: Action = (expression) => ({ kind: "value", ...evaluator.value(evaluator.check(expression)) });
-  const inTransaction = (expected: boolean): void => {
-    if (workspace.inTransaction === expected) return;
-    throw new UserError(expected ? "no transaction is running" : "a transaction is running already");
-  };
-
-  const changes = {
-    createDatabase: (name) => workspace.home.createDatabase(workspace.closedDatabase(nameIn(name))),
-    openDatabase: (name) => at(name, () => workspace.open(nameIn(name))),
-    closeDatabase() {
-      workspace.commit();
-      workspace.close();
-    },
-    deleteDatabase: (name) => workspace.delete(nameIn(name)),
-    saveDatabase: (file) => saver.saveDatabase(pathIn(file)),
-    restoreDatabase: (name, file) => restorer().restoreDatabase(nameIn(name), pathIn(file)),
-    let: (name, expression) => objects.let(name, expression),
-    replace: (name, expression) => objects.replace(name, expression),
-    derive: (name, expression) => objects.let(name, expression, true),
-    update: (name, expression) => objects.update(name, expression),
-    create: (name, type) => objects.create(name, type),
-    delete: (name) => objects.delete(name),
-    kill: (name) => objects.delete(name),
-    rename: (from, to) => objects.rename(from, to),
-    defineType: (name, type) => objects.defineType(name, type),
-    deleteType: (name) => objects.deleteType(name),
-    saveObject: (name, file) => saver.saveObject(name, pathIn(file)),
-    restoreObject: (name, file) => restorer().restoreObject(name, pathIn(file)),
-    begin() {
-      inTransaction(false);
-      workspace.inTransaction = true;
-    },
-    commit() {
-      inTransaction(true);
-      workspace.inTransaction = false;
-    },
-    abort() {
-      inTransaction(true);
-      workspace.abort();
-    },
-    set(flag, value) {
-      const name = (flag.list as StringAtom).value;
-      if (name === REWRITES_FLAG) workspace.rewrites = value.list as boolean;
-      else context.console.warn(`the flag "${name}" has no effect; the one that has is "${REWRITES_FLAG}"`);
-    },
-  } satisfies Partial<Record<SimpleKind, (...parts: Part[]) => void>>;
-
-  return {
-    ...(changes as Record<keyof typeof changes, () => undefined>),
-    query,
-    querynt: query,
-    explain: (expression) => ({ kind: "text", text: explain(expression, evaluator, false) }),
-    explainAnalyze: (expression) => ({ kind: "text", text: explain(expression, evaluator, true) }),
-    listDatabases: () => inquiries.listNames("databases", workspace.home.databaseNames()),
-    listObjects: () => inquiries.listObjects(objects.objects()),
-    listTypes: () => inquiries.listTypes(objects.types()),
-    listAlgebras: () =>
-      inquiries.listNames(
-        "algebras",
-        registry.algebras.map(({ name }) => name),
-      ),
-    listAlgebra: (name) => at(name, () => inquiries.listAlgebra(nameIn(name), registry)),
-    listConstructors: () => inquiries.listConstructors(registry),
-    listOperators: () => inquiries.listOperators(registry),
-    listCounters() {
-      const { count, failures } = context.use(history);
-      return inquiries.listCounters({
-        Commands: count,
-        FailedCommands: failures,
-        ResidentBytes: process.memoryUsage.rss(),
-      });
-    },
-  };
+  return ACTIONS[kind]({ workspace, evaluator, objects, context: running.context }, ...parts);
 }
