@@ -10,6 +10,7 @@ import { loadPlugIns } from "./load-algebras.ts";
 import type { EngineSetup } from "./start-session.ts";
 
 export interface EngineParts {
+  readonly builtIn?: readonly Algebra[];
   readonly plugIns?: readonly Algebra[];
   /** In bytes; missing for the default. */
   readonly memory?: number | undefined;
@@ -18,8 +19,8 @@ export interface EngineParts {
   readonly cluster?: ClusterAccess | undefined;
 }
 
-export function createEngine({ plugIns = [], memory, home, cluster }: EngineParts): Engine {
-  const engine = new Engine(new Registry(builtInAlgebras, plugIns), memory);
+export function createEngine({ builtIn = builtInAlgebras, plugIns = [], memory, home, cluster }: EngineParts): Engine {
+  const engine = new Engine(new Registry(builtIn, plugIns), memory);
   if (home === undefined) return engine;
   engine.provide(databaseHome, () => new Home(engine, home));
   attachServers(engine, home, cluster);

@@ -6,6 +6,7 @@ import {
   type TypedValue,
   unparse,
   valueToList,
+  vocabularyOf,
 } from "../../core/host.ts";
 import { type Context, type DataType, describeType, type NestedList, writeList } from "../../core/index.ts";
 import { visibleText } from "../output/terminal-text.ts";
@@ -40,7 +41,7 @@ function describeValue({ type, value }: TypedValue, context: Context): string {
   const { registry } = context;
   const dataType = registry.dataType(type);
   if (dataType) return cell(dataType, value);
-  if (isFunction(type)) return unparse(value as NestedList, registry);
+  if (isFunction(type)) return unparse(value as NestedList, vocabularyOf(context));
   const definition = registry.typeConstructor(constructorName(type));
   if (definition?.describe) return definition.describe(value, type, context);
   return definition?.toList ? writeList(valueToList(type, value, context)) : describeType(type);

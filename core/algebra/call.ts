@@ -255,6 +255,8 @@ export class Call {
     readonly context: Context,
     /** @internal */
     readonly linker: Linker,
+    /** @internal The operator that is being bound. */
+    public operator?: object,
   ) {
     this.args = plans.map((plan) => new Argument(plan, this));
   }
@@ -289,7 +291,7 @@ export class Call {
   }
 
   get plans(): PlanBuilder {
-    return this.linker.plans;
+    return this.linker.plans.for(this.operator);
   }
 
   /** Gives a function that starts the states of these aggregates, for batches of such tuples. */

@@ -1,15 +1,25 @@
 import { UserError } from "../errors.ts";
 import { KEYWORDS } from "../language/keywords.ts";
+import { isOriginalAlgebra, isOriginalName, qualified, unqualified } from "../language/names.ts";
 import { Schema } from "../types/schema.ts";
 import { constructorName, describeType, fieldsOf, type Type } from "../types/type.ts";
 import type { Algebra, RewriteRule } from "./algebra.ts";
 import type { DataType } from "./data-type.ts";
 import type { Operator } from "./operator.ts";
+import { isOriginalFor, mistakes } from "./precedence.ts";
 import type { TypeConstructor, TypeOperator } from "./type-constructor.ts";
 
 export interface DeclaredSyntax {
   readonly pattern: string;
   readonly implicit: readonly string[];
+}
+
+type TypeDefinition = DataType | TypeConstructor | TypeOperator;
+
+interface Definitions {
+  readonly operators: readonly Operator[];
+  readonly syntax: DeclaredSyntax | undefined;
+  readonly type: TypeDefinition | undefined;
 }
 
 const PREFIX: DeclaredSyntax = { pattern: "op(_)", implicit: [] };
@@ -24,9 +34,13 @@ export class Registry {
   readonly #owners = new Map<object, Algebra>();
   readonly #operators = new Map<string, Operator[]>();
   readonly #syntax = new Map<string, DeclaredSyntax>();
-  readonly #types = new Map<string, DataType | TypeConstructor | TypeOperator>();
+  readonly #types = new Map<string, TypeDefinition>();
   readonly #rules = new Map<string, RewriteRule[]>();
   readonly #schemas = new WeakMap<object, Schema>();
+  /** The names of built-in operators and types that the first release lacks. */
+  readonly #later = new Set<string>();
+  /** Those of them that a plug-in defines too, with their built-in definitions. */
+  readonly #contested = new Map<string, Definitions>();
 
   /** Overloads are tried in the order given. A plug-in's results are checked, and its exceptions are user errors. */
   constructor(
@@ -35,11 +49,45 @@ export class Registry {
   ) {
     this.algebras = [...builtIn, ...plugIns];
     this.#builtIn = new Set(builtIn);
-    for (const algebra of this.algebras) this.#add(algebra);
+    for (const algebra of builtIn) this.#add(algebra);
+    for (const name of [...this.#operators.keys(), ...this.#types.keys()])
+      if (!isOriginalName(name)) this.#later.add(name);
+    for (const name of plugIns.flatMap(namesDefinedBy)) if (this.yields(name)) this.#setAside(name);
+    for (const algebra of plugIns) this.#add(algebra);
+    for (const name of this.#contested.keys()) this.#share(name);
   }
 
+  /** Here and for types, `terzo::NAME` finds the built-in definition of a name that the first release lacks. */
   operators(name: string): readonly Operator[] {
-    return this.#operators.get(name) ?? [];
+    const plain = this.#laterName(name);
+    return plain ? (this.#contested.get(plain)?.operators ?? this.operators(plain)) : (this.#operators.get(name) ?? []);
+  }
+
+  /** The operators of that name in the order in which they are tried on such arguments. */
+  overloads(name: string, types: readonly Type[]): readonly Operator[] {
+    const all = this.operators(name);
+    if (this.plugIns.length === 0 || !all.some((operator) => this.isPlugIn(operator))) return all;
+    const rank = (operator: Operator): number =>
+      (operator.lastResort ? 3 : 0) + (this.isPlugIn(operator) ? 1 : isOriginalFor(operator, types) ? 0 : 2);
+    return all.toSorted((a, b) => rank(a) - rank(b));
+  }
+
+  /** Whether the operator is meant for a built-in type, of which a plug-in's type among these only has the name. */
+  mistakes(operator: Operator, types: readonly Type[]): boolean {
+    for (const [name, { type }] of this.#contested)
+      if (type && this.#types.get(name) !== type && !this.isPlugIn(operator) && mistakes(operator, name, types))
+        return true;
+    return false;
+  }
+
+  /** Whether this is a built-in name that an object, a named type or a parameter may take. */
+  yields(name: string): boolean {
+    return this.#later.has(name) && !this.#contested.has(name);
+  }
+
+  /** The name under which the built-in definition is found, also if a plug-in has taken its own. */
+  builtInName(name: string): string {
+    return this.#contested.has(name) ? qualified(name) : name;
   }
 
   /** Aliases included. */
@@ -53,7 +101,19 @@ export class Registry {
 
   /** Undefined if there is no such operator. */
   syntaxOf(name: string): DeclaredSyntax | undefined {
-    return this.#syntax.get(name) ?? (this.#operators.has(name) ? PREFIX : undefined);
+    const plain = this.#laterName(name);
+    const syntax =
+      plain && this.#contested.has(plain) ? this.#contested.get(plain)?.syntax : this.#plainSyntax(plain ?? name);
+    if (!syntax || this.#contested.size === 0 || this.operators(name).some((each) => this.isPlugIn(each)))
+      return syntax;
+    return { ...syntax, implicit: syntax.implicit.map((type) => this.builtInName(type)) };
+  }
+
+  /** Where a plug-in and a built-in algebra share a later name, each side's rules see only its own operators. */
+  rulesFor(operator: Operator): readonly RewriteRule[] {
+    const rules = this.rulesOn(operator.name);
+    if (!this.#contested.has(operator.name)) return rules;
+    return rules.filter((rule) => this.isPlugIn(rule) === this.isPlugIn(operator));
   }
 
   rulesOn(operator: string): readonly RewriteRule[] {
@@ -61,17 +121,17 @@ export class Registry {
   }
 
   dataType(type: Type): DataType | undefined {
-    const found = typeof type === "string" ? this.#types.get(type) : undefined;
+    const found = typeof type === "string" ? this.#type(type) : undefined;
     return found && "layout" in found ? found : undefined;
   }
 
   typeConstructor(name: string | undefined): TypeConstructor | undefined {
-    const found = this.#types.get(name ?? "");
+    const found = this.#type(name ?? "");
     return found && "checkParameters" in found ? found : undefined;
   }
 
   typeOperator(name: string): TypeOperator | undefined {
-    const found = this.#types.get(name);
+    const found = this.#type(name);
     return found && "resolve" in found ? found : undefined;
   }
 
@@ -91,12 +151,14 @@ export class Registry {
   }
 
   isTypeName(name: string): boolean {
-    return this.reservedAs(name) === "a type" || name === "tuple";
+    if (this.operators(name).length > 0) return false;
+    return (this.dataType(name) ?? this.typeConstructor(name)) !== undefined || STRUCTURAL_TYPES.includes(name);
   }
 
   /** What the name is taken by, if it cannot name an object or attribute. */
   reservedAs(name: string): string | undefined {
     if (KEYWORDS.has(name)) return "a keyword";
+    if (this.yields(name)) return undefined;
     if (this.#operators.has(name) || this.typeOperator(name)) return "an operator";
     return this.#types.has(name) || STRUCTURAL_TYPES.includes(name) ? "a type" : undefined;
   }
@@ -142,12 +204,54 @@ export class Registry {
     return undefined;
   }
 
+  /** NAME for `terzo::NAME`. */
+  #laterName(name: string): string | undefined {
+    const plain = unqualified(name);
+    return plain !== name && this.#later.has(plain) ? plain : undefined;
+  }
+
+  #plainSyntax(name: string): DeclaredSyntax | undefined {
+    return this.#syntax.get(name) ?? (this.#operators.has(name) ? PREFIX : undefined);
+  }
+
+  #type(name: string): TypeDefinition | undefined {
+    const found = this.#types.get(name);
+    const plain = found ? undefined : this.#laterName(name);
+    if (!plain) return found;
+    const current = this.#types.get(plain);
+    const builtIn = this.#contested.has(plain) ? this.#contested.get(plain)?.type : current;
+    // Values know their type by its name alone, so two types of one name cannot both have values.
+    return builtIn === current || (builtIn && "resolve" in builtIn) ? builtIn : undefined;
+  }
+
+  #setAside(name: string): void {
+    const definitions = {
+      operators: this.operators(name),
+      syntax: this.#plainSyntax(name),
+      type: this.#types.get(name),
+    };
+    this.#contested.set(name, definitions);
+    for (const map of [this.#operators, this.#syntax, this.#types]) map.delete(name);
+  }
+
+  /** Gives the plain name back to those built-in definitions that are not in the plug-in's way. */
+  #share(name: string): void {
+    const { operators, syntax, type } = this.#contested.get(name) as Definitions;
+    if (type && !this.#types.has(name)) this.#types.set(name, type);
+    const own = this.#plainSyntax(name);
+    if (own && syntax && parseAlike(own.pattern, syntax.pattern) && `${own.implicit}` === `${syntax.implicit}`)
+      this.#operators.set(name, [...this.operators(name), ...operators]);
+  }
+
   #add(algebra: Algebra): void {
     const refuse = (problem: string): never => {
       throw new UserError(`algebra ${algebra.name}: ${problem}`);
     };
     const loaded = this.algebras.map(({ name }) => name);
-    if (loaded.filter((name) => name === algebra.name).length > 1) refuse("two algebras have this name");
+    const isRival = (other: Algebra) =>
+      isOriginalAlgebra(other.name) || this.#builtIn.has(other) === this.#builtIn.has(algebra);
+    if (this.algebras.filter((other) => other.name === algebra.name && isRival(other)).length > 1)
+      refuse("two algebras have this name");
     for (const name of algebra.requires ?? []) if (!loaded.includes(name)) refuse(`needs ${name}, which is not loaded`);
 
     for (const type of [...(algebra.types ?? []), ...(algebra.constructors ?? []), ...(algebra.typeOperators ?? [])]) {
@@ -187,6 +291,11 @@ export class Registry {
     this.#operators.set(name, [...all.filter((each) => !each.lastResort), ...all.filter((each) => each.lastResort)]);
   }
 }
+
+const namesDefinedBy = ({ types = [], constructors = [], typeOperators = [], operators = [] }: Algebra): string[] => [
+  ...[...types, ...constructors, ...typeOperators].map(({ name }) => name),
+  ...operators.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+];
 
 /** The number of plain operands in a bracket makes no difference to the parser. */
 function parseAlike(a: string, b: string): boolean {

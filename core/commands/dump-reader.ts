@@ -9,6 +9,7 @@ import type { ObjectEntry } from "../storage/database-view.ts";
 import { checkType } from "../types/checker.ts";
 import { rowFromList } from "../types/data-lists.ts";
 import type { Schema } from "../types/schema.ts";
+import { typeSpelling } from "../types/shadowing.ts";
 import { isFunction, type Type, tupleWithin } from "../types/type.ts";
 import { valueFromList } from "../types/values.ts";
 import { storableType } from "./object-commands.ts";
@@ -86,11 +87,18 @@ export class DumpReader {
     return this.#typedValue(name, this.lists.read(), known ? typeName : undefined);
   }
 
+  /** A dump writes types in full, so a built-in type is meant even if a named type has its name. */
+  type(written: NestedList): Type {
+    const spelled = (list: NestedList): NestedList =>
+      isList(list) ? list.map(spelled) : typeof list === "string" ? typeSpelling(list, this.context) : list;
+    return checkType(spelled(written), this.context);
+  }
+
   #typedValue(name: string, written: NestedList, typeName: string | undefined): LoadedObject {
     const { lists, context } = this;
     const progress = { openLists: 1 };
     try {
-      const type = isFunction(written as Type) ? (written as Type) : storableType(checkType(written, context), context);
+      const type = isFunction(written as Type) ? (written as Type) : storableType(this.type(written), context);
       const table = context.registry.hasKind(type, "REL") && lists.enter() ? this.#table(type, progress) : undefined;
       const list = table ? [] : lists.read();
       const rest: NestedList[] = [];

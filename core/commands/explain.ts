@@ -8,6 +8,7 @@ import { abbreviate } from "../language/tokenizer.ts";
 import { unparse } from "../language/unparse.ts";
 import { type CallPlan, childrenOf, type Plan } from "../types/plan.ts";
 import { planToList } from "../types/plan-list.ts";
+import { vocabularyOf } from "../types/shadowing.ts";
 import { describeType, isStream } from "../types/type.ts";
 import type { Evaluator } from "./evaluator.ts";
 
@@ -36,11 +37,11 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
 
 /** A query that runs the plan; as a nested list where patterns cannot say it, as for a grouping without functions. */
 export function planAsCommand(plan: Plan, context: Context): string {
-  const { registry } = context;
+  const vocabulary = vocabularyOf(context);
   const list = planToList(plan, context);
-  const text = unparse(list, registry);
+  const text = unparse(list, vocabulary);
   try {
-    parseExpression(text, registry);
+    parseExpression(text, vocabulary);
     return `query ${text}`;
   } catch (error) {
     if (error instanceof UserError) return writeList(["query", list]);
@@ -58,7 +59,7 @@ function measurements(root: Plan, profile: Profile, context: Context): string[] 
     const { rows: count = 0, starts = 0, ms = 0 } = profile.get(plan) ?? {};
     const own = inputs.reduce((left, input) => left - (profile.get(input)?.ms ?? 0), ms);
     const list = planToList(plan, context, (part) => (inputs.includes(part as CallPlan) ? INPUT : undefined));
-    const text = unparse(list, context.registry, Infinity).replace(/^(_ )+/, "");
+    const text = unparse(list, vocabularyOf(context), Infinity).replace(/^(_ )+/, "");
     const label = abbreviate(text.startsWith("{") ? `${plan.name} ${text}` : text, LABEL_LENGTH);
     const figures = [isStream(plan.type) ? `${count}` : "", `${starts}`, ms.toFixed(2), Math.max(0, own).toFixed(2)];
     rows.push([...figures, "  ".repeat(depth) + label]);

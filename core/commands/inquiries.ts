@@ -96,7 +96,7 @@ export function listConstructors(registry: Registry): Result {
 }
 
 export function listAlgebra(name: string, registry: Registry): Result {
-  const algebra = registry.algebras.find((candidate) => candidate.name === name);
+  const algebra = registry.algebras.findLast((candidate) => candidate.name === name);
   if (!algebra) {
     const names = registry.algebras.map((candidate) => candidate.name);
     const hint = suggestion(name, names) ?? `the algebras are ${names.join(", ")}`;

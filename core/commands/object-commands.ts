@@ -1,6 +1,7 @@
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { Part } from "../language/command-forms.ts";
+import { isOriginalName } from "../language/names.ts";
 import { isList, type NestedList, writeList } from "../language/nested-list.ts";
 import type { ObjectEntry } from "../storage/database-view.ts";
 import { suggestion } from "../suggest.ts";
@@ -130,7 +131,9 @@ export class ObjectCommands {
     }
     const taken =
       this.#context.registry.reservedAs(name) ??
-      (workspace.isSystemTable(name) ? "a system table" : workspace.namedType(name) && "a named type");
+      (workspace.isSystemTable(name) && isOriginalName(name)
+        ? "a system table"
+        : workspace.namedType(name) && "a named type");
     if (taken) throw new UserError(`${name} is ${taken}, so the name is not free`, { span });
     if (!/^[A-Za-z]\w*$/.test(name)) throw new UserError(`${name} is not a name`, { span });
     return name;

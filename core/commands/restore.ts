@@ -2,7 +2,7 @@ import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { Part } from "../language/command-forms.ts";
 import { readList } from "../language/list-reader.ts";
-import { checkType } from "../types/checker.ts";
+import { isOriginalName } from "../language/names.ts";
 import { sameType, type Type } from "../types/type.ts";
 import { DERIVED_OBJECTS } from "./derived-objects.ts";
 import { BadObject, DumpReader, isAboutContent, type LoadedObject } from "./dump-reader.ts";
@@ -83,7 +83,7 @@ export class Restorer {
     const [name, written] = [reader.name(), reader.lists.read()];
     reader.lists.skipRest();
     try {
-      this.workspace.database.putType(name, checkType(written, this.context));
+      this.workspace.database.putType(name, reader.type(written));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.#problems.push(new UserError(`${reader.lists.place}: in the type ${name}: ${error.message}`));
@@ -99,7 +99,7 @@ export class Restorer {
       const { type } = loaded.entry;
       if (name === DERIVED_OBJECTS && sameType(type, workspace.typeOf(name) as Type)) {
         for (const row of rowsOf({ type, value: loaded.value }, context)?.read() ?? []) this.#derivations.push(row);
-      } else if (workspace.has(name)) {
+      } else if (workspace.database.entry(name) || (workspace.has(name) && isOriginalName(name))) {
         throw new BadObject(`${reader.lists.place}: there is an object ${name} already`);
       } else this.#put(name, loaded);
     } catch (error) {

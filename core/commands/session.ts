@@ -163,6 +163,7 @@ export class Session {
     const { context } = this;
     return parseCommand(command, context.registry, {
       isTaken: (name) => this.#workspace.has(name),
+      isNamedType: (name) => this.#workspace.namedType(name) !== undefined,
       operatorNames: () => context.registry.operatorNames(),
       checkConstantType: ({ list, start, end }) => {
         if (!looksLikeType(list, context)) at({ list, span: { start, end } }, () => checkType(list, context));

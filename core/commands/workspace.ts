@@ -1,6 +1,7 @@
 import type { SystemTable } from "../algebra/algebra.ts";
 import type { Objects } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
+import { isOriginalName } from "../language/names.ts";
 import type { Engine } from "../scopes/engine.ts";
 import type { Query } from "../scopes/query.ts";
 import { SessionScope, type SessionSetup } from "../scopes/session-scope.ts";
@@ -83,11 +84,11 @@ export class Workspace implements Objects {
   typeOf(name: string): Type | undefined {
     const problem = this.#database?.problem(name);
     if (problem) throw problem;
-    return (this.#systemTables.get(name) ?? this.#database?.entry(name))?.type;
+    return (this.#systemTable(name) ?? this.#database?.entry(name))?.type;
   }
 
   valueOf(name: string): unknown {
-    const table = this.#systemTables.get(name);
+    const table = this.#systemTable(name);
     if (table && !this.#systemValues.has(name)) this.#systemValues.set(name, table.read(this.scope.context));
     if (table) return this.#systemValues.get(name);
     if (this.database.entry(name)?.hasValue) return this.database.value(name);
@@ -95,7 +96,7 @@ export class Workspace implements Objects {
   }
 
   hasValue(name: string): boolean {
-    return this.#systemTables.has(name) || this.#database?.entry(name)?.hasValue === true;
+    return this.isSystemTable(name) || this.#database?.entry(name)?.hasValue === true;
   }
 
   namedType(name: string): Type | undefined {
@@ -103,7 +104,13 @@ export class Workspace implements Objects {
   }
 
   isSystemTable(name: string): boolean {
-    return this.#systemTables.has(name);
+    return this.#systemTable(name) !== undefined;
+  }
+
+  /** An object hides a table that the first release lacks. */
+  #systemTable(name: string): SystemTable | undefined {
+    const table = this.#systemTables.get(name);
+    return table && !isOriginalName(name) && this.#database?.entry(name) ? undefined : table;
   }
 
   /** The name as stored, for a command that needs all databases closed. */

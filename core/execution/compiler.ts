@@ -116,7 +116,7 @@ export class Compiler {
   bind(plan: CallPlan, demand: Demand): Binding {
     let binding: Binding | undefined;
     try {
-      binding = plan.operator.bind(new Call(plan.args, this.context, this.#linker(plan, demand)));
+      binding = plan.operator.bind(new Call(plan.args, this.context, this.#linker(plan, demand), plan.operator));
     } catch (error) {
       throw blame(
         error instanceof Mismatch ? new UserError(`${plan.name}: ${error.message}`) : error,

@@ -26,9 +26,9 @@ export function rewrite(plan: Plan, context: Context): Rewritten {
     yield ["inline-functions", inlineFunction(node, plans)];
     yield ["fold-constants", foldConstants(node, context)];
     if (node.kind !== "call") return;
-    for (const rule of context.registry.rulesOn(node.name)) {
+    for (const rule of context.registry.rulesFor(node.operator)) {
       try {
-        yield [rule.name, rule.apply(node, plans)];
+        yield [rule.name, rule.apply(node, plans.for(rule))];
       } catch (error) {
         throw blame(error, node, context);
       }

@@ -1,5 +1,6 @@
 import { type Span, UserError } from "../errors.ts";
 import { suggestion } from "../suggest.ts";
+import { resolved } from "./deferred.ts";
 import { isList, type NestedList, StringAtom, TextAtom, writeList } from "./nested-list.ts";
 import { spanOfItem } from "./positions.ts";
 import { abbreviate } from "./tokenizer.ts";
@@ -99,6 +100,12 @@ export function recognize({ list, span }: Part): Command {
     const hint = forms ? `write ${forms}` : suggestion(String(items[0]), COMMAND_WORDS);
     throw new UserError(`${abbreviate(writeList(list))} is not a command`, { span, hint });
   }
-  const parts = items.map((item, i) => ({ list: item, span: spanOfItem(items, i) }));
+  const parts = items.map((item, i) => ({
+    // A loop's condition may parse differently in each round.
+    get list() {
+      return resolved(item);
+    },
+    span: spanOfItem(items, i),
+  }));
   return { kind: form.kind, parts: parts.filter((_, i) => form.words[i] in SLOTS) };
 }

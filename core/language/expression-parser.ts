@@ -1,8 +1,10 @@
 import { type Span, UserError } from "../errors.ts";
 import { suggestion } from "../suggest.ts";
+import { defer, skipExpression } from "./deferred.ts";
 import { KEYWORDS } from "./keywords.ts";
 import { MAX_DEPTH, tooDeep } from "./limits.ts";
 import { atomAt, type Located, listAt, spanOf } from "./located.ts";
+import { qualified, unqualified } from "./names.ts";
 import type { NestedList } from "./nested-list.ts";
 import { OperandStack, StrayOperand, type Warning } from "./operand-stack.ts";
 import { describeSyntax, type Grammar, type Pattern, patternOf, type Section } from "./syntax.ts";
@@ -11,11 +13,12 @@ import { type Token, Tokens } from "./tokenizer.ts";
 export interface ParseOptions {
   /** Whether an implicit parameter must not get this name, because an object has it. */
   isTaken?(name: string): boolean;
+  isNamedType?(name: string): boolean;
   /** Candidates for a misspelt operator. */
   operatorNames?(): Iterable<string>;
   /** Without this, a constant of an unknown type would pass for some other list. */
   checkConstantType?(type: Located): void;
-  warn?(warning: Warning): void;
+  readonly warn?: ((warning: Warning) => void) | undefined;
 }
 
 /** For one command; more would only bury the first. */
@@ -31,6 +34,7 @@ export class ExpressionParser {
   #namesMade = 0;
   #wordsInText: Set<string> | undefined;
   readonly #parameterNames = new Set<NestedList>();
+  readonly #stacks: OperandStack[] = [];
   #nesting = 0;
   #warnings = 0;
 
@@ -44,6 +48,36 @@ export class ExpressionParser {
 
   expression(): Located {
     return this.#operands(1)[0];
+  }
+
+  /** An expression that runs after other commands, which may change what its names mean. */
+  laterExpression(): Located {
+    const { tokens, grammar, options } = this;
+    const mayChange = (word: string) => options.isTaken !== undefined && grammar.yields?.(word) === true;
+    const { start } = tokens.peek();
+    if (!this.#wordsAhead().some(mayChange)) {
+      tokens.moveTo(start);
+      return this.expression();
+    }
+    const { end } = tokens;
+    let { warn } = options;
+    return defer(tokens, start, () => {
+      const parser = new ExpressionParser(tokens.text.slice(0, end), grammar, { ...options, warn });
+      warn = undefined;
+      parser.tokens.moveTo(start);
+      const { list } = parser.expression();
+      return parser.tokens.peek().kind === "end" ? list : parser.tokens.unexpected("the end of the command");
+    });
+  }
+
+  /** None if they cannot be read: parsing says better what is wrong. */
+  #wordsAhead(): string[] {
+    try {
+      return skipExpression(this.tokens);
+    } catch (error) {
+      if (error instanceof UserError) return [];
+      throw error;
+    }
   }
 
   type(): Located {
@@ -84,9 +118,11 @@ export class ExpressionParser {
     const stack = new OperandStack(this.tokens.text, (warning) => {
       if (this.#warnings++ < MAX_WARNINGS) this.options.warn?.(warning);
     });
+    this.#stacks.push(stack);
     this.nested(() => {
       while (this.#step(stack));
     });
+    this.#stacks.pop();
     if (stack.available === 0) this.tokens.unexpected("an expression", this.#keywordHint());
     try {
       return stack.finish(most);
@@ -101,7 +137,8 @@ export class ExpressionParser {
   #step(stack: OperandStack): boolean {
     const { tokens } = this;
     const token = tokens.peek();
-    const pattern = patternOf(this.grammar, token.kind === "literal" ? "" : token.text);
+    const isName = token.kind === "literal" || this.#isShadowed(token.text) || this.#standsAlone(stack);
+    const pattern = patternOf(this.grammar, isName ? "" : token.text);
     if (token.kind === "literal") stack.push(atomAt(token.atom, tokens.next()));
     else if (token.kind === "parameter") stack.push(this.#parameter(token.position, token.attribute));
     else if (token.text === "tuple" || token.text === "group") stack.push(this.#parameter(1, undefined));
@@ -116,6 +153,27 @@ export class ExpressionParser {
       stack.push(tokens.accept("(") ? this.#listFrom(token, [name, ...this.#elements(")")]) : name);
     } else return false;
     return true;
+  }
+
+  /** Whether the user has taken this built-in name for something else. */
+  #isShadowed(name: string): boolean {
+    if (!this.grammar.yields?.(name)) return false;
+    const { isTaken, isNamedType } = this.options;
+    return isTaken?.(name) || isNamedType?.(name) || this.#stacks.some((stack) => stack.declares(name));
+  }
+
+  /** A word that is all of an argument, as in `rename[path]`, needs no object to be a name. */
+  #standsAlone(stack: OperandStack): boolean {
+    const { tokens } = this;
+    return !stack.top && this.grammar.yields?.(tokens.peek().text) === true && /^[,;\]]$/.test(tokens.peek(1).text);
+  }
+
+  /** In list form, a constant of a type is not told from a call of an object or operator with the type's name. */
+  #constantType(type: Located): Located {
+    const [head, ...rest] = [type.list].flat();
+    if (typeof head !== "string" || this.options.isNamedType?.(head)) return type;
+    if (!this.#isShadowed(head) && !this.grammar.syntaxOf(head)) return type;
+    return { ...type, list: typeof type.list === "string" ? qualified(head) : [qualified(head), ...rest] };
   }
 
   #parameter(position: number, attribute: string | undefined): Located {
@@ -174,7 +232,7 @@ export class ExpressionParser {
     if (/^\s*\]/.test(tokens.text.slice(tokens.end, tokens.end + 80))) tokens.unexpected("a value");
     const value = tokens.nestedList();
     tokens.expect("]", "]", "the value is one nested list: (1 2), with blanks and no commas");
-    return this.#listFrom(open, [type, value]);
+    return this.#listFrom(open, [this.#constantType(type), value]);
   }
 
   /** `{x}` renames; `{3}`, `{0.1, 2.5}` and `{memory 64}` are hints. */
@@ -257,14 +315,15 @@ export class ExpressionParser {
     this.#implicit = [...names, ...outer.slice(names.length)];
     const body = this.expression();
     this.#implicit = outer;
-    const parameters = names.map((name, i) => listAt([atomAt(name, body), atomAt(types[i], body)], body));
+    const spelled = types.map((type) => (this.#isShadowed(type) ? qualified(type) : type));
+    const parameters = names.map((name, i) => listAt([atomAt(name, body), atomAt(spelled[i], body)], body));
     return listAt([atomAt("fun", body), ...parameters, body], body);
   }
 
   #freshName(type: string): string {
     this.#wordsInText ??= new Set(this.tokens.text.match(/\b[a-z]\w*_\d+\b/g));
     for (;;) {
-      const name = `${type.toLowerCase()}_${++this.#namesMade}`;
+      const name = `${unqualified(type).toLowerCase()}_${++this.#namesMade}`;
       if (!this.#wordsInText.has(name) && !this.options.isTaken?.(name) && !this.grammar.syntaxOf(name)) return name;
     }
   }
@@ -326,6 +385,8 @@ export class ExpressionParser {
     if (/^[-+][\d.]/.test(source)) return `a sign before a digit belongs to the number: put a blank after ${source[0]}`;
     const name = /^\w*/.exec(source)?.[0] ?? "";
     const syntax = this.grammar.syntaxOf(name);
+    if (syntax && this.#isShadowed(name))
+      return `the name ${name} is in use, so the operator is written ${qualified(name)}`;
     if (syntax && !source.startsWith(`${name}(`)) return `it is written ${describeSyntax(name, syntax.pattern)}`;
     const bare = /^\[(?!\s*const\b)/.test(source) && this.tokens.text[previous.end - 1] !== "]";
     return bare ? "the operator before it takes no bracket" : "an operator that takes both operands is missing";

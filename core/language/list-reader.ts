@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { messageOf, type Span, UserError } from "../errors.ts";
 import { MAX_DEPTH, MAX_TEXT_LENGTH, TOO_DEEP } from "./limits.ts";
+import { QUALIFIER } from "./names.ts";
 import { type NestedList, RealAtom, StringAtom, TextAtom } from "./nested-list.ts";
 import { locateItems } from "./positions.ts";
 
@@ -139,6 +140,7 @@ export class ListReader {
     if (code === APOSTROPHE) return new TextAtom(this.#delimited(1, "'", true));
     if (isLetter(code)) {
       const word = this.#run(isWordPart);
+      if (this.#text.startsWith("::", this.#at) && `${word}::` === QUALIFIER) return this.#qualifiedName();
       return word === "TRUE" ? true : word === "FALSE" ? false : word;
     }
     if (startsNumber(this.#text, this.#at)) return this.#number();
@@ -149,6 +151,11 @@ export class ListReader {
     if (isSymbolPart(code)) return this.#run(isSymbolPart);
     if (code === END) return this.fail(depth > 1 ? "a ) is missing at the end" : "expected a list, but found the end");
     return this.fail(`unexpected ${JSON.stringify(this.#text[this.#at])}`);
+  }
+
+  #qualifiedName(): string {
+    this.#at += 2;
+    return isLetter(this.#peek()) ? QUALIFIER + this.#run(isWordPart) : this.fail(`expected a name after ${QUALIFIER}`);
   }
 
   #list(depth: number): NestedList {

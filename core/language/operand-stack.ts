@@ -36,6 +36,13 @@ export class OperandStack {
     return this.#operands.at(-1);
   }
 
+  /** Whether this is a parameter of a function whose body is still being read. */
+  declares(name: string): boolean {
+    return this.#separators.some(
+      (each) => each.kind === "function" && each.parameters.some(({ list }) => (list as unknown[])[0] === name),
+    );
+  }
+
   push(operand: Located): void {
     this.#operands.push(operand);
   }

@@ -37,7 +37,7 @@ function whole(parser: ExpressionParser, parse: (parser: ExpressionParser) => Lo
 }
 
 /** Follows all forms that fit so far, word by word. */
-function command(parser: ExpressionParser): Located {
+function command(parser: ExpressionParser, isInner = false): Located {
   const { tokens } = parser;
   if (tokens.at("{") || tokens.at("{{")) return sequence(parser);
   const { start } = tokens.peek();
@@ -48,7 +48,7 @@ function command(parser: ExpressionParser): Located {
     const token = tokens.peek();
     const word = choices.find((choice) => choice === token.text && !(choice in SLOTS));
     const slot = word ?? choices.find((choice) => choice in SLOTS);
-    const item = word ? atomAt(word, tokens.next()) : slot && fill(parser, slot);
+    const item = word ? atomAt(word, tokens.next()) : slot && fill(parser, slot, isInner || items[0]?.list === "while");
     if (!item) return wrongWord(parser, choices, at === 0);
     items.push(item);
     forms = forms.filter((words) => words[at] === slot);
@@ -56,10 +56,10 @@ function command(parser: ExpressionParser): Located {
   return listAt(items, { start, end: tokens.end });
 }
 
-function fill(parser: ExpressionParser, slot: string): Located | undefined {
-  if (slot === "EXPRESSION") return parser.expression();
+function fill(parser: ExpressionParser, slot: string, runsLater: boolean): Located | undefined {
+  if (slot === "EXPRESSION") return runsLater ? parser.laterExpression() : parser.expression();
   if (slot === "TYPE") return parser.type();
-  if (slot === "COMMAND") return parser.nested(() => command(parser));
+  if (slot === "COMMAND") return parser.nested(() => command(parser, true));
   const token = parser.tokens.peek();
   const word = token.kind === "word" && (slot === "FILE" || !KEYWORDS.has(token.text)) ? token.text : undefined;
   const atom = token.kind === "literal" ? token.atom : word;
@@ -88,7 +88,7 @@ function sequence(parser: ExpressionParser): Located {
   const [close, suffix] = open.text === "{" ? ["}", ""] : ["}}", "2"];
   const commands: Located[] = [];
   for (let more = !tokens.at(close); more; more = tokens.accept("|"))
-    commands.push(parser.nested(() => command(parser)));
+    commands.push(parser.nested(() => command(parser, true)));
   tokens.expect(close, `| or ${close}`, tokens.at("}}") ? "write } } to close two single braces" : undefined);
   const span = { start: open.start, end: tokens.end };
   return listAt([atomAt(`beginseq${suffix}`, open), listAt(commands, span), atomAt(`endseq${suffix}`, span)], span);

@@ -16,6 +16,8 @@ export type Pattern =
 export interface Grammar {
   /** Undefined for a name that is no operator. */
   syntaxOf(name: string): { readonly pattern: string; readonly implicit: readonly string[] } | undefined;
+  /** Whether an object, a named type or a parameter may take this name of an operator or type. */
+  yields?(name: string): boolean;
 }
 
 const PREFIX: Pattern = { position: "prefix" };

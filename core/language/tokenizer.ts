@@ -2,6 +2,7 @@ import { type Span, UserError } from "../errors.ts";
 import { MAX_IDENTIFIER_LENGTH } from "./limits.ts";
 import { ListReader } from "./list-reader.ts";
 import type { Located } from "./located.ts";
+import { QUALIFIER } from "./names.ts";
 import { type NestedList, RealAtom } from "./nested-list.ts";
 import type { Grammar } from "./syntax.ts";
 
@@ -12,7 +13,7 @@ export type Token = Span & { readonly text: string } & (
   );
 
 const BLANKS = /\s*/y;
-const WORD = /[A-Za-z]\w*/y;
+const WORD = new RegExp(String.raw`(?:${QUALIFIER})?[A-Za-z]\w*`, "y");
 const NUMBER = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const PARAMETER = /(\.\.?)([A-Za-z]\w*)?|\$([1-9])(?:\.([A-Za-z]\w*))?/y;
 const QUOTED = /["']|<text>/y;
@@ -42,6 +43,12 @@ export class Tokens {
     return token;
   }
 
+  /** Goes on from a place where a token begins. */
+  moveTo(offset: number): void {
+    this.#ahead = [];
+    this.end = offset;
+  }
+
   at(text: string): boolean {
     return this.peek().text === text;
   }
@@ -69,8 +76,7 @@ export class Tokens {
     const start = this.#skipBlanks(this.end);
     const reader = new ListReader(this.text, { start });
     const list = reader.read();
-    this.#ahead = [];
-    this.end = reader.offset;
+    this.moveTo(reader.offset);
     return { list, start, end: this.end };
   }
 

@@ -1,4 +1,5 @@
 import { KEYWORDS } from "./keywords.ts";
+import { unqualified } from "./names.ts";
 import { isList, type NestedList, RealAtom, writeList } from "./nested-list.ts";
 import { type Grammar, type Pattern, patternOf, type Section } from "./syntax.ts";
 
@@ -39,7 +40,7 @@ const mentions = (list: NestedList, name: string | undefined): boolean =>
 const isFunction = (list: NestedList | undefined): list is readonly ["fun", ...NestedList[]] =>
   isList(list) && list[0] === "fun" && list.length > 1;
 const isName = (list: NestedList | undefined): list is Name =>
-  typeof list === "string" && IDENTIFIER.test(list) && !KEYWORDS.has(list);
+  typeof list === "string" && IDENTIFIER.test(unqualified(list)) && !KEYWORDS.has(list);
 const parameterSign = (index: number): string => [".", ".."][index] ?? `$${index + 1}`;
 
 class Unparser {

@@ -2,6 +2,7 @@ import type { AggregateOperator } from "../algebra/aggregate.ts";
 import type { Algebra } from "../algebra/algebra.ts";
 import type { DataType } from "../algebra/data-type.ts";
 import type { Operator } from "../algebra/operator.ts";
+import { originalOverloads } from "../algebra/precedence.ts";
 import { choices, describeAccepted, overloadsOf, type Signature } from "../algebra/scalar.ts";
 import { stateFormOf } from "../algebra/state-accumulator.ts";
 import type { StreamOperatorDefinition } from "../algebra/stream-operator.ts";
@@ -22,7 +23,7 @@ const wrapped = new WeakSet<object>();
 export function admitPlugIns(plugIns: readonly Algebra[], builtIn: readonly Algebra[]): void {
   const admissions = plugIns.map((algebra) => new Admission(algebra));
   for (const admission of admissions) admission.admitDefinitions();
-  for (const admission of admissions) admission.checkAgainst([...builtIn, ...plugIns]);
+  for (const admission of admissions) admission.checkAgainst(builtIn, plugIns);
 }
 
 class Admission {
@@ -47,8 +48,8 @@ class Admission {
     }
   }
 
-  /** `loaded` are in the order in which overloads are tried. */
-  checkAgainst(loaded: readonly Algebra[]): void {
+  checkAgainst(builtIn: readonly Algebra[], plugIns: readonly Algebra[]): void {
+    const loaded = [...builtIn, ...plugIns];
     const types = new Set(loaded.flatMap(({ types = [] }) => types.map(({ name }) => name)));
     const typeOperators = new Set(loaded.flatMap(({ typeOperators = [] }) => typeOperators.map(({ name }) => name)));
     const all = loaded.flatMap((owner) => (owner.operators ?? []).map((operator) => ({ owner, operator })));
@@ -64,7 +65,8 @@ class Admission {
       for (const { owner, operator: earlier } of all) {
         if (earlier === operator) break;
         if (earlier.name !== operator.name || earlier.lastResort) continue;
-        const hidden = overloadsOf(operator).find((own) => overloadsOf(earlier).some((other) => covers(other, own)));
+        const triedFirst = builtIn.includes(owner) ? originalOverloads(earlier) : overloadsOf(earlier);
+        const hidden = overloadsOf(operator).find((own) => triedFirst.some((other) => covers(other, own)));
         const args = hidden?.args.map(describeAccepted).join(" x ");
         if (hidden) this.#refuse(what, `${owner.name} defines it for ${args || "no arguments"} already`);
       }

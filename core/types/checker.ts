@@ -1,5 +1,6 @@
 import type { Context } from "../algebra/context.ts";
 import { type Span, UserError } from "../errors.ts";
+import { qualified } from "../language/names.ts";
 import { isList, type NestedList, writeList } from "../language/nested-list.ts";
 import { spanOfItem } from "../language/positions.ts";
 import { resolveCall, unknownName } from "./overloads.ts";
@@ -57,7 +58,12 @@ class Checker {
   /** Refuses the names and argument lists that only an operator can make sense of. */
   value(plan: Plan): Plan {
     if (plan.kind !== "identifier" && plan.kind !== "list") return plan;
-    throw unknownName(plan, this.context) ?? new UserError("expected a value, but found a list", { span: plan.span });
+    const [head] = plan.kind === "list" ? plan.items : [];
+    const name = head?.kind === "object" ? head.name : head?.kind === "parameter" ? head.parameter.name : "";
+    const hint = this.context.registry.yields(name) ? `the built-in ${name} is ${qualified(name)} here` : undefined;
+    throw (
+      unknownName(plan, this.context) ?? new UserError("expected a value, but found a list", { span: plan.span, hint })
+    );
   }
 
   #constant(type: Type, list: NestedList, span: Span | undefined): Plan {
@@ -72,7 +78,7 @@ class Checker {
     }
     const parameter = scope.parameters.findLast((candidate) => candidate.name === name);
     if (parameter) return { kind: "parameter", type: parameter.type, parameter, span };
-    if (registry.dataType(name) ?? registry.typeConstructor(name)) {
+    if (!registry.yields(name) && (registry.dataType(name) ?? registry.typeConstructor(name))) {
       throw new UserError(`${name} is a type, not a value`, {
         hint: `a constant is written [const ${name} value ...]`,
       });
@@ -98,13 +104,22 @@ class Checker {
     const at = (index: number): Span | undefined => spanOfItem(list, index) ?? span;
     const [head] = list;
     if (head === "fun") return this.#function(list, span, scope);
-    if (list.length === 2 && looksLikeType(head, context)) return this.#constant(this.type(head, scope), list[1], span);
+    const isOwn = this.#isUsersValue(isList(head) ? head[0] : head, scope);
+    // A plug-in's operator may have the name of a built-in type.
+    const isOperator =
+      typeof head === "string" && context.registry.operators(head).length > 0 && !context.objects.namedType(head);
+    if (list.length === 2 && !isOwn && !isOperator && looksLikeType(head, context))
+      return this.#constant(this.type(head, scope), list[1], span);
 
-    if (typeof head === "string" && context.objects.typeOf(head) === undefined) {
+    if (typeof head === "string" && !isOwn && context.objects.typeOf(head) === undefined) {
       if (context.registry.operators(head).length > 0) {
         const args: Plan[] = [];
         for (let i = 1; i < list.length; i++) {
-          args.push(this.check(list[i], at(i), { ...scope, preceding: args.map(({ type }) => type) }));
+          const item = list[i];
+          // The x of `{x}` is only a suffix, whatever else has that name.
+          if (head === "rename" && i === 2 && typeof item === "string" && !context.registry.isReserved(item))
+            args.push({ kind: "identifier", type: item, name: item, span: at(i) });
+          else args.push(this.check(item, at(i), { ...scope, preceding: args.map(({ type }) => type) }));
         }
         return resolveCall(head, args, context, span, at(0));
       }
@@ -125,6 +140,13 @@ class Checker {
       return this.#application(typeof head === "string" ? head : "the function", callee, args, span);
     }
     return { kind: "list", type: items.map(({ type }) => type), items, span };
+  }
+
+  /** Whether an object or parameter has taken this built-in name. */
+  #isUsersValue(name: NestedList | undefined, { parameters }: Scope): boolean {
+    const { registry, objects } = this.context;
+    if (typeof name !== "string" || !registry.yields(name)) return false;
+    return objects.typeOf(name) !== undefined || parameters.some((parameter) => parameter.name === name);
   }
 
   #application(name: string, callee: FunctionPlan, args: readonly Plan[], span: Span | undefined): Plan {
@@ -161,14 +183,15 @@ class Checker {
     if (typeof name !== "string" || declared === undefined) {
       throw new UserError(`expected a parameter and its type, but found ${writeList(declaration)}`);
     }
-    if (registry.operators(name).length > 0)
+    if (registry.operators(name).length > 0 && !registry.yields(name))
       throw new UserError(`${name} is an operator, so it cannot name a parameter`);
 
     if (objects.typeOf(name) !== undefined) {
       console.warn(`the object ${name} hides the function parameter of that name, as it does in SECONDO`);
     }
 
-    const typeOperator = typeof declared === "string" ? registry.typeOperator(declared) : undefined;
+    const isNamedType = typeof declared === "string" && registry.yields(declared) && objects.namedType(declared);
+    const typeOperator = typeof declared === "string" && !isNamedType ? registry.typeOperator(declared) : undefined;
     const type = typeOperator ? typeOperator.resolve(scope.preceding) : this.type(declared, scope);
     if (type === undefined) {
       const found = scope.preceding.map(describeType).join(" and ") || "nothing";

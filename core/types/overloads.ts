@@ -17,7 +17,8 @@ export function resolveCall(
   span?: Span,
   nameSpan?: Span,
 ): CallPlan {
-  return callOf(name, context.registry.operators(name), args, context, span, nameSpan);
+  const types = args.map(({ type }) => type);
+  return callOf(name, context.registry.overloads(name, types), args, context, span, nameSpan);
 }
 
 /** The call of the first of these operators that accepts the arguments. */
@@ -31,10 +32,14 @@ export function callOf(
 ): CallPlan {
   const call = new Call(args, context, context.use(checkingLinkers)(context));
   const mismatches: Mismatch[] = [];
+  const { registry } = context;
+  const types = args.map(({ type }) => type);
   for (const operator of candidates) {
+    if (registry.mistakes(operator, types)) continue;
     try {
+      call.operator = operator;
       const binding = operator.bind(call);
-      if (binding)
+      if (binding && !registry.mistakes(operator, [binding.type]))
         return { kind: "call", type: binding.type, name: operator.name, operator, args, binding, span, nameSpan };
     } catch (error) {
       if (!(error instanceof Mismatch)) throw blame(error, { operator, nameSpan: nameSpan ?? span }, context);

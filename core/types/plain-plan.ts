@@ -109,7 +109,9 @@ export function planFromPlain({ parameters, nodes }: PlainPlan, context: Context
 const plainSpan = (span: Span | undefined) => span && { start: span.start, end: span.end };
 
 function overloadsIn(algebra: string | undefined, name: string, { registry }: Context): readonly Operator[] {
-  return registry.algebras.find((each) => each.name === algebra)?.operators?.filter((each) => each.name === name) ?? [];
+  // A plug-in may have the name of a built-in algebra.
+  const operators = registry.algebras.flatMap((each) => (each.name === algebra && each.operators) || []);
+  return operators.filter((each) => each.name === name);
 }
 
 function addressOf(operator: Operator, context: Context): OperatorAddress {

@@ -7,11 +7,22 @@ import { functionType, type Type } from "./type.ts";
 
 /** Makes type-checked plans, for SQL, for rewrite rules and for operators that are built from others. */
 export class PlanBuilder {
-  constructor(readonly context: Context) {}
+  constructor(
+    readonly context: Context,
+    /** The rule or operator that builds. Unless it is a plug-in's, a name means the built-in operator. */
+    private readonly author?: object,
+  ) {}
+
+  /** @internal */
+  for(author: object | undefined): PlanBuilder {
+    return new PlanBuilder(this.context, author);
+  }
 
   /** Throws a UserError if no operator of that name accepts the arguments. */
   call(name: string, ...args: Plan[]): CallPlan {
-    return resolveCall(name, args, this.context);
+    const { registry } = this.context;
+    const isPlugIn = this.author !== undefined && registry.isPlugIn(this.author);
+    return resolveCall(isPlugIn ? name : registry.builtInName(name), args, this.context);
   }
 
   constant<T>(type: DataType<T>, value: T | undefined): Plan {

@@ -1,6 +1,7 @@
 import type { Context } from "../algebra/context.ts";
 import type { NestedList } from "../language/nested-list.ts";
 import type { Parameter, Plan } from "./plan.ts";
+import { builtInSpelling, typeSpelling } from "./shadowing.ts";
 import { sameType, type Type } from "./type.ts";
 import { literalType, valueToList } from "./values.ts";
 
@@ -15,7 +16,8 @@ export function planToList(plan: Plan, context: Context, override?: PlanOverride
   function declare(parameter: Parameter): string {
     const taken = new Set(names.values());
     let name = parameter.name;
-    for (let n = 2; taken.has(name) || objects.typeOf(name) !== undefined; n++) name = `${parameter.name}_${n}`;
+    for (let n = 2; taken.has(name) || registry.yields(name) || objects.typeOf(name) !== undefined; n++)
+      name = `${parameter.name}_${n}`;
     names.set(parameter, name);
     return name;
   }
@@ -27,7 +29,7 @@ export function planToList(plan: Plan, context: Context, override?: PlanOverride
     switch (part.kind) {
       case "constant": {
         const value = valueToList(part.type, part.value, context);
-        return literalType(value) === part.type ? value : [part.type, value];
+        return literalType(value) === part.type ? value : [typeSpelling(part.type, context), value];
       }
       case "object":
       case "identifier":
@@ -39,14 +41,16 @@ export function planToList(plan: Plan, context: Context, override?: PlanOverride
       case "apply":
         return [write(part.callee), ...part.args.map((argument) => write(argument))];
       case "call": {
-        const declared = registry.syntaxOf(part.name)?.implicit;
+        const name = registry.isPlugIn(part.operator) ? part.name : builtInSpelling(part.name, context);
+        const declared = registry.syntaxOf(name)?.implicit;
         const types = part.args.map(({ type }) => type);
-        return [part.name, ...part.args.map((argument, i) => write(argument, declared, types.slice(0, i)))];
+        return [name, ...part.args.map((argument, i) => write(argument, declared, types.slice(0, i)))];
       }
       case "function": {
         const declarations = part.parameters.map((parameter, i) => {
           const resolved = registry.typeOperator(implicit[i] ?? "")?.resolve(preceding);
-          return [declare(parameter), resolved && sameType(resolved, parameter.type) ? implicit[i] : parameter.type];
+          const isImplicit = resolved && sameType(resolved, parameter.type) && !objects.namedType(implicit[i]);
+          return [declare(parameter), isImplicit ? implicit[i] : typeSpelling(parameter.type, context)];
         });
         const body = write(part.body);
         for (const parameter of part.parameters) names.delete(parameter);

@@ -22,7 +22,8 @@ export function resolveType(list: NestedList, context: Context, typeOf: (express
   const [head, ...rest] = isList(list) ? list : [list];
   if (typeof head !== "string") throw new UserError(`expected a type, but found ${writeList(list)}`);
 
-  const simple = isList(list) ? undefined : (registry.dataType(head)?.name ?? objects.namedType(head));
+  const named = registry.isReserved(head) ? undefined : objects.namedType(head);
+  const simple = isList(list) ? undefined : (named ?? registry.dataType(head)?.name ?? objects.namedType(head));
   if (simple !== undefined) return simple;
   if (head === "typeOf" && rest.length === 1) return typeOf(rest[0]);
   if (head === "tuple" && rest.length === 1 && isList(rest[0])) return resolveTuple(rest[0], context, resolve);
@@ -44,7 +45,7 @@ export function resolveType(list: NestedList, context: Context, typeOf: (express
   const problem = typeConstructor.checkParameters(parameters, context);
   if (problem)
     throw new UserError(`invalid ${head} type: ${problem}`, { hint: `for example ${typeConstructor.example}` });
-  return isList(list) ? [head, ...parameters] : head;
+  return isList(list) ? [typeConstructor.name, ...parameters] : typeConstructor.name;
 }
 
 function resolveTuple(list: readonly NestedList[], { registry }: Context, resolve: (part: NestedList) => Type): Type {

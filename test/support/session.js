@@ -12,12 +12,12 @@ import { writeList } from "../../core/index.ts";
  */
 export async function openSession(given = {}) {
   const { algebras, memory, cluster, beside, home: givenHome = beside?.home, database = "test", ...rest } = given;
-  const { checkCancelled, ...options } = rest;
+  const { checkCancelled, builtIn, ...options } = rest;
   const home = givenHome ?? mkdtempSync(join(tmpdir(), "terzo-test-"));
   const [printed, warnings] = [[], []];
   const console = { print: (line) => printed.push(line), warn: (message) => warnings.push(message), progress() {} };
   const cancel = Object.assign(new CancelFlag(), checkCancelled && { check: checkCancelled });
-  const engine = beside?.engine ?? createEngine({ home, plugIns: algebras, memory, cluster });
+  const engine = beside?.engine ?? createEngine({ home, builtIn, plugIns: algebras, memory, cluster });
   const session = createSession(engine, { console, cancel, translate: undefined, ...options });
   const { context } = session;
 
