@@ -1,7 +1,18 @@
 import { statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { cluster } from "../../cluster/master/cluster.ts";
-import { type Argument, operator, type Stream, streamType, type Type, UserError, unwrap } from "../../core/index.ts";
+import {
+  type Argument,
+  attributeNamesOf,
+  type CallPlan,
+  type Context,
+  operator,
+  type Stream,
+  streamType,
+  type Type,
+  UserError,
+  unwrap,
+} from "../../core/index.ts";
 import { checkWorkFileName } from "../../psfs/folder.ts";
 import { reached, waitForAll } from "../../psfs/node.ts";
 import { Numbering, type Routed, writeParts } from "../../psfs/partition.ts";
@@ -11,8 +22,18 @@ import { type Flist, flistArgument, flistOf, homeOf, newFlist, piecesOfRows, row
 import { mayBeStored, neededAttributes, optionsByKind, readsOfJob, serverCount } from "./job-options.ts";
 import { SIX_SPREAD } from "./jobs.ts";
 import { givenName, publish } from "./names.ts";
-import { partitioningBy } from "./partitioning.ts";
+import { partitioningBy, placedBy } from "./partitioning.ts";
 import { partsOf, splitKey, withoutKeys } from "./split-key.ts";
+
+/** Known before the query runs if the key is kept, and the number of rows is left out or written as a constant. */
+function placement(call: CallPlan, context: Context) {
+  const forRows = call.args[2];
+  const [key, count] = forRows.kind === "list" ? forRows.items : [];
+  const rows = count?.type !== int.name ? 0 : count.kind === "constant" ? (count.value as number) : undefined;
+  if (key.kind !== "identifier" || rows === undefined || !attributeNamesOf(call).includes(key.name)) return undefined;
+  const { size } = context.use(cluster);
+  return { partitioning: placedBy(key.name, partitioningBy(key.name, rows || size, size).modulus) };
+}
 
 export const spread = operator({
   name: "spread",
@@ -23,6 +44,7 @@ export const spread = operator({
   example: [`${SIX_SPREAD} collect[] sum[No]`, "21"],
   pulls: "all",
   reads: readsOfJob,
+  makes: placement,
   touches: { servers: true },
   bind(call) {
     const { context } = call;

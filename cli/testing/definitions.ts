@@ -1,4 +1,4 @@
-// The self-test of an algebra: the examples of its operators, and the laws of its types and aggregates.
+// The self-test of an algebra: the examples of its operators, and the laws of its types, aggregates and declarations.
 
 import {
   type AggregateOperator,
@@ -22,6 +22,7 @@ import {
 } from "../../core/index.ts";
 import { aggregateLawsOf } from "./aggregate-laws.ts";
 import { difference, ROUNDING } from "./compare.ts";
+import { brokenDeclaration, callsOf, hasLaws } from "./declaration-laws.ts";
 import { lawsOf } from "./laws.ts";
 import type { TestedSession } from "./tested-session.ts";
 import { judge, type Verdict } from "./verdict.ts";
@@ -40,6 +41,16 @@ export async function* checkDefinitions(algebra: Algebra, session: TestedSession
       const problem = difference(readList(value), found, ROUNDING);
       return problem && `query ${expression}\n${problem}`;
     });
+  }
+  for (const operator of operators) {
+    const plan = exampleOf(operator, context);
+    const calls = plan
+      ? callsOf(operator, plan).filter((call) => unlessRefused(() => hasLaws(call, context)) ?? true)
+      : [];
+    if (calls.length === 0) continue;
+    yield judge(`${algebra.name}: declarations of ${operator.name}`, () =>
+      calls.map((call) => brokenDeclaration(call, context)).find(Boolean),
+    );
   }
   for (const { name, example } of algebra.constructors ?? []) {
     const check = () => void checkType(parseType(example, context.registry), context);
@@ -72,19 +83,28 @@ interface Mention {
   readonly value: unknown;
 }
 
-/** The constants in an operator's example, and its result. */
-function valuesIn({ example }: Operator, context: Context): Mention[] {
-  const constants = (plan: Plan): Mention[] =>
-    plan.kind === "constant" ? [plan] : childrenOf(plan).flatMap(constants);
+function unlessRefused<T>(read: () => T): T | undefined {
   try {
-    const plan = checkExpression(parseExpression(example[0], context.registry), context);
-    const result = context.registry.dataType(plan.type);
-    return [...constants(plan), { type: plan.type, value: result && dataFromList(result, readList(example[1])) }];
+    return read();
   } catch (error) {
-    // Running the example has reported it.
-    if (error instanceof UserError) return [];
+    // Another test reports it.
+    if (error instanceof UserError) return undefined;
     throw error;
   }
+}
+
+const exampleOf = ({ example }: Operator, context: Context): Plan | undefined =>
+  unlessRefused(() => checkExpression(parseExpression(example[0], context.registry), context));
+
+/** The constants in an operator's example, and its result. */
+function valuesIn(operator: Operator, context: Context): Mention[] {
+  const constants = (plan: Plan): Mention[] =>
+    plan.kind === "constant" ? [plan] : childrenOf(plan).flatMap(constants);
+  const plan = exampleOf(operator, context);
+  if (!plan) return [];
+  const result = context.registry.dataType(plan.type);
+  const value = result && unlessRefused(() => dataFromList(result, readList(operator.example[1])));
+  return [...constants(plan), { type: plan.type, value }];
 }
 
 function samplesOf(type: DataType, mentioned: readonly Mention[]): unknown[] {

@@ -3,6 +3,7 @@
 
 import type { CallPlan } from "../types/plan.ts";
 import type { Context } from "./context.ts";
+import type { Operator } from "./operator.ts";
 
 export interface Declarations {
   readonly splits?: PerCall<Splitting>;
@@ -11,6 +12,10 @@ export interface Declarations {
   readonly makes?: PerCall<Making>;
   readonly touches?: PerCall<Touching>;
 }
+
+/** Scalars and aggregates say in other ways how they split, so fields of these names are their authors' own. */
+export const declarationsOf = (operator: Operator): Declarations =>
+  operator.madeBy === "overloaded" || operator.madeBy === "aggregate" ? {} : operator;
 
 /** The same for every call, or worked out from the call. */
 export type PerCall<T> = T | ((call: CallPlan, context: Context) => T | undefined);

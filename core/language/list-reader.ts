@@ -9,6 +9,7 @@ const [SPACE, QUOTE, APOSTROPHE, OPEN, CLOSE, PLUS, MINUS, DOT, ZERO, LESS, UNDE
   c.charCodeAt(0),
 );
 const BACKSLASH = 92;
+const BACKQUOTE = 96;
 const END = -1;
 /** Enough to tell any token from its beginning. */
 const LOOKAHEAD = 8;
@@ -143,6 +144,8 @@ export class ListReader {
       if (this.#text.startsWith("::", this.#at) && `${word}::` === QUALIFIER) return this.#qualifiedName();
       return word === "TRUE" ? true : word === "FALSE" ? false : word;
     }
+    if (code === BACKQUOTE && isLetter(this.#text.charCodeAt(this.#at + 1)))
+      return this.#run((next) => isWordPart(next) || next === BACKQUOTE);
     if (startsNumber(this.#text, this.#at)) return this.#number();
     if (code === LESS && this.#text.startsWith("<text>", this.#at)) {
       return new TextAtom(this.#delimited(6, "</text--->", true));

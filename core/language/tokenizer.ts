@@ -14,6 +14,7 @@ export type Token = Span & { readonly text: string } & (
 
 const BLANKS = /\s*/y;
 const WORD = new RegExp(String.raw`(?:${QUALIFIER})?[A-Za-z]\w*`, "y");
+const QUOTED_NAME = /`[A-Za-z]\w*`/y;
 const NUMBER = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const PARAMETER = /(\.\.?)([A-Za-z]\w*)?|\$([1-9])(?:\.([A-Za-z]\w*))?/y;
 const QUOTED = /["']|<text>/y;
@@ -96,6 +97,8 @@ export class Tokens {
     const word = this.#match(WORD, start)?.[0];
     if (word === "TRUE" || word === "FALSE") return { kind: "literal", atom: word === "TRUE", ...place(word) };
     if (word) return { kind: "word", ...checkLength(place(word)) };
+    const name = this.#match(QUOTED_NAME, start)?.[0];
+    if (name) return { kind: "word", ...place(name) };
     const number = this.#match(NUMBER, start)?.[0];
     if (number) return { kind: "literal", atom: numberAtom(place(number)), ...place(number) };
     if (this.#match(QUOTED, start)) {

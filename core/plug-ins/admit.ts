@@ -10,6 +10,7 @@ import { messageOf, UserError } from "../errors.ts";
 import { readList } from "../language/list-reader.ts";
 import { parsePattern } from "../language/syntax.ts";
 import { dataFromList } from "../types/data-lists.ts";
+import { declarationProblem, guardDeclarations } from "./declarations.ts";
 import { guarded, guardOperator, resultChecksOf } from "./guards.ts";
 import { SHAPES, type Shape, shapeProblem } from "./shapes.ts";
 
@@ -102,7 +103,10 @@ class Admission {
       if (length !== (operands ?? length))
         this.#refuse(what, `${syntax} has ${operands} operands, but args has ${length}`);
     }
-    if (!wrapped.has(operator)) guardOperator(operator, `${what} of ${this.algebra.name}`);
+    if (wrapped.has(operator)) return;
+    const problem = declarationProblem(operator);
+    if (problem) this.#refuse(what, problem);
+    for (const guard of [guardOperator, guardDeclarations]) guard(operator, `${what} of ${this.algebra.name}`);
     wrapped.add(operator);
   }
 

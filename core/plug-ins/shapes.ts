@@ -4,7 +4,7 @@ import { inspect } from "node:util";
 import { MAX_IDENTIFIER_LENGTH } from "../language/limits.ts";
 import { suggestion } from "../suggest.ts";
 
-interface Field {
+export interface Field {
   readonly expected: string;
   readonly optional?: boolean;
   readonly isLater?: boolean;
@@ -24,21 +24,21 @@ const isType = (value: unknown) => isObject(value) && isString(value.name) && "l
 const isWord = (value: unknown) =>
   isString(value) && /^[A-Za-z]\w*$/.test(value) && value.length <= MAX_IDENTIFIER_LENGTH;
 const isOperatorName = (value: unknown) => isWord(value) || (isString(value) && /^[-+*/<>=#%&^~!?@]{1,8}$/.test(value));
-const each = (fits: Field["fits"]) => (value: unknown) => Array.isArray(value) && [...value].every(fits);
+export const each = (fits: Field["fits"]) => (value: unknown) => Array.isArray(value) && [...value].every(fits);
 
 const areTypes = (value: unknown) =>
   isObject(value) && Object.keys(value).length > 0 && Object.values(value).every(isType);
 
-const field = (expected: string, fits: Field["fits"]): Field => ({ expected, fits });
-const optional = (required: Field): Field => ({ ...required, optional: true });
+export const field = (expected: string, fits: Field["fits"]): Field => ({ expected, fits });
+export const optional = (required: Field): Field => ({ ...required, optional: true });
 /** Older plug-ins may have fields of their own that resemble this one, so those are not taken for slips. */
 const later = (added: Field): Field => ({ ...added, optional: true, isLater: true });
-const oneOf = (...choices: string[]) =>
+export const oneOf = (...choices: string[]) =>
   field(`one of ${choices.join(", ")}`, (value) => choices.includes(value as string));
 
 const text = field("a string", isString);
 const texts = field("an array of strings", each(isString));
-const flag = optional(field("true or false", (value) => typeof value === "boolean"));
+export const flag = optional(field("true or false", (value) => typeof value === "boolean"));
 const method = field("a function that is not async", isFunction);
 const word = field("a letter, then letters, digits or _", isWord);
 const type = field("a type, such as int", isType);

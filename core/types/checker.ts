@@ -72,6 +72,8 @@ class Checker {
 
   #symbol(name: string, span: Span | undefined, scope: Scope): Plan {
     const { objects, registry } = this.context;
+    const bare = /^`(\w+)`$/.exec(name)?.[1];
+    if (bare) return { kind: "identifier", type: bare, name: bare, span };
     const type = objects.typeOf(name);
     if (type !== undefined) {
       return isFunction(type) ? this.#storedFunction(name, span, scope) : { kind: "object", type, name, span };

@@ -8,16 +8,23 @@ import { literalType, valueToList } from "./values.ts";
 /** Gives the list to write for a part of a plan, or undefined to have it written as usual. */
 export type PlanOverride = (part: Plan) => NestedList | undefined;
 
-/** A list that type-checks to the same plan. Parameters are renamed where one would hide another. */
+/**
+ * A list that type-checks to the same plan. Parameters are renamed where one would hide another, and a
+ * bare name that would be taken for something else is put between backquotes.
+ */
 export function planToList(plan: Plan, context: Context, override?: PlanOverride): NestedList {
   const { registry, objects } = context;
   const names = new Map<Parameter, string>();
 
+  const isTaken = (name: string): boolean =>
+    (objects.typeOf(name) ?? objects.namedType(name)) !== undefined ||
+    registry.isReserved(name) ||
+    registry.yields(name) ||
+    [...names.values()].includes(name);
+
   function declare(parameter: Parameter): string {
-    const taken = new Set(names.values());
     let name = parameter.name;
-    for (let n = 2; taken.has(name) || registry.yields(name) || objects.typeOf(name) !== undefined; n++)
-      name = `${parameter.name}_${n}`;
+    for (let n = 2; isTaken(name); n++) name = `${parameter.name}_${n}`;
     names.set(parameter, name);
     return name;
   }
@@ -32,8 +39,9 @@ export function planToList(plan: Plan, context: Context, override?: PlanOverride
         return literalType(value) === part.type ? value : [typeSpelling(part.type, context), value];
       }
       case "object":
-      case "identifier":
         return part.name;
+      case "identifier":
+        return isTaken(part.name) && /^\w+$/.test(part.name) ? `\`${part.name}\`` : part.name;
       case "parameter":
         return names.get(part.parameter) ?? part.parameter.name;
       case "list":

@@ -12,6 +12,7 @@ import type {
   Splitting,
   Touching,
 } from "../algebra/declarations.ts";
+import { declarationsOf } from "../algebra/declarations.ts";
 import { type CallPlan, isPure, type Parameter, type Plan } from "./plan.ts";
 import { fieldsOf, tupleWithin } from "./type.ts";
 
@@ -50,20 +51,21 @@ export function declaredBy(call: CallPlan, context: Context): Declared {
   const known = declarations.get(call);
   if (known) return known;
   const { operator, binding } = call;
+  const stated = declarationsOf(operator);
   const read = <T extends object>(declared: PerCall<T> | undefined) =>
     typeof declared === "function" ? declared(call, context) : declared;
   const perInput = (keys: readonly Keys[]) => keys.map((each, input) => spelledOut(each, call, input));
   const isRepeatable = !operator.volatile && !operator.effects && call.args.every(holdsPureFunctions);
   const aggregates: Splitting = "run" in binding && binding.aggregation ? { merges: "states" } : {};
-  const { byKey, ...splits } = isRepeatable ? (read(operator.splits) ?? aggregates) : {};
+  const { byKey, ...splits } = isRepeatable ? (read(stated.splits) ?? aggregates) : {};
   const keys = byKey && perInput(byKey).map((each) => each.map(({ attribute }) => attribute));
-  const [needs, makes] = [read(operator.needs), read(operator.makes)];
+  const [needs, makes] = [read(stated.needs), read(stated.makes)];
   const declared: Declared = {
     splits: keys?.[0]?.length ? { ...splits, byKey: keys } : splits,
     needs: needs && { order: perInput(needs.order) },
-    keeps: read(operator.keeps),
+    keeps: read(stated.keeps),
     makes: { ...makes, order: makes?.order && spelledOut(makes.order, call) },
-    touches: read(operator.touches),
+    touches: read(stated.touches),
   };
   declarations.set(call, declared);
   return declared;
@@ -147,8 +149,10 @@ export class PlanProperties<Basis = unknown> {
   /** The properties of one input, in the result's attributes. */
   #carried(call: CallPlan, input: number): Properties<Basis> {
     const { orders, partitionings } = call.args[input] ? this.of(call.args[input]) : NONE;
-    const copiesOf = (attribute: string) =>
-      attributeNamesOf(call).filter((name) => copiedFrom(call, name, this.context, input) === attribute);
+    if (orders.length + partitionings.length === 0) return NONE;
+    const names = attributeNamesOf(call);
+    const sources = names.map((name) => copiedFrom(call, name, this.context, input));
+    const copiesOf = (attribute: string) => names.filter((_, i) => sources[i] === attribute);
     const spellings = (keys: readonly OrderKey[]): OrderKey[][] => {
       const copies = keys.map((key) => copiesOf(key.attribute).map((attribute) => ({ ...key, attribute })));
       const lost = copies.findIndex(({ length }) => length === 0);

@@ -67,11 +67,17 @@ export class Exchange {
   /** With the rows on the server that the key's hash names. */
   repartitioned(flow: Flow, key: Column): Distributed {
     const name = this.writer.names.of(key);
-    const partitionings = [placedBy(name, this.servers)];
-    if (isDistributed(flow))
-      return this.#reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), partitionings, true, key);
+    if (isDistributed(flow)) {
+      const placed = [placedBy(name, this.servers)];
+      return this.#reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), placed, true, key);
+    }
     const flist = this.writer.call("spread", flow, [], [key, true], []);
-    return this.#reading(described(flow, `spread by ${name}`), flist, partitionings, true);
+    return this.#reading(
+      described(flow, `spread by ${name}`),
+      flist,
+      this.writer.properties.of(flist).partitionings,
+      true,
+    );
   }
 
   /** All of the rows, as a stream in the function of any job. */

@@ -1,7 +1,7 @@
 // SQL's expressions in the executable language, whose comparisons and connectives treat undefined differently.
 
 import { checkExpression, PlanBuilder, resolveCall } from "../../core/host.ts";
-import { type Context, type FunctionPlan, isCall, type Plan, unwrap } from "../../core/index.ts";
+import { type Context, type FunctionPlan, type Plan, unwrap } from "../../core/index.ts";
 import {
   type Call,
   type Column,
@@ -46,6 +46,7 @@ function noColumn({ name }: Column): never {
 
 export class ExpressionWriter {
   readonly #plans: PlanBuilder;
+  readonly #twoValued = new Set<Plan>();
 
   constructor(
     private readonly context: Context,
@@ -74,7 +75,8 @@ export class ExpressionWriter {
   readonly condition = (predicate: Expression): Plan => {
     if (predicate.kind !== "form") return this.value(predicate);
     const { name, args } = predicate;
-    if (name === "and" || name === "or") return balanced(name, args.map(this.condition), this.#plans);
+    if (name === "and" || name === "or")
+      return this.#neverUndefined(balanced(name, args.map(this.condition), this.#plans));
     if (name === "istrue") return this.condition(args[0]);
     if (!isComparison(predicate) || !TOTALLY_COMPARED.includes(args[0].type)) return this.value(predicate);
     const [a, b] = args;
@@ -106,7 +108,9 @@ export class ExpressionWriter {
     if (!isKnown(limit)) return undefined;
     if (comparison === "=" || comparison === ">" || comparison === ">=") return this.#of(comparison, subject, limit);
     if (subject.kind !== "column" || comparison === "#" || subject.type === "string") return undefined;
-    return this.#plans.call("and", this.#of(comparison, subject, limit), this.#of("isdefined", subject));
+    return this.#neverUndefined(
+      this.#plans.call("and", this.#of(comparison, subject, limit), this.#of("isdefined", subject)),
+    );
   }
 
   #form({ name, args }: Form): Plan {
@@ -118,7 +122,7 @@ export class ExpressionWriter {
         return balanced(`sql${name}`, args.map(this.value), plans);
       case "not":
         return first.kind === "form" && first.name === "isnull"
-          ? this.#of("isdefined", first.args[0])
+          ? this.#neverUndefined(this.#of("isdefined", first.args[0]))
           : this.#of("not", first);
       case "isnull":
         return plans.call("not", this.#of("isdefined", first));
@@ -136,10 +140,15 @@ export class ExpressionWriter {
     }
   }
 
+  #neverUndefined(plan: Plan): Plan {
+    this.#twoValued.add(plan);
+    return plan;
+  }
+
   /** Never undefined. */
   #decided(predicate: Expression): Plan {
     const plan = this.condition(predicate);
-    return isCall(plan, "and", "or", "isdefined") ? plan : this.#plans.call("sqlcoalesce", plan, constantPlan(FALSE));
+    return this.#twoValued.has(plan) ? plan : this.#plans.call("sqlcoalesce", plan, constantPlan(FALSE));
   }
 
   #case(args: readonly Expression[]): Plan {

@@ -103,6 +103,13 @@ describe("names", () => {
     expect(await rows("select id from t where id = shadow")).toEqual([{ Id: 5 }]);
   });
 
+  test("that objects hide are kept apart in the expression of a derived object", async () => {
+    await session.run("let desc = 1;\nderive latest = select id as Shadow from t order by id desc limit 1;");
+    const derived = await session.plain('SEC_DERIVED_OBJ feed filter[.Name = "latest"] extract[Value]');
+    expect((await session.command(`(query ${derived})`)).plain).toEqual(await session.plain("latest"));
+    await session.run("delete latest;\ndelete desc;");
+  });
+
   test("of SQL's keywords stay free for objects", async () => {
     await session.run("let values = 3;\nlet next = values + 1;");
     expect(await session.plain("next")).toBe(4);

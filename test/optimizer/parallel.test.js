@@ -131,6 +131,20 @@ test("a plan that counts on a partitioning fails once the flist is spread otherw
   expect(await master.error(plan)).toMatch("needs Id to be partitioned");
 });
 
+test("no name of an object changes a plan, and what explain prints still runs", async () => {
+  const sql = `select town, count(*) as n, max(b.total) as top from shop s join bill b on b.shop = s.id
+    where town > 3 group by town order by town desc limit 5 offset 1`;
+  await run("query sqlbroadcastlimit(0)");
+  const before = await explainAndCompare(sql, run, duckdb);
+  const names = "desc asc DLF t p part sent kept keys o Town Shop Id Total N Top Key State1".split(" ");
+  const hiding = names.map((name) => `let ${name} = intstream(1, 2) consume`);
+  await master.run(...hiding);
+  const after = await explainAndCompare(sql, run, duckdb);
+  await master.run(...names.map((name) => `delete ${name}`));
+  expect(after.steps).toEqual(before.steps);
+  expect(after.plan).toContain("`DLF`");
+});
+
 test("an unexecuted map is refused", async () => {
   await master.run("let later = shop hadoopMap[DLF, FALSE; . head[1]]");
   expect(await master.error("select * from later")).toMatch("the flist later has no data");

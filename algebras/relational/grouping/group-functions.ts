@@ -7,7 +7,6 @@ import {
   type DataType,
   type FunctionPlan,
   freeParameters,
-  isCall,
   isPure,
   type Plan,
   Schema,
@@ -43,8 +42,7 @@ function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggr
     if (isGroup(part)) return start;
     if (part.kind !== "call" || part.args.length === 0) return undefined;
     if (part.args.slice(1).some((argument) => freeParameters(argument).has(parameter))) return undefined;
-    const view = viewOf(part.args[0]);
-    return isCall(part, "feed", "feedproject") ? view : view?.after(part);
+    return viewOf(part.args[0])?.after(part);
   };
   const view = viewOf(plan.args[0]);
   if (!view) return undefined;

@@ -100,6 +100,7 @@ const extendAggr = operator({
   ],
   pulls: "onDemand",
   reads: "named",
+  keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, names, list] = call.arity(3);
     const input = source.tuples();
@@ -142,6 +143,7 @@ const NEIGHBOUR_OPERATOR = {
   signature: "stream(tuple) x (Name: tuple x tuple -> T :: T, ...) -> stream(tuple)",
   pulls: "onDemand",
   reads: "named",
+  keeps: { everyTuple: true, order: true },
 } as const;
 
 const extendLast = operator({
