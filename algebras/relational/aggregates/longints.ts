@@ -1,12 +1,17 @@
 // Reals cannot tell large longints apart, so their sums are kept as bigints, and only results are rounded.
 
-import { aggregationOf } from "../../../core/index.ts";
+import { aggregationOf, UserError } from "../../../core/index.ts";
 import { checkedLongint, int, longint, real, string } from "../../standard/index.ts";
 
 interface Totals {
   count: number;
   sum: bigint;
   squares: bigint;
+}
+
+function storedNumber(digits = ""): bigint {
+  if (!/^-?\d+$/.test(digits)) throw new UserError(`"${digits}" is no part of a state that partialgroupby made`);
+  return BigInt(digits);
 }
 
 const SUMS = {
@@ -25,8 +30,8 @@ const SUMS = {
   toStored: ({ count, sum, squares }: Totals) => [count, String(sum), String(squares)],
   fromStored: ([count, sum, squares]: [number, string, string]): Totals => ({
     count,
-    sum: BigInt(sum),
-    squares: BigInt(squares),
+    sum: storedNumber(sum),
+    squares: storedNumber(squares),
   }),
   anyOrder: true,
 };
