@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Jiti } from "jiti";
+import { fingerprints } from "../cluster/algebra-labels.ts";
 import { admitPlugIns, messageOf } from "../core/host.ts";
 import { type Algebra, UserError } from "../core/index.ts";
 import { builtInAlgebras } from "./built-in-algebras.ts";
+import { codeFingerprint } from "./code-fingerprint.ts";
 
 /** The algebras of the modules: each a .ts or .js file, a folder or an installed package. */
 export async function loadPlugIns(modules: readonly string[], folder = process.cwd()): Promise<Algebra[]> {
@@ -21,15 +23,22 @@ export async function loadPlugIns(modules: readonly string[], folder = process.c
     interopDefault: false,
   });
   const found = new Set<Algebra>();
-  for (const module of modules) for (const algebra of await loadAlgebras(jiti, module, folder)) found.add(algebra);
+  for (const module of modules) {
+    const url = locate(jiti, module, folder);
+    const algebras = await loadAlgebras(jiti, module, url);
+    const fingerprint = codeFingerprint(jiti, url);
+    for (const algebra of algebras) {
+      found.add(algebra);
+      if (!fingerprints.has(algebra)) fingerprints.set(algebra, fingerprint);
+    }
+  }
   const plugIns = [...found];
   admitPlugIns(plugIns, builtInAlgebras);
   return plugIns;
 }
 
 /** Every algebra that the module exports. */
-async function loadAlgebras(jiti: Jiti, module: string, folder: string): Promise<Algebra[]> {
-  const url = locate(jiti, module, folder);
+async function loadAlgebras(jiti: Jiti, module: string, url: string): Promise<Algebra[]> {
   let exported: Record<string, unknown>;
   try {
     // Importing leaves plain ES modules to Node.js, which is faster, but knows no virtual modules.

@@ -15,6 +15,7 @@ import { readKeys } from "../psfs/keys.ts";
 import { Network } from "../psfs/sockets.ts";
 import { keyFileOf, patienceMs, type ServerSettings } from "./cluster-options.ts";
 import type { EngineOptions } from "./options.ts";
+import { visibleText } from "./terminal-text.ts";
 
 export interface StartedCluster {
   readonly access: ClusterAccess;
@@ -90,6 +91,6 @@ function runnerFor({ spark, home }: EngineOptions, { size, network, remote }: Se
     servers: size,
     network,
     remote,
-    note: (text) => process.stderr.write(`terzo: ${text}\n`),
+    note: (text) => process.stderr.write(`terzo: ${visibleText(text)}\n`),
   });
 }

@@ -35,6 +35,7 @@ export const outcome = v.variant("kind", [
     outputs: v.array(v.tuple([count, piece])),
     statistics: v.optional(bytes),
     printed: v.array(v.object({ warning: v.boolean(), line: v.string() })),
+    counted: v.optional(v.array(v.tuple([v.string(), count]))),
     ms: v.number(),
   }),
   v.object({ kind: v.literal("error"), error: plainError }),

@@ -2,7 +2,7 @@
 
 export { strictDecoder } from "./commands/decoding.ts";
 export { Cancelled, messageOf, type Span, UserError } from "./errors.ts";
-export { type ScriptCommand, ScriptCutter } from "./language/script.ts";
+export { onOneLine, type ScriptCommand, ScriptCutter } from "./language/script.ts";
 export { defaultMemory } from "./storage/default-memory.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";

@@ -40,6 +40,7 @@ export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts
 export { ListReader } from "./language/list-reader.ts";
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand, ScriptCutter } from "./language/script.ts";
+export { SQL_START } from "./language/sql-text.ts";
 export { unparse } from "./language/unparse.ts";
 export { admitPlugIns } from "./plug-ins/admit.ts";
 export { Engine } from "./scopes/engine.ts";

@@ -27,6 +27,7 @@ export {
   TUPLE_IDS,
 } from "./algebra/call.ts";
 export { type Context, type Service, service } from "./algebra/context.ts";
+export { countedWarnings } from "./algebra/counted-warnings.ts";
 export {
   compareNumbers,
   compareValues,

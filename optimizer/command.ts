@@ -1,6 +1,6 @@
 // Tells SQL from the executable language. This file is loaded at every start, the rest only for SQL.
 
-import type { CommandTranslator } from "../core/host.ts";
+import { type CommandTranslator, SQL_START } from "../core/host.ts";
 
 export interface SqlCommand {
   /** The command that takes the plan as its last part. */
@@ -9,14 +9,8 @@ export interface SqlCommand {
   readonly query: string;
 }
 
-const COMMENT = String.raw`--.*\n|/\*(?:[^*]|\*(?!/))*\*/`;
-const GAP = String.raw`(?:\s|${COMMENT})*`;
-const PREFIX = String.raw`(?:explain\s+(?:analyze\s+)?|(?:let_?|derive)\s+\w+\s*=\s*|update\s+\w+\s*:=\s*)?`;
-// The lookahead keeps a long run of blanks from being tried at every length.
-const SQL = new RegExp(String.raw`^(?=(${GAP}))\1(${PREFIX})(?=(?:\s|\(|${COMMENT})*(select|with|values)\b)`, "i");
-
 export const translateSql: CommandTranslator = (text, context) => {
-  const [matched, gap, prefix, keyword] = SQL.exec(text) ?? [];
+  const [matched, gap, prefix, keyword] = SQL_START.exec(text) ?? [];
   if (matched === undefined) return undefined;
   const [verb = "query", ...rest] = prefix.match(/\w+|:?=/g) ?? [];
   const explains = verb.toLowerCase() === "explain";

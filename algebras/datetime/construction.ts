@@ -4,7 +4,6 @@ import {
   BEGIN_OF_TIME,
   DAY,
   END_OF_TIME,
-  existingMidnight,
   HOUR,
   localNow,
   MAX_DURATION,
@@ -13,7 +12,8 @@ import {
   millisecondsOf,
   SECOND,
 } from "./calendar.ts";
-import { fractionToMilliseconds, parseInstant } from "./instant-text.ts";
+import { parseIsoInstant, parseWithFormat } from "./instant-formats.ts";
+import { parseInstant } from "./instant-text.ts";
 import { asDuration, asInstant, daysToMilliseconds, duration, instant, localToday } from "./types.ts";
 
 const UNITS = new Map([
@@ -23,21 +23,6 @@ const UNITS = new Map([
   ["h", HOUR],
   ["d", DAY],
 ]);
-
-/** The sets of fields that a format may have, in the order of `FIELDS`. */
-const FIELDS = "YMDhmsf";
-const COMPLETE_FORMATS = ["YMD", "YMDhm", "YMDhms", "YMDhmsf"];
-
-function parseWithFormat(text: string, format: string): number | undefined {
-  const letters = (format.match(/([YMDhmsf])\1*/g) ?? []).map((run) => run[0]);
-  const runs = text.match(/\d+/g) ?? [];
-  const fields = letters.toSorted((a, b) => FIELDS.indexOf(a) - FIELDS.indexOf(b));
-  if (runs.length !== letters.length || !COMPLETE_FORMATS.includes(fields.join(""))) return undefined;
-  const digits = fields.map((letter) => runs[letters.indexOf(letter)]);
-  const [year, month, day, hour = 0, minute = 0, second = 0, fraction = 0] = digits.map(Number);
-  const ms = fractionToMilliseconds(fraction, digits[6]?.length ?? 0);
-  return asInstant(existingMidnight(year, month, day) + millisecondsOf(hour, minute, second, ms));
-}
 
 const fromFields = (year: number, month = 1, day = 1, hour = 0, minute = 0, second = 0, ms = 0): number | undefined =>
   asInstant(midnightOf(year, month, day) + millisecondsOf(hour, minute, second, ms));
@@ -76,10 +61,10 @@ export const constructionOperators = [
   }),
   overloaded({
     name: "str2instant",
-    help: "Reads an instant as in a constant, or by a format of Y, M, D, h, m, s and f; undefined if it is none.",
+    help: "Reads an instant as in a constant, in ISO 8601, or by a format of Y, M, D, h, m, s and f; undefined if it is none.",
     example: ['str2instant("5/17/2021", "MM/DD/YYYY")', '"2021-05-17"'],
     overloads: [
-      signature([chars], instant, (text) => parseInstant(text.trim())),
+      signature([chars], instant, (text) => parseInstant(text.trim()) ?? parseIsoInstant(text.trim())),
       signature([chars, string], instant, parseWithFormat),
     ],
   }),

@@ -46,10 +46,12 @@ function describe(flist: Flist, type: Type): string {
   const cells = flist.rows.flatMap(({ row, cells }) =>
     cells.map(({ column, piece }) => [row, column, piece.nodes.join(","), piece.rows, piece.bytes]),
   );
+  // The count is 0 where the script gave none.
+  const columns = cells.reduce((most, [, column]) => Math.max(most, column as number), flist.columnCount || 1);
   const lines = [["Row", "Column", "Servers", "Tuples", "Bytes"], ...cells];
   return [
     `${flist.name}: ${describeType(type)}`,
-    `${flist.kind}, ${flist.rowCount} x ${flist.columnCount}, made on ${flist.servers.length} data servers` +
+    `${flist.kind}, ${flist.rowCount} x ${columns}, made on ${flist.servers.length} data servers` +
       (partitioning?.attribute ? `, partitioned by ${partitioning.attribute}` : ""),
     ...(pending ? [`unexecuted: ${writeList(decodeList(pending.list))}`] : flist.present ? [] : ["without data"]),
     ...(cells.length > 0 ? lines.map((line) => line.map((field) => String(field).padStart(11)).join("")) : []),

@@ -5,6 +5,7 @@ import { type Expression, encodePlan, inputName, type ProgramInput } from "../..
 import {
   type Argument,
   type Call,
+  type CallPlan,
   declaredBy,
   describeType,
   type FunctionPlan,
@@ -14,6 +15,7 @@ import {
   isStream,
   neededByFunction,
   type Plan,
+  sameType,
   streamType,
   substitute,
   type Table,
@@ -124,8 +126,24 @@ export class JobFunction {
       const changed = part.operator.effects && part.args.some(mayChange);
       if (changed)
         argument.fail(`${part.name} would change a relation, which a job cannot do`, "make a new flist instead");
-      return undefined;
+      if (!part.args.some((each) => this.#isOnlyNamed(each, part))) return undefined;
+      const args = part.args.map((each) =>
+        each.kind === "object" && this.#isOnlyNamed(each, part)
+          ? this.call.plans.identifier(each.name)
+          : this.#loosen(each),
+      );
+      return { ...part, args };
     });
+  }
+
+  /** Whether the call takes just the object's name, as for a suffix: a bare name would do, and its value would not. */
+  #isOnlyNamed(operand: Plan, parent: CallPlan): boolean {
+    if (operand.kind !== "object") return false;
+    const { plans } = this.call;
+    const accepts = (standIn: Plan): boolean =>
+      sameType(plans.typeWith(parent, parent.args.with(parent.args.indexOf(operand), standIn)) ?? [], parent.type);
+    const value: Plan = { kind: "parameter", type: operand.type, parameter: { name: "value", type: operand.type } };
+    return accepts(plans.identifier(operand.name)) && !accepts(value);
   }
 
   #isMasterValue(part: Plan): boolean {

@@ -49,7 +49,7 @@ export interface Outline {
 
 /** Runs the job. Each task of its last stage yields one row of the result. */
 export function runJob(context: Context, job: Job, { flist, content, options, columnOf }: Outline): Flist {
-  const outputs = context.use(cluster).run(job);
+  const outputs = context.use(cluster).run(job, context);
   const rows = job.stages[job.stages.length - 1].tasks.flatMap(({ row, home }, i): Row[] => {
     const piece = outputs[i]?.piece;
     return piece ? [{ row, home, cells: [{ column: columnOf(row), piece }] }] : [];

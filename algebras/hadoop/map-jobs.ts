@@ -184,7 +184,7 @@ export const hadoopMapAll = operator({
         };
         const stages = [{ label: "map", tasks: tasksOf(computation, { form: "value" }, context) }];
         const values = master
-          .run({ label: "hadoopMapAll", stages })
+          .run({ label: "hadoopMapAll", stages }, context)
           .map((output) => output && master.fetch(output.piece, argument.type));
         return streamOfRows(
           schema,

@@ -1,6 +1,7 @@
 // A thread of a data server that runs tasks.
 
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { labelOf } from "../../cluster/algebra-labels.ts";
 import type { SlotGreeting, SlotSetup } from "../../cluster/server/slot.ts";
 import { TaskExecutor } from "../../cluster/server/task-executor.ts";
 import { toPlainError } from "../../core/host.ts";
@@ -17,7 +18,7 @@ async function start(): Promise<void> {
   const engine = createEngine({ plugIns: await loadPlugIns(algebras, origin), memory });
   const executor = new TaskExecutor(engine, setup);
   port.on("message", (order) => (order ? port.postMessage(executor.run(order)) : executor.open.forgetRemoved()));
-  greet({ algebras: engine.registry.algebras.map(({ name }) => name) });
+  greet({ algebras: engine.registry.algebras.map(labelOf) });
 }
 
 start().catch((error) => {

@@ -5,6 +5,7 @@ import { Cancelled, serveBridge, UserError } from "../../core/front.ts";
 import { EngineThread } from "../engine-thread.ts";
 import { type EngineOptions, homeFolder, LEAST_MEMORY, MOST_SERVERS } from "../options.ts";
 import { startSession } from "../start-session.ts";
+import { visibleText } from "../terminal-text.ts";
 import { Handover } from "./handover.ts";
 import type { ProgramHandlers, ProgramRequest, ServedProgram } from "./served-program.ts";
 import type { CommandOptions, Connection, OpenOptions, PlainRow } from "./types.ts";
@@ -60,7 +61,11 @@ class ThreadConnection implements Connection {
 
   constructor(private readonly options: EngineOptions) {}
 
-  async start({ database, print = console.log, warn = console.warn }: OpenOptions): Promise<void> {
+  async start({
+    database,
+    print = (line) => console.log(visibleText(line)),
+    warn = (line) => console.warn(visibleText(line)),
+  }: OpenOptions): Promise<void> {
     const transfer = (rows?: unknown) => this.#transfer?.handler?.(rows as never);
     const handlers = { print, warn, takeRows: transfer, giveRows: transfer } as ProgramHandlers;
     const end = serveBridge(handlers, this.#executor.cancel);

@@ -1,5 +1,6 @@
 import yargs, { type Argv } from "yargs";
 import { homeFolder, MOST_SERVERS } from "../../api/options.ts";
+import { visibleText } from "../../api/terminal-text.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { clusterCommands } from "../cluster/commands.ts";
 import { runScripts } from "../commands/run.ts";
@@ -125,7 +126,7 @@ export async function runCommandLine(words: readonly string[], executor: Executo
     .wrap(Math.min(110, process.stdout.columns ?? 110))
     .fail((message, error) => {
       if (!message) throw error;
-      process.stderr.write(`terzo: ${message}\nSee terzo --help and terzo run --help.\n`);
+      process.stderr.write(`terzo: ${visibleText(message)}\nSee terzo --help and terzo run --help.\n`);
       process.exit(EXIT.wrongCall);
     })
     .parseAsync();

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { keyFileOf, patienceMs, type ServerSettings } from "../../api/cluster-options.ts";
 import { LEAST_MEMORY } from "../../api/options.ts";
+import { counted, visibleText } from "../../api/terminal-text.ts";
 import { tuneForTasks } from "../../api/v8-tuning.ts";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
 import { startDataServer } from "../../cluster/server/data-server.ts";
@@ -10,7 +11,6 @@ import { defaultMemory, messageOf, UserError } from "../../core/front.ts";
 import { readKeys } from "../../psfs/keys.ts";
 import { Network } from "../../psfs/sockets.ts";
 import { EXIT } from "../arguments/options.ts";
-import { counted } from "../output/terminal-text.ts";
 
 /** Other sessions' tasks die with the process, so a slow task gets much longer to stop than on a local server. */
 const CANCEL_GRACE_MS = 30_000;
@@ -36,7 +36,7 @@ export async function runServer(options: ServerOptions): Promise<number> {
   const settings: ServerSettings = { algebras, origin: process.cwd(), memory, patienceMs: network.patienceMs };
   const address = addressOf({ ...entry, host: options.listen ?? entry.host });
   const folder = makeFolder(join(entry.directory, "PSFS"));
-  const log = (text: string) => process.stderr.write(`terzo: data server ${number} ${text}\n`);
+  const log = (text: string) => process.stderr.write(`terzo: data server ${number} ${visibleText(text)}\n`);
 
   const stopSignal = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
   const server = await startDataServer({

@@ -1,6 +1,7 @@
 import bytes from "bytes";
 import { markdownTable } from "markdown-table";
 import { keyFileOf, patienceMs } from "../../api/cluster-options.ts";
+import { visibleText } from "../../api/terminal-text.ts";
 import { addressOf, readCatalog } from "../../cluster/catalog.ts";
 import { serverProtocol } from "../../cluster/protocol.ts";
 import { messageOf } from "../../core/front.ts";
@@ -9,7 +10,6 @@ import { readKeys } from "../../psfs/keys.ts";
 import { Link } from "../../psfs/rpc.ts";
 import { Network } from "../../psfs/sockets.ts";
 import { EXIT } from "../arguments/options.ts";
-import { visibleText } from "../output/terminal-text.ts";
 
 /** Someone is waiting for the answer, and no job depends on it. */
 const PATIENCE_MS = 3000;

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import type cliTruncate from "cli-truncate";
 import { markdownTable } from "markdown-table";
+import { counted, visibleLine } from "../../api/terminal-text.ts";
 import type { Output } from "../output/output.ts";
-import { counted, visibleLine } from "../output/terminal-text.ts";
 import textWidth from "../output/text-width.ts";
 import type { View } from "./format.ts";
 

@@ -1,3 +1,4 @@
+import { visibleText } from "../../api/terminal-text.ts";
 import {
   constructorName,
   dataToText,
@@ -9,7 +10,6 @@ import {
   vocabularyOf,
 } from "../../core/host.ts";
 import { type Context, type DataType, describeType, type NestedList, writeList } from "../../core/index.ts";
-import { visibleText } from "../output/terminal-text.ts";
 import type { Format } from "./format.ts";
 import { drawGrid } from "./grid.ts";
 

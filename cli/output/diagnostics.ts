@@ -1,5 +1,5 @@
+import { visibleText } from "../../api/terminal-text.ts";
 import type { Place, Span } from "../../core/host.ts";
-import { visibleText } from "./terminal-text.ts";
 import textWidth from "./text-width.ts";
 
 export interface Diagnostic {

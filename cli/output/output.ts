@@ -15,6 +15,8 @@ export class Output {
   constructor(
     readonly descriptor: number,
     readonly name: string,
+    /** Applied to all that is written. */
+    private readonly filter = (text: string): string => text,
   ) {}
 
   write(text: string): void {
@@ -32,7 +34,7 @@ export class Output {
   }
 
   flush(): void {
-    const bytes = Buffer.from(this.#pending);
+    const bytes = Buffer.from(this.filter(this.#pending));
     this.#pending = "";
     for (let at = 0; at < bytes.length; ) {
       try {

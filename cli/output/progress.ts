@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as CliProgress from "cli-progress";
+import { visibleLine } from "../../api/terminal-text.ts";
 import type { Output } from "./output.ts";
-import { visibleLine } from "./terminal-text.ts";
 
 /** Work that is over sooner shows no bar. */
 const QUIET_MS = 400;

@@ -1,5 +1,7 @@
 import { openSync } from "node:fs";
+import { isatty } from "node:tty";
 import type { EngineSetup } from "../../api/start-session.ts";
+import { visibleText } from "../../api/terminal-text.ts";
 import {
   onFile,
   type Place,
@@ -15,7 +17,6 @@ import type { Format } from "../formats/format.ts";
 import { type Diagnostic, describeDiagnostic } from "./diagnostics.ts";
 import { Output, OutputClosed } from "./output.ts";
 import { Progress } from "./progress.ts";
-import { visibleText } from "./terminal-text.ts";
 
 export interface Terminal {
   /** The widths of standard output and standard error, where they are terminals. */
@@ -35,7 +36,8 @@ const MAX_REPORTED_LENGTH = 2 ** 28;
 /** Tells the user what commands give: results on standard output, all else on standard error, and the report. */
 export class Reporter {
   terminal: Terminal;
-  readonly #output = new Output(1, "standard output");
+  /** A file or a program gets results exactly, and a terminal gets nothing that it would act on. */
+  readonly #output = new Output(1, "standard output", isatty(1) ? visibleText : undefined);
   readonly #errors = new Output(2, "standard error");
   readonly #progress = new Progress(this.#errors, () => this.terminal.errors);
   readonly #report: Output | undefined;
@@ -44,7 +46,7 @@ export class Reporter {
   readonly console: Context["console"] = {
     print: (line) => {
       this.#progress.hide();
-      this.#output.line(this.terminal.output ? visibleText(line) : line);
+      this.#output.line(visibleText(line));
       this.#output.flush();
     },
     warn: (message) => this.tell("warning", { message }),

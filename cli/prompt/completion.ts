@@ -13,7 +13,7 @@ function candidates(before: string, session: Session): Iterable<string> {
   const words = before.split(/\s+/).filter(Boolean);
   const head = words.join(" ");
   if (head === "") return [...COMMAND_WORDS, "help", "quit"];
-  if (/^(help|\?)$/i.test(head)) return [...registry.operatorNames(), ...registry.typeNames(), ...COMMAND_WORDS];
+  if (/^(help|\?)$/i.test(head)) return [...registry.operatorNames(), ...registry.typeNames(), ...COMMAND_WORDS, "sql"];
   if (/^(open|delete|restore) database$/.test(head)) return session.databaseNames().map((name) => name.toLowerCase());
   if (head === "list algebra") return registry.algebras.map(({ name }) => name);
 

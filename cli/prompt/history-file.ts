@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../core/front.ts";
+import { visibleText } from "../../api/terminal-text.ts";
+import { messageOf, onOneLine } from "../../core/front.ts";
 
 /** Earlier commands, each on one line, kept in the home for the next session. */
 export class HistoryFile {
@@ -24,7 +25,7 @@ export class HistoryFile {
   }
 
   add(command: string): void {
-    const line = `${command.replace(/\s*\n\s*/g, " ").trim()};`;
+    const line = `${onOneLine(command)};`;
     if (line === this.#commands[0]) return;
     this.#commands = [line, ...this.#commands.slice(0, HistoryFile.SIZE - 1)];
     this.sync(this.entries);
@@ -41,7 +42,7 @@ export class HistoryFile {
       if (this.#usable) action();
     } catch (error) {
       this.#usable = false;
-      process.stderr.write(`warning: the history is not saved: ${messageOf(error)}\n`);
+      process.stderr.write(`warning: the history is not saved: ${visibleText(messageOf(error))}\n`);
     }
   }
 }

@@ -2,13 +2,23 @@
 
 import bytes from "bytes";
 import { type Bridge, Cancelled } from "../../core/host.ts";
-import { type Context, type Schema, type Stream, service, type Type, UserError, unwrap } from "../../core/index.ts";
+import {
+  type Context,
+  countedWarnings,
+  type Schema,
+  type Stream,
+  service,
+  type Type,
+  UserError,
+  unwrap,
+} from "../../core/index.ts";
 import type { FileOnNode } from "../../psfs/named-files.ts";
 import { type Peers, PsfsNode, reached, waitForAll } from "../../psfs/node.ts";
 import { type CopyFault, describeNode, MASTER, type Owner, type Piece, scopePrefix } from "../../psfs/piece.ts";
 import { scanPieces, withPiece } from "../../psfs/piece-reader.ts";
 import { writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
 import { Unreadable } from "../../psfs/remote-source.ts";
+import { labelOf } from "../algebra-labels.ts";
 import type { CoordinatorHandlers, ServerStatus } from "./coordinator.ts";
 import type { JobRecord } from "./history.ts";
 import type { Job, JobResult } from "./job.ts";
@@ -65,7 +75,8 @@ export class Cluster {
     return this.link.newName();
   }
 
-  run(job: Job): JobResult["outputs"] {
+  /** `query` is the context of the command that the job is part of. */
+  run(job: Job, query: Context): JobResult["outputs"] {
     const { console } = this.context;
     const total = job.stages.reduce((sum, { tasks }) => sum + tasks.length, 0);
     try {
@@ -73,6 +84,7 @@ export class Cluster {
       for (; typeof state === "number"; state = this.#coordinator.call("awaitJob"))
         console.progress(job.label, state, total);
       for (const { warning, line } of state.printed) console[warning ? "warn" : "print"](line);
+      for (const [message, count] of state.counted) query.use(countedWarnings).add(message, count);
       return state.outputs;
     } finally {
       console.progress(job.label, total, total);
@@ -230,13 +242,7 @@ export class Cluster {
     if (this.#isCommandAnnounced) return bridge;
     const owner = this.#ownerOfCommand();
     if (this.hasStarted && this.link.roster.every(({ id }) => id)) bridge.notify("resume", owner, this.link.scope);
-    else
-      this.link.roster = bridge.call(
-        "start",
-        owner,
-        this.link.scope,
-        this.context.registry.algebras.map(({ name }) => name),
-      );
+    else this.link.roster = bridge.call("start", owner, this.link.scope, this.context.registry.algebras.map(labelOf));
     this.#isCommandAnnounced = true;
     return bridge;
   }

@@ -72,6 +72,7 @@ export class CommandRun {
         return piece && { piece, statistics: reportOf(task)?.statistics };
       }),
       printed: stages.flat().flatMap((task) => reportOf(task)?.printed ?? []),
+      counted: stages.flat().flatMap((task) => reportOf(task)?.counted ?? []),
     };
   }
 

@@ -26,4 +26,5 @@ export interface JobResult {
   /** For each task of the last stage; undefined if it did not have to run. */
   readonly outputs: readonly ({ readonly piece: Piece; readonly statistics: Uint8Array | undefined } | undefined)[];
   readonly printed: DoneReport["printed"];
+  readonly counted: NonNullable<DoneReport["counted"]>;
 }

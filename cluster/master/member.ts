@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/front.ts";
 import { Link, Unreachable } from "../../psfs/rpc.ts";
 import type { Network } from "../../psfs/sockets.ts";
+import { algebraDifferences } from "../algebra-labels.ts";
 import { type Identity, RELEASE, type ServerProtocol, serverProtocol } from "../protocol.ts";
 import type { Fleet } from "./fleet.ts";
 import type { ServerState } from "./scheduler.ts";
@@ -97,8 +98,5 @@ export class Member {
 /** Why a server is of no use to a master that has these algebras. */
 export function mismatchOf({ release, algebras: theirs }: Identity, ours: readonly string[]): string | undefined {
   if (release !== RELEASE) return `runs Terzo ${release}, not ${RELEASE}`;
-  const lacking = ours.filter((name) => !theirs.includes(name)).join(", ");
-  const extra = theirs.filter((name) => !ours.includes(name)).join(", ");
-  const differences = [lacking && `lacks ${lacking}`, extra && `has ${extra}, which the master lacks`];
-  return differences.filter(Boolean).join(", and ") || undefined;
+  return algebraDifferences(theirs, ours);
 }

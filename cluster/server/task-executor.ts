@@ -13,6 +13,7 @@ import {
 } from "../../core/host.ts";
 import {
   type Context,
+  countedWarnings,
   describeType,
   type Plan,
   type Stream,
@@ -66,6 +67,7 @@ export class TaskExecutor {
         outputs: written.map(([key, { piece }]) => [key, piece]),
         statistics: statistics && encode(statistics),
         printed,
+        counted: query.use(countedWarnings).take(),
         ms: performance.now() - started,
       };
     } catch (error) {

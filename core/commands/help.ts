@@ -15,10 +15,21 @@ const OVERVIEW = `A command ends with ; at the end of a line, or with an empty l
   save database to 'file';  restore database d from 'file';
   begin transaction;  commit transaction;  abort transaction;
   list algebras;  list algebra NAME;  list operators;  list type constructors;
+  select n from r where n > 1;          SQL works too: help sql
 
   help NAME    describes an operator, a type or a command
   @FILE        runs a script
   quit`;
+
+const SQL = `Queries in PostgreSQL's syntax read relations and flists, and may call operators and stored functions.
+
+  select n, count(*) from r where n > 1 group by n order by n limit 5;
+  with big as (select * from r where n > 1) select max(n) from big;
+  values (1, 'one'), (2, 'two');
+  let x = select ...;          stores the result; so do let_, derive and update x :=
+  explain select ...;          shows the plan; explain analyze runs it too
+
+SQL only reads: relations are changed with operators such as insert. The manual's page is docs/sql.md.`;
 
 export function helpText(topic: string | undefined, registry: Registry): string {
   if (topic === undefined) return OVERVIEW;
@@ -30,6 +41,7 @@ export function helpText(topic: string | undefined, registry: Registry): string 
     ...typeEntries(registry.algebras).filter(named).map(describeTypeEntry),
     typeOperator && `${topic}, as the type of a parameter, is ${typeOperator.help}`,
     forms.join("\n"),
+    /^(sql|select|with|values|explain)$/i.test(topic) && SQL,
   ].filter(Boolean);
   if (paragraphs.length > 0) return paragraphs.join("\n\n");
   const hint = suggestion(topic, [...registry.operatorNames(), ...registry.typeNames()]);

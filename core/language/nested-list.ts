@@ -58,6 +58,6 @@ function writeReal(value: number): string {
   if (Number.isNaN(value)) return "nan";
   // Too large a literal reads back as infinity.
   if (!Number.isFinite(value)) return value > 0 ? "1e999" : "-1e999";
-  const text = String(value);
+  const text = Object.is(value, -0) ? "-0" : String(value);
   return /[.e]/.test(text) ? text : `${text}.0`;
 }

@@ -3,6 +3,7 @@ import { type Span, UserError } from "../errors.ts";
 import { qualified } from "../language/names.ts";
 import { isList, type NestedList, writeList } from "../language/nested-list.ts";
 import { spanOfItem } from "../language/positions.ts";
+import { patternOf } from "../language/syntax.ts";
 import { resolveCall, unknownName } from "./overloads.ts";
 import type { FunctionPlan, Parameter, Plan } from "./plan.ts";
 import { describeType, functionType, isFunction, sameType, type Type } from "./type.ts";
@@ -114,17 +115,8 @@ class Checker {
       return this.#constant(this.type(head, scope), list[1], span);
 
     if (typeof head === "string" && !isOwn && context.objects.typeOf(head) === undefined) {
-      if (context.registry.operators(head).length > 0) {
-        const args: Plan[] = [];
-        for (let i = 1; i < list.length; i++) {
-          const item = list[i];
-          // The x of `{x}` is only a suffix, whatever else has that name.
-          if (head === "rename" && i === 2 && typeof item === "string" && !context.registry.isReserved(item))
-            args.push({ kind: "identifier", type: item, name: item, span: at(i) });
-          else args.push(this.check(item, at(i), { ...scope, preceding: args.map(({ type }) => type) }));
-        }
-        return resolveCall(head, args, context, span, at(0));
-      }
+      if (context.registry.operators(head).length > 0)
+        return resolveCall(head, this.#arguments(head, list, at, scope), context, span, at(0));
       const last = list.length - 1;
       if (HINTS.get(head) === list.length) return this.check(list[last], at(last), scope);
     }
@@ -142,6 +134,27 @@ class Checker {
       return this.#application(typeof head === "string" ? head : "the function", callee, args, span);
     }
     return { kind: "list", type: items.map(({ type }) => type), items, span };
+  }
+
+  #arguments(name: string, list: readonly NestedList[], at: (index: number) => Span | undefined, scope: Scope): Plan[] {
+    const { registry } = this.context;
+    // The x of `{x}` is only a suffix, whatever else has that name.
+    const takesSuffix = name === "rename" && !registry.operators(name).some((each) => registry.isPlugIn(each));
+    const args: Plan[] = [];
+    try {
+      for (let i = 1; i < list.length; i++) {
+        const item = list[i];
+        if (takesSuffix && i === 2 && typeof item === "string" && !registry.isReserved(item))
+          args.push({ kind: "identifier", type: item, name: item, span: at(i) });
+        else args.push(this.check(item, at(i), { ...scope, preceding: args.map(({ type }) => type) }));
+      }
+      return args;
+    } catch (error) {
+      // A function's parameters get their types from the operands, so an unknown operand is the real fault.
+      const pattern = patternOf(registry, name);
+      const operands = pattern.position === "postfix" && error instanceof UserError ? pattern.operands : 0;
+      throw args.slice(0, operands).flatMap((operand) => unknownName(operand, this.context) ?? [])[0] ?? error;
+    }
   }
 
   /** Whether an object or parameter has taken this built-in name. */

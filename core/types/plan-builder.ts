@@ -1,7 +1,7 @@
 import type { Context } from "../algebra/context.ts";
 import type { DataType } from "../algebra/data-type.ts";
-import { UserError } from "../errors.ts";
-import { resolveCall } from "./overloads.ts";
+import { Cancelled, UserError } from "../errors.ts";
+import { callOf, resolveCall } from "./overloads.ts";
 import { type CallPlan, type FunctionPlan, type ParameterPlan, type Plan, substitute } from "./plan.ts";
 import { functionType, type Type } from "./type.ts";
 
@@ -23,6 +23,16 @@ export class PlanBuilder {
     const { registry } = this.context;
     const isPlugIn = this.author !== undefined && registry.isPlugIn(this.author);
     return resolveCall(isPlugIn ? name : registry.builtInName(name), args, this.context);
+  }
+
+  /** @internal The type that the call's operator gives for other arguments; undefined if it refuses them. */
+  typeWith({ name, operator }: CallPlan, args: readonly Plan[]): Type | undefined {
+    try {
+      return callOf(name, [operator], args, this.context).type;
+    } catch (error) {
+      if (error instanceof UserError && !(error instanceof Cancelled)) return undefined;
+      throw error;
+    }
   }
 
   constant<T>(type: DataType<T>, value: T | undefined): Plan {

@@ -40,18 +40,26 @@ export function concatenated(kind: Kind, timelines: readonly Timeline[]): Timeli
 
 export type Sample<V> = readonly [instant: number | undefined, value: V | undefined];
 
-/** `link` gives the coefficients of the unit that leads from one value to the next in so many milliseconds. */
+/**
+ * `link` gives the coefficients of the unit that leads from one value to the next in so many milliseconds.
+ * `skipped` is told of each sample that is not later than those before it.
+ */
 export function interpolated<V>(
   kind: Kind<V>,
   samples: Iterable<Sample<V>>,
   longestGap: number,
+  skipped: () => void,
   link: (from: V, to: V, milliseconds: number) => readonly number[],
 ): Timeline {
   const result = new TimelineBuilder(kind);
   let lastInstant = -Infinity;
   let last: V | undefined;
   for (const [instant, value] of samples) {
-    if (instant === undefined || value === undefined || instant <= lastInstant) continue;
+    if (instant === undefined || value === undefined) continue;
+    if (instant <= lastInstant) {
+      skipped();
+      continue;
+    }
     const gap = instant - lastInstant;
     if (last !== undefined && gap <= longestGap) result.merge(lastInstant, instant - HALF, ...link(last, value, gap));
     lastInstant = instant;

@@ -1,5 +1,6 @@
 import {
   type Argument,
+  countedWarnings,
   type DataType,
   operator,
   overloaded,
@@ -37,6 +38,8 @@ function* samplesOf<V>(stream: Stream, time: number, value: number): Generator<S
   for (const tuple of tuplesOf(stream)) yield [tuple.get(time), tuple.get(value)] as Sample<V>;
 }
 
+const SKIPPED_SAMPLES = "approximate skipped samples that are out of time order or repeat an instant";
+
 const approximate = operator({
   name: "approximate",
   syntax: "_ op[_, _]",
@@ -59,14 +62,15 @@ const approximate = operator({
     }
     const longestGap = gap ? gap.value(duration) : () => Infinity;
     const samples = <V>() => samplesOf<V>(input.open(), time.index, value.index);
+    const skipped = () => call.context.use(countedWarnings).add(SKIPPED_SAMPLES);
     return {
       type: value.dataType === point ? mpoint.name : mreal.name,
       run() {
         const longest = longestGap();
         if (longest === undefined) return undefined;
         if (value.dataType === point)
-          return interpolated(POINT, samples<Point>(), longest, (p, q) => [p.x, p.y, q.x, q.y]);
-        return interpolated(REAL, samples<number>(), longest, (v, w, ms) => [0, (w - v) / (ms / DAY), v]);
+          return interpolated(POINT, samples<Point>(), longest, skipped, (p, q) => [p.x, p.y, q.x, q.y]);
+        return interpolated(REAL, samples<number>(), longest, skipped, (v, w, ms) => [0, (w - v) / (ms / DAY), v]);
       },
     };
   },

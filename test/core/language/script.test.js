@@ -28,5 +28,6 @@ test("a last command that nothing ends is set apart", () => {
 test("comments in the styles of C count only on request", () => {
   const script = "// a;\n/* b;\nc;\n*/ d;\ne;";
   expect(texts(script, true)).toEqual(["e"]);
-  expect(texts(script, false)).toHaveLength(5);
+  // Without it, only a comment before SQL can begin like that.
+  expect(texts(script, false)).toEqual(["// a", "/* b; \nc; \n*/ d", "e"]);
 });
