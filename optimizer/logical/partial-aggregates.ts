@@ -1,7 +1,7 @@
 // What the planner may do with an aggregate follows from what its operator declares.
 
-import { checkExpression } from "../../core/host.ts";
-import { type Aggregation, type Context, type FunctionPlan, stateTypesOf } from "../../core/index.ts";
+import { PlanBuilder, resolveCall } from "../../core/host.ts";
+import { type Aggregation, type Context, stateTypesOf } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { type Column, copyColumn, type Expression, newColumn, storedType, strictCall } from "./expressions.ts";
 import { type Aggregate, argumentsOfAggregate, type Relation } from "./relations.ts";
@@ -13,10 +13,10 @@ export const ARGUMENT_PREFIX = "Argument_";
 export function checkAggregate(operator: string, types: readonly string[], context: Context) {
   const names = types.map((_, k) => ARGUMENT_PREFIX + k);
   const fields = types.length > 0 ? types.map((type, k) => [names[k], type]) : [[ARGUMENT_PREFIX, "int"]];
-  const list = ["fun", ["#0", ["stream", ["tuple", fields]]], [operator, "#0", ...names]];
-  const { body } = checkExpression(list, context) as FunctionPlan;
-  const aggregation = body.kind === "call" && "run" in body.binding ? body.binding.aggregation : undefined;
-  return { type: body.type as string, aggregation };
+  const plans = new PlanBuilder(context);
+  const args = [plans.parameter("rows", ["stream", ["tuple", fields]]), ...names.map((name) => plans.identifier(name))];
+  const { type, binding } = resolveCall(operator, args, context);
+  return { type: type as string, aggregation: "run" in binding ? binding.aggregation : undefined };
 }
 
 const declared = new WeakMap<Aggregate, Aggregation | undefined>();

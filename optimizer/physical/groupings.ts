@@ -22,9 +22,9 @@ function functionFor(aggregate: Aggregate, flow: Flow, writer: Writer): Operand 
   const { column, operator, distinct } = aggregate;
   const args = argumentsOfAggregate(aggregate);
   return labelled(column, flow, writer, (group) => {
-    if (args.length === 0) return writer.call(operator, group);
+    if (args.length === 0) return writer.callNamed(operator, group);
     const rows = writer.call("feed", group);
-    return writer.call(operator, distinct ? writer.call("krduph", rows, ...args) : rows, ...args);
+    return writer.callNamed(operator, distinct ? writer.call("krduph", rows, ...args) : rows, ...args);
   });
 }
 

@@ -1,4 +1,3 @@
-import { resolveCall } from "../../core/host.ts";
 import { attributeNamesOf, type Type, tupleWithin } from "../../core/index.ts";
 import { hashJoinCost, nestedLoopCost } from "../costs/costs.ts";
 import { asFilteredScan, type IndexLookup, indexLookup } from "../costs/index-choice.ts";
@@ -66,7 +65,7 @@ function searchByOperator(
   { search, method }: IndexLookup,
   { writer }: Planner,
 ): Flow {
-  const { plans, names, context } = writer;
+  const { plans, names } = writer;
   const { name: index, access } = search.index;
   const [outer, [key]] = writer.withColumns(given, search.keys[0]);
   let stream = outer.plan;
@@ -77,11 +76,7 @@ function searchByOperator(
     method === "merge"
       ? [access.orderedJoin, plans.identifier(keyName)]
       : [access.join, plans.function([tupleWithin(stream.type) as Type], (tuple) => plans.attribute(tuple, keyName))];
-  const joined = resolveCall(
-    operator as string,
-    [stream, plans.object(index), plans.object(source.name), sought],
-    context,
-  );
+  const joined = writer.callNamed(operator as string, stream, plans.object(index), plans.object(source.name), sought);
   const all = [...outer.columns, ...columns].map(names.of);
   return writer.continued(outer, writer.reshaped(joined, [...own, ...columns.map(({ name }) => name)], all));
 }

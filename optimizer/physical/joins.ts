@@ -1,6 +1,5 @@
 // The join algorithms, for two inputs that are in the same place.
 
-import { resolveCall } from "../../core/host.ts";
 import { streamType } from "../../core/index.ts";
 import { boxJoinCost, nestedLoopCost } from "../costs/costs.ts";
 import { ifAccepted, isServed } from "../costs/index-choice.ts";
@@ -21,7 +20,6 @@ import { bytesOf, described, type Flow, type Joined } from "./flow.ts";
 import { mergeJoin } from "./merge-joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
-import type { Operand } from "./writer.ts";
 
 /** A join's predicates, with the equalities that can be hashed set apart. */
 export interface Condition {
@@ -156,11 +154,10 @@ function streamJoin(
       .find(
         ({ streamJoin, searches }) => streamJoin && searches.some((each) => isServed(each, predicate.name, predicate)),
       )?.streamJoin;
-    if (!operator) continue;
-    const pairs = (...operands: Operand[]) => resolveCall(operator, operands.map(writer.operand), context);
-    if (!ifAccepted(() => pairs(streamOf("First", x), streamOf("Second", y), "First", "Second"))) continue;
+    if (!operator || !ifAccepted(() => writer.callNamed(operator, streamOf("A", x), streamOf("B", y), "A", "B")))
+      continue;
     const [[first, [p]], [second, [q]]] = [writer.withColumns(left, [x]), writer.withColumns(right, [y])];
-    const candidates = writer.continued(first, pairs(first, second, p, q));
+    const candidates = writer.continued(first, writer.callNamed(operator, first, second, p, q));
     return { flow: writer.filter(candidates, condition.residual), algorithm: "temporary index" };
   }
   return undefined;

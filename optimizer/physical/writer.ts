@@ -1,5 +1,5 @@
 import { string } from "../../algebras/standard/index.ts";
-import { orderBy, type ParameterPlan, PlanBuilder } from "../../core/host.ts";
+import { orderBy, type ParameterPlan, PlanBuilder, resolveCall } from "../../core/host.ts";
 import {
   attributeNamesOf,
   type CallPlan,
@@ -57,6 +57,11 @@ export class Writer {
       if (basis) this.assumptions.push(basis);
     }
     return call;
+  }
+
+  /** For a name that the query or an index gave, which may mean a plug-in's operator. */
+  callNamed(operator: string, ...operands: Operand[]): CallPlan {
+    return resolveCall(operator, operands.map(this.operand), this.context);
   }
 
   /** The flow with another plan, all of whose attributes are named after columns. */

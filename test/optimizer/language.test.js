@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { int } from "../../algebras/standard/index.ts";
 import { aggregate, algebra, scalar, UserError } from "../../core/index.ts";
+import { translateSql } from "../../optimizer/command.ts";
+import { heading, sessionWith } from "../support/plug-ins.js";
 import { workFolder } from "../support/terzo.js";
 import { createTables, explainAndCompare, openDuckDb, openSqlSession } from "./oracle.js";
 
@@ -108,6 +110,19 @@ describe("names", () => {
     const derived = await session.plain('SEC_DERIVED_OBJ feed filter[.Name = "latest"] extract[Value]');
     expect((await session.command(`(query ${derived})`)).plain).toEqual(await session.plain("latest"));
     await session.run("delete latest;\ndelete desc;");
+  });
+
+  test("of later aggregates mean a plug-in's aggregate, and are not hidden by objects", async () => {
+    const fold = { of: [int, int], result: int, start: () => 0, step: (n, a, b) => n + a * b, finish: (n) => n };
+    const sql = "select corr(n + 1, n) as c from (values (1), (2)) v(n)";
+    const mine = await sessionWith(
+      { operators: [aggregate({ ...heading("corr"), ...fold })] },
+      { translate: translateSql },
+    );
+    expect((await mine.command(sql)).plain).toEqual([{ C: 8 }]);
+    await session.run("let corr = 1;");
+    expect((await rows(sql))[0].C).toBeCloseTo(1);
+    await session.run("delete corr;");
   });
 
   test("of SQL's keywords stay free for objects", async () => {

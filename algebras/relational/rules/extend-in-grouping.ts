@@ -60,13 +60,15 @@ function aggregateOf(group: Plan, aggregate: GroupAggregate, plans: PlanBuilder)
   const all = plans.call("feed", group);
   const rows = condition ? plans.call("filter", all, condition) : all;
   const names = call.args.slice(1);
-  if (!value) return plans.call(call.name, rows, ...names);
+  // A plug-in's aggregate may have the name of a built-in one.
+  const again = (...args: Plan[]) => plans.for(call.operator).call(call.name, ...args);
+  if (!value) return again(rows, ...names);
   const { body } = value;
   const isAttribute =
     isCall(body, "attr") && body.args[0].kind === "parameter" && body.args[0].parameter === value.parameters[0];
-  if (isAttribute && names.length === 1) return plans.call(call.name, rows, body.args[1]);
+  if (isAttribute && names.length === 1) return again(rows, body.args[1]);
   const values = [value, ...moreValues];
   const byName = new Map(aggregatedAttributes(aggregation).map(({ name }, k) => [name, values[k]]));
   const definitions = [...byName].map(([name, fn]) => plans.labelled(name, fn));
-  return plans.call(call.name, plans.call("projectextend", rows, plans.list([]), plans.list(definitions)), ...names);
+  return again(plans.call("projectextend", rows, plans.list([]), plans.list(definitions)), ...names);
 }
