@@ -90,6 +90,7 @@ export {
   TextAtom,
   writeList,
 } from "./language/nested-list.ts";
+export { checkCancelled } from "./scopes/query.ts";
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";
 export type { Persistence, Saved } from "./storage/persistence.ts";

@@ -1,8 +1,8 @@
 import { UserError } from "../../core/index.ts";
-import { regionOfFaces } from "./geometry/clipping.ts";
 import { addPath, type Line, lineOfSegments } from "./geometry/line.ts";
 import { type Points, pointSet, pointsIn } from "./geometry/points.ts";
 import type { Region } from "./geometry/region.ts";
+import { regionOfCycles, regionOfFaces } from "./geometry/repair.ts";
 
 // Geometries from coordinates as GeoJSON nests them. A position's numbers after x and y are ignored.
 
@@ -19,6 +19,9 @@ export const pointsOf = (positions: Path): Points => pointSet(pointsIn(flattened
 export const lineOf = (paths: readonly Path[]): Line =>
   lineOfSegments(paths.reduce((ends: number[], path) => addPath(ends, flattened(path)), []));
 
-/** Each polygon is its outer ring, then its holes; rings may be closed or not, and run either way. */
+/** A polygon's rings may come in any order, be closed or not, and run either way. */
 export const regionOf = (polygons: readonly (readonly Path[])[]): Region =>
   regionOfFaces(polygons.map((rings) => rings.map(flattened)));
+
+/** For rings that are not grouped into polygons, as in a shapefile. */
+export const regionOfRings = (rings: readonly Path[]): Region => regionOfCycles(rings.map(flattened));

@@ -8,7 +8,7 @@ import { rectangleOperators } from "./operators/rectangles.ts";
 import { setOperations } from "./operators/sets.ts";
 import { cellgrid2d, cellgrid3d, line, point, points, rect, rect3, region } from "./types.ts";
 
-export { lineOf, pointsOf, regionOf } from "./coordinates.ts";
+export { lineOf, pointsOf, regionOf, regionOfRings } from "./coordinates.ts";
 export { type Box, boxesIntersect } from "./geometry/box.ts";
 export { type Line, lineOfSegments } from "./geometry/line.ts";
 export { type Point, type Points, pointAt, pointOf, pointSet } from "./geometry/points.ts";

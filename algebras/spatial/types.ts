@@ -10,7 +10,7 @@ import {
   UserError,
 } from "../../core/index.ts";
 import { type Box, compareBoxes, padded, validBox } from "./geometry/box.ts";
-import { closedRing, positionsOf, regionOfFaces } from "./geometry/clipping.ts";
+import { closedRing, positionsOf } from "./geometry/clipping.ts";
 import { compareLines, Line, lineOfSegments } from "./geometry/line.ts";
 import { chainsOf } from "./geometry/network.ts";
 import {
@@ -24,6 +24,7 @@ import {
   pointsIn,
 } from "./geometry/points.ts";
 import { areaOfBox, compareRegions, enclosesArea, Region } from "./geometry/region.ts";
+import { regionOfFaces } from "./geometry/repair.ts";
 import { BOX_NUMBERS, type Shape } from "./geometry/shape.ts";
 import { compareRuns, hashNear } from "./geometry/tolerance.ts";
 import { Grid } from "./grid.ts";

@@ -12,6 +12,14 @@ export interface Surroundings {
   readonly cancel: CancelFlag;
 }
 
+/** The query that this thread is working on: the last to have started or looked at its flag. */
+let atWork: Query | undefined;
+
+/** `context.checkCancelled()` for code that has no context, such as a long function on plain values. */
+export function checkCancelled(): void {
+  atWork?.cancel.check();
+}
+
 /** One command, or one task. At its end, its memory is released and the files that nothing keeps are removed. */
 export class Query extends Scope {
   readonly context: Context;
@@ -30,14 +38,19 @@ export class Query extends Scope {
       store,
       console,
       encoding,
-      checkCancelled: () => cancel.check(),
+      checkCancelled: () => {
+        atWork = this;
+        cancel.check();
+      },
       use: (wanted) => ((wanted as unknown) === runningQuery ? (this as never) : this.use(wanted)),
     };
     this.atEnd(() => store.reclaim());
+    atWork = this;
   }
 
   /** The outcome is settled by now, and may be committed, so a failure to tidy up is only a warning. */
   override end(): void {
+    if (atWork === this) atWork = undefined;
     try {
       super.end();
     } catch (error) {

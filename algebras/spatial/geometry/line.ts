@@ -1,5 +1,6 @@
 import { norm, piecesOf, Segments } from "./segments.ts";
 import { packShape, Shape } from "./shape.ts";
+import { step } from "./steps.ts";
 import { comparePlaces, compareRuns, near } from "./tolerance.ts";
 
 /** Segments that meet only at their ends, each with its smaller end first, in ascending order. */
@@ -38,7 +39,10 @@ export function lineOfDisjoint(segments: ArrayLike<number>): Line {
     offsets.push(ends.length);
     ends.push(segments[left], segments[left + 1], segments[right], segments[right + 1]);
   }
-  offsets.sort((a, b) => compareSegments(ends, a, ends, b));
+  offsets.sort((a, b) => {
+    step();
+    return compareSegments(ends, a, ends, b);
+  });
   const sorted: number[] = [];
   for (const at of offsets) {
     if (sorted.length > 0 && compareRuns(sorted, sorted.length - 4, ends, at, 4) === 0) continue;

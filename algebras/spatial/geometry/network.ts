@@ -1,6 +1,7 @@
 import { addPath, type Line, lineOfDisjoint, lineOfSegments } from "./line.ts";
 import { type Points, pointAt, pointSet } from "./points.ts";
 import { distanceToSegment } from "./segments.ts";
+import { step } from "./steps.ts";
 import { compareRuns } from "./tolerance.ts";
 
 /**
@@ -95,6 +96,7 @@ function douglasPeucker(path: readonly number[], tolerance: number): number[] {
   const kept = [path[0], path[1]];
   const pending = [path.length - 2];
   for (let from = 0; pending.length > 0; ) {
+    step();
     const to = pending[pending.length - 1];
     // A loop keeps its farthest vertex in any case, or nothing would be left of it.
     let greatest = compareRuns(path, from, path, to, 2) === 0 ? 0 : tolerance;

@@ -72,7 +72,7 @@ export class Region extends Shape {
 }
 
 /** Packs cycles as they are. */
-function packFaces(faces: readonly Face[]): Region {
+export function packFaces(faces: readonly Face[]): Region {
   const body: number[] = [];
   const corners: number[] = [];
   for (const face of faces) {
@@ -97,7 +97,7 @@ export function regionOfValid(faces: readonly Face[]): Region {
 export const areaOfBox = ([minX, maxX, minY, maxY]: Box): Region =>
   packFaces([[[minX, minY, maxX, minY, maxX, maxY, minX, maxY]]]);
 
-function withoutRepeats(cycle: Cycle): number[] {
+export function withoutRepeats(cycle: Cycle): number[] {
   const kept: number[] = [];
   const endsAt = (x: number, y: number) => samePlace(kept[kept.length - 2], kept[kept.length - 1], x, y);
   for (let at = 0; at < cycle.length; at += 2) {
@@ -120,7 +120,7 @@ function orient(cycle: number[], counterClockwise: boolean): number[] | undefine
 }
 
 /** Positive for a counter-clockwise cycle. Measured from the first vertex, so that far-off cycles lose no digits. */
-function signedArea(cycle: Cycle): number {
+export function signedArea(cycle: Cycle): number {
   const x = cycle[0];
   const y = cycle[1];
   let twice = 0;

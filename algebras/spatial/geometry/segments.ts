@@ -1,6 +1,7 @@
 import type Flatbush from "flatbush";
 import { type Box, boxAround } from "./box.ts";
 import { flatbush, predicates } from "./libraries.ts";
+import { step } from "./steps.ts";
 import { EPSILON, samePlace } from "./tolerance.ts";
 
 /** Positive if c lies to the left of the line from a to b, negative to the right. The sign is exact. */
@@ -65,6 +66,7 @@ export class Segments {
     const top = maxY + EPSILON;
     const { ends, box } = this;
     if (left > box[1] || right < box[0] || bottom > box[3] || top < box[2]) return [];
+    step();
     const index = this.#indexIfWorthwhile();
     if (index) return index.search(left, bottom, right, top).map((item) => item * 4);
     const found: number[] = [];
@@ -105,6 +107,7 @@ export class Segments {
     const from = (at: number) => distanceToSegment(x, y, ends[at], ends[at + 1], ends[at + 2], ends[at + 3]);
     const index = this.#indexIfWorthwhile();
     let least = limit;
+    step();
     if (!index) {
       for (let at = 0; at < ends.length; at += 4) least = Math.min(least, from(at));
       return least;
