@@ -4,6 +4,7 @@ import {
   type Binding,
   type Call,
   type DataType,
+  dataToText,
   isPure,
   isStream,
   mapBatches,
@@ -11,7 +12,6 @@ import {
   rowRange,
   type Stream,
   type StreamInput,
-  writeList,
 } from "../../core/index.ts";
 import { bool, int, real } from "../standard/index.ts";
 import { elementAt } from "./elements.ts";
@@ -168,7 +168,7 @@ const timeout = operator({
 });
 
 function shown(dataType: DataType, value: unknown): string {
-  return value === undefined ? "undefined" : (dataType.toText?.(value) ?? writeList(dataType.toList(value)));
+  return value === undefined ? "undefined" : dataToText(dataType, value);
 }
 
 const printstream = operator({

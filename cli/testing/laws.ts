@@ -7,6 +7,7 @@ import {
   dataFromList,
   dataToList,
   dataToPlain,
+  dataToText,
   readList,
   Schema,
   valuesOf,
@@ -74,7 +75,7 @@ const hash: Law = (type, values) => {
 };
 
 export function lawsOf(type: DataType): Record<string, Law> {
-  const viaText = roundTrip((_, value) => type.fromText?.(type.toText?.(value) ?? written(type, value)));
+  const viaText = roundTrip((_, value) => type.fromText?.(dataToText(type, value)));
   const viaPlain = roundTrip((_, value) => dataFromPlain(type, dataToPlain(type, value)));
   return {
     "list form": roundTrip(reread),

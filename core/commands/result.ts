@@ -92,7 +92,8 @@ export interface Rows {
 }
 
 export function dataToText(dataType: DataType, value: unknown): string {
-  return dataType.toText?.(value) ?? writeList(dataType.toList(value));
+  if (dataType.toText) return dataType.toText(value);
+  return dataType.layout === "string" ? (value as string) : writeList(dataType.toList(value));
 }
 
 export function dataToPlain(dataType: DataType, value: unknown): unknown {
