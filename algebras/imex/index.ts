@@ -10,10 +10,12 @@ import { readparquet } from "./parquet/read.ts";
 import { readshapefile } from "./shapefile/read.ts";
 
 export { csvFormat, csvQuoter, guardFormula } from "./csv/export.ts";
+export { degreesCheck } from "./geometry/systems.ts";
+export { jsonText } from "./json/values.ts";
 
 export const imexAlgebra = algebra({
   name: "ImExAlgebra",
-  requires: ["StandardAlgebra", "DateTimeAlgebra", "SpatialAlgebra"],
+  requires: ["StandardAlgebra", "DateTimeAlgebra", "SpatialAlgebra", "TemporalAlgebra"],
   operators: [
     csvimport,
     csvexport,

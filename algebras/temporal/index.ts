@@ -8,6 +8,10 @@ import { periodOperators } from "./operators/periods.ts";
 import { restrictionOperators } from "./operators/restriction.ts";
 import { families, periods } from "./types.ts";
 
+export { tripThrough } from "./model/fixes.ts";
+export type { Fix } from "./model/routes.ts";
+export { mpoint } from "./types.ts";
+
 export const temporalAlgebra = algebra({
   name: "TemporalAlgebra",
   requires: ["StandardAlgebra", "DateTimeAlgebra", "SpatialAlgebra"],

@@ -118,7 +118,12 @@ function intimeType<V>(plain: DataType<V>): DataType<Intime<V>> {
     toList: (intime) => [instant.toList(intime.instant), plain.toList(intime.value)],
     compare: (a, b) => a.instant - b.instant || plain.compare(a.value, b.value),
     hash: (intime) => hashNumber(intime.instant, plain.hash(intime.value)),
-    ...(toGeoJson && { toGeoJson: ({ value }) => toGeoJson(value) }),
+    ...(toGeoJson && {
+      toGeoJson: ({ instant, value }) => ({
+        ...(toGeoJson(value) as object),
+        datetimes: [formatInstant(instant, "T")],
+      }),
+    }),
   });
 }
 

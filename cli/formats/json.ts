@@ -1,19 +1,14 @@
+import { degreesCheck, jsonText } from "../../algebras/imex/index.ts";
 import { type Rows, rowsOf, rowToPlain, type TypedValue, valueToPlain } from "../../core/host.ts";
 import { type Attribute, type Context, Schema, Table } from "../../core/index.ts";
 import type { Output } from "../output/output.ts";
 import type { Format } from "./format.ts";
 
-// JSON has no undefined and no infinities; left alone, the one would vanish and the others turn into null.
-const toJson = (plain: unknown): string =>
-  JSON.stringify(plain, (_, value) =>
-    typeof value === "number" && !Number.isFinite(value) ? `${value}` : (value ?? null),
-  );
-
 function writeArray<T>(output: Output, items: Iterable<T>, plainOf: (item: T) => unknown): void {
   let separator = "\n";
   output.write("[");
   for (const item of items) {
-    output.write(separator + toJson(plainOf(item)));
+    output.write(separator + jsonText(plainOf(item)));
     separator = ",\n";
   }
   output.write(separator === "\n" ? "]" : "\n]");
@@ -24,7 +19,7 @@ export const json: Format = (result, context, output) => {
   const rows = result.kind === "value" && result.value instanceof Table ? rowsOf(result, context) : undefined;
   if (rows) writeArray(output, rows.read(), (row) => rowToPlain(rows.schema, row));
   else if (result.kind === "inquiry") writeArray(output, result.rows, (row) => row);
-  else output.write(toJson(result.kind === "text" ? result.text : valueToPlain(result, context)));
+  else output.write(jsonText(result.kind === "text" ? result.text : valueToPlain(result, context)));
   output.line("");
 };
 
@@ -34,11 +29,12 @@ export const geoJson: Format = (result, context, output, view) => {
   if (!rows) return json(result, context, output, view);
   const shape = rows.schema.attributes.find(({ dataType }) => dataType.toGeoJson);
   const others = rows.schema.attributes.filter((attribute) => attribute !== shape);
+  const checked = degreesCheck("GeoJSON", context);
   const properties = new Schema(others);
   output.write('{"type":"FeatureCollection","features":');
   writeArray(output, rows.read(), (row) => ({
     type: "Feature",
-    geometry: shape && geometryOf(shape, row),
+    geometry: shape && checked(geometryOf(shape, row)),
     properties: rowToPlain(
       properties,
       others.map(({ index }) => row[index]),

@@ -2,6 +2,7 @@
 import { type DataType, UserError } from "../../../core/index.ts";
 import { line, lineOf, point, pointOf, points, pointsOf, region, regionOf } from "../../spatial/index.ts";
 import { excerpt } from "../io/files.ts";
+import { jsonText } from "../json/values.ts";
 
 type Position = readonly number[];
 
@@ -12,15 +13,18 @@ interface Parts {
   readonly polygons: Position[][][];
 }
 
-/** For each type: the parts that it adds to, and how deep its coordinates nest above a position. */
+/** For each type: the parts that it adds to, and how deep the coordinates of one part nest above a position. */
 const GEOMETRY_TYPES = new Map<unknown, readonly [keyof Parts, number]>([
   ["Point", ["positions", 0]],
-  ["MultiPoint", ["positions", 1]],
+  ["MultiPoint", ["positions", 0]],
   ["LineString", ["paths", 1]],
-  ["MultiLineString", ["paths", 2]],
+  ["MultiLineString", ["paths", 1]],
   ["Polygon", ["polygons", 2]],
-  ["MultiPolygon", ["polygons", 3]],
+  ["MultiPolygon", ["polygons", 2]],
 ]);
+
+/** Well-known binary writes an empty point as NaNs. */
+const isEmpty = (coordinates: unknown): boolean => Array.isArray(coordinates) && coordinates.every(Number.isNaN);
 
 function nests(coordinates: unknown, depth: number): coordinates is never[] {
   if (!Array.isArray(coordinates)) return false;
@@ -36,10 +40,13 @@ function partsOf(geometry: unknown, parts: Parts = { positions: [], paths: [], p
     return parts;
   }
   const [kind, depth] = GEOMETRY_TYPES.get(type) ?? [];
-  if (!kind || depth === undefined) throw new UserError(`${excerpt(String(type))} is no type of geometry`);
-  if (Array.isArray(coordinates) && coordinates.length === 0) return parts;
-  if (!nests(coordinates, depth)) throw new UserError(`the coordinates are not those of a ${type}`);
-  for (const part of String(type).startsWith("Multi") ? coordinates : [coordinates]) parts[kind].push(part as never);
+  if (!kind || depth === undefined)
+    throw new UserError(`${excerpt(typeof type === "string" ? type : jsonText(type))} is no type of geometry`);
+  for (const part of String(type).startsWith("Multi") && Array.isArray(coordinates) ? coordinates : [coordinates]) {
+    if (isEmpty(part)) continue;
+    if (!nests(part, depth)) throw new UserError(`the coordinates are not those of a ${type}`);
+    parts[kind].push(part as never);
+  }
   return parts;
 }
 
@@ -54,7 +61,7 @@ const POINT: Shape = {
   dataType: point,
   kind: "positions",
   suffix: "Point",
-  make: ({ positions: [[x, y]] }) => pointOf(x, y),
+  make: ({ positions: [position] }) => position && pointOf(position[0], position[1]),
 };
 const SHAPES: readonly Shape[] = [
   { dataType: points, kind: "positions", suffix: "Points", make: ({ positions }) => pointsOf(positions) },
@@ -87,11 +94,17 @@ export function geometryColumnOf(heading: string, dataType: DataType): GeometryC
 export class GeometryGuess {
   readonly #kinds = new Set<keyof Parts>();
   #singlePoints = true;
+  #hasMeasures = false;
 
   add(geometry: unknown): void {
     const parts = partsOf(geometry);
     for (const { kind } of SHAPES) if (parts[kind].length > 0) this.#kinds.add(kind);
     this.#singlePoints &&= parts.positions.length <= 1;
+    this.#hasMeasures ||= parts.paths.some((path) => path[0].length > 3);
+  }
+
+  get warnings(): string[] {
+    return this.#hasMeasures ? ["the fourth number of each position, which may be a time, is dropped"] : [];
   }
 
   columns(heading: string): GeometryColumn[] {

@@ -1,4 +1,4 @@
-import { ABSENT, BATCH_ROWS, Batch, columnOf, type Stream, UserError } from "../../../core/index.ts";
+import { ABSENT, BATCH_ROWS, Batch, checkCancelled, columnOf, type Stream, UserError } from "../../../core/index.ts";
 import { errorIn } from "../io/files.ts";
 import type { FileColumn } from "./file-reader.ts";
 
@@ -18,6 +18,7 @@ export function atPlace<T, R>(path: string, { value, place }: Placed<T>, work: (
   try {
     return work(value);
   } catch (error) {
+    checkCancelled();
     if (error instanceof RangeError) throw errorIn(path, place, "the value is nested too deeply or too large");
     throw error instanceof UserError ? errorIn(path, place, error.message, error.hint) : error;
   }

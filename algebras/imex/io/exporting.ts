@@ -1,4 +1,4 @@
-import { type Batch, type Operator, operator, type Schema, type Stream } from "../../../core/index.ts";
+import { type Batch, type Context, type Operator, operator, type Schema, type Stream } from "../../../core/index.ts";
 import { string, text } from "../../standard/index.ts";
 import { OutputFile, required } from "./files.ts";
 
@@ -67,7 +67,7 @@ export function lineWriter(file: OutputFile, fields: readonly FieldFormat[], lin
 }
 
 interface OutputFormat extends Pick<Operator, "name" | "help" | "example"> {
-  start(file: OutputFile, schema: Schema): BatchWriter;
+  start(file: OutputFile, schema: Schema, context: Context): BatchWriter;
 }
 
 /** An operator that needs only a file name to write a stream of tuples. */
@@ -85,7 +85,10 @@ export function fileWriter({ name, help, example, start }: OutputFormat): Operat
       const input = source.tuples();
       const pathOf = file.value(file.is(string) ? string : text);
       const open = () => new OutputFile(required(pathOf(), "the file name"));
-      return { type: input.type, run: () => exported(input.open(), open, (output) => start(output, input.schema)) };
+      return {
+        type: input.type,
+        run: () => exported(input.open(), open, (output) => start(output, input.schema, call.context)),
+      };
     },
   });
 }

@@ -1,12 +1,13 @@
 import { type DataType, dataToPlain } from "../../../core/index.ts";
 import { longint } from "../../standard/index.ts";
+import { degreesCheck } from "../geometry/systems.ts";
 import { fileWriter, lineWriter } from "../io/exporting.ts";
 import { jsonText } from "./values.ts";
 
-function formatOf(dataType: DataType): (value: unknown) => string {
+function formatOf(dataType: DataType, checked: (geometry: unknown) => unknown): (value: unknown) => string {
   if (dataType === longint) return jsonText;
   if (dataType.kinds.includes("SPATIAL2D") && dataType.toGeoJson)
-    return (value) => jsonText(dataType.toGeoJson?.(value));
+    return (value) => jsonText(checked(dataType.toGeoJson?.(value)));
   return (value) => jsonText(dataToPlain(dataType, value));
 }
 
@@ -14,11 +15,12 @@ export const jsonexport = fileWriter({
   name: "jsonexport",
   help: "Writes the tuples to a file as JSON Lines, and passes them on.",
   example: ["intstream(1, 3) transformstream jsonexport['/dev/null'] count", "3"],
-  start(file, { attributes }) {
+  start(file, { attributes }, context) {
+    const checked = degreesCheck("GeoJSON", context);
     const fields = attributes.map(({ name, dataType, index }) => ({
       before: `${index > 0 ? "," : "{"}"${name}":`,
       missing: "null",
-      format: formatOf(dataType),
+      format: formatOf(dataType, checked),
     }));
     return lineWriter(file, fields, "}\n");
   },

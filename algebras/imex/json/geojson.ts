@@ -1,9 +1,13 @@
-import type { Context } from "../../../core/index.ts";
+import { type Context, UserError } from "../../../core/index.ts";
+import { mpoint } from "../../temporal/index.ts";
 import { GeometryGuess } from "../geometry/shapes.ts";
+import { systemWarnings } from "../geometry/systems.ts";
+import { type TimedGeometry, timesOf, tripOf } from "../geometry/trips.ts";
 import { fileReader } from "../inference/file-reader.ts";
 import { atPlace, batchesOfRows, type Placed, type RowColumn } from "../inference/rows.ts";
 import { errorIn } from "../io/files.ts";
-import { firstLineOf, valuesAt } from "./parsing.ts";
+import { OPEN_ARRAY, OPEN_OBJECT } from "./parsing.ts";
+import { type JsonScanner, valuesIn } from "./scanner.ts";
 import { isObject, type JsonObject, MemberGuess } from "./values.ts";
 
 interface Feature {
@@ -11,34 +15,96 @@ interface Feature {
   readonly identity: JsonObject;
   readonly properties: JsonObject;
   readonly geometry: unknown;
+  readonly timed: TimedGeometry | undefined;
 }
 
-/** The members of a collection's `features`; else the file's own values, each a feature or a geometry. */
-function* itemsIn(path: string, context: Context): Generator<Placed<unknown>> {
-  if (firstLineOf(path, context).startsWith("[")) return yield* valuesAt(["$.*"], path, context);
-  let collection = false;
-  let loose = false;
-  for (const element of valuesAt(["$.type", "$.features.*"], path, context)) {
-    if (element.key !== "type") yield element;
-    if (element.key !== "type" || element.value === "FeatureCollection") collection = true;
-    else loose = true;
-    if (loose && collection) throw errorIn(path, element.place, "a FeatureCollection must be all that its file holds");
+/** The features of a collection one by one, and then its other members as one with no features. Else the text itself. */
+function* itemsOfText(scanner: JsonScanner): Generator<Placed<unknown>> {
+  if (scanner.peek() !== OPEN_OBJECT) return yield scanner.value();
+  const { place } = scanner;
+  const members = new Map<string, unknown>();
+  let start = scanner.offset;
+  for (const key of scanner.keys()) {
+    if (key === "features" && scanner.peek() === OPEN_ARRAY) {
+      const held = scanner.offset - start;
+      yield* scanner.elements();
+      start = scanner.offset - held;
+      members.set(key, []);
+    } else members.set(key, scanner.value().value);
+    scanner.checkSize(scanner.offset - start);
   }
-  if (!collection) yield* valuesAt(["$"], path, context);
+  if (members.has("features") && !members.has("type")) members.set("type", "FeatureCollection");
+  yield { place, value: Object.fromEntries(members) };
 }
 
-function* featuresIn(path: string, context: Context): Generator<Placed<Feature>> {
+function featureOf(item: JsonObject, properties: JsonObject): Feature {
+  const isFeature = item.type === "Feature" || "geometry" in item;
+  const asPath = (geometry: unknown) =>
+    isObject(geometry) && geometry.type === "MovingPoint" ? { ...geometry, type: "LineString" } : geometry;
+  const [geometry, moving] = [asPath(isFeature ? item.geometry : item), asPath(item.temporalGeometry)];
+  const identity = "id" in item ? { id: item.id } : {};
+  return { identity, properties, geometry, timed: timesOf(moving ?? geometry, properties) };
+}
+
+/** `noteSystem` sees each `crs` member, which the first version of GeoJSON had. */
+function* featuresIn(path: string, context: Context, noteSystem?: (crs: unknown) => void): Generator<Placed<Feature>> {
   let number = 0;
-  for (const { value } of itemsIn(path, context)) {
-    const place = `feature ${++number}`;
+  function* within(value: unknown): Generator<Placed<Feature>> {
+    const place = `feature ${number + 1}`;
     if (!isObject(value) || !("type" in value || "geometry" in value)) {
       throw errorIn(path, place, "expected a GeoJSON Feature or geometry", "readjson reads other JSON");
     }
-    const isFeature = value.type === "Feature" || "geometry" in value;
+    for (const holder of [value, value.geometry, value.temporalGeometry]) {
+      if (isObject(holder) && holder.crs) noteSystem?.(holder.crs);
+    }
+    if (value.type === "FeatureCollection") {
+      const features = value.features ?? [];
+      if (!Array.isArray(features)) throw errorIn(path, place, "the features of a collection are not an array");
+      for (const feature of features) yield* within(feature);
+      return;
+    }
     const properties = value.properties ?? {};
     if (!isObject(properties)) throw errorIn(path, place, "its properties are not an object");
-    const identity = "id" in value ? { id: value.id } : {};
-    yield { place, value: { identity, properties, geometry: isFeature ? value.geometry : value } };
+    number++;
+    yield { place, value: featureOf(value, properties) };
+  }
+  for (const { value } of valuesIn(path, context, itemsOfText)) yield* within(value);
+}
+
+/** The trip, or why the times make none. */
+function tripOrFault(timed: TimedGeometry): unknown {
+  try {
+    return tripOf(timed);
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+/** Finds out whether features have times, and which of those cannot be kept. */
+class TripGuess {
+  #hasTrips = false;
+  #faults = 0;
+  #firstFault = "";
+
+  add({ timed }: Feature, place: string): void {
+    if (!timed) return;
+    const found = tripOrFault(timed);
+    if (!(found instanceof UserError)) this.#hasTrips = true;
+    else if (this.#faults++ === 0) this.#firstFault = `${place} make no trip, since ${found.message}`;
+  }
+
+  get warnings(): string[] {
+    const others = this.#faults > 1 ? `; nor do those of ${this.#faults - 1} more` : "";
+    return this.#faults > 0 ? [`the times of ${this.#firstFault}${others}`] : [];
+  }
+
+  columns(): RowColumn<Feature>[] {
+    const convert = ({ timed }: Feature) => {
+      const found = timed && tripOrFault(timed);
+      return found instanceof UserError ? undefined : found;
+    };
+    return this.#hasTrips ? [{ heading: "Trip", dataType: mpoint, convert }] : [];
   }
 }
 
@@ -48,25 +114,37 @@ function columnsOfPart<K extends keyof Feature>(part: K, columns: RowColumn<Feat
 
 export const readgeojson = fileReader({
   name: "readgeojson",
-  help: "Reads the features of a GeoJSON file: id, properties, and the geometry as a point, points, line or region.",
+  help: "Reads the features of a GeoJSON file: id, properties, the geometry, and an mpoint where positions have times.",
   example: ["readgeojson('examples/files/towns.geojson') extract[Geometry]", "(13.74 51.05)"],
   inspect(path, context) {
-    const [ids, members, geometries] = [new MemberGuess(), new MemberGuess(), new GeometryGuess()];
-    for (const row of featuresIn(path, context)) {
-      atPlace(path, row, ({ identity, properties, geometry }) => {
-        ids.add(identity, row.place);
-        members.add(properties, row.place);
-        geometries.add(geometry);
+    const [ids, members, trips, geometries] = [
+      new MemberGuess(),
+      new MemberGuess(),
+      new TripGuess(),
+      new GeometryGuess(),
+    ];
+    let ofSystem: string[] = [];
+    const noteSystem = (crs: unknown) => {
+      if (ofSystem.length === 0) ofSystem = systemWarnings(crs);
+    };
+    for (const row of featuresIn(path, context, noteSystem)) {
+      atPlace(path, row, (feature) => {
+        ids.add(feature.identity, row.place);
+        members.add(feature.properties, row.place);
+        trips.add(feature, row.place);
+        geometries.add(feature.geometry);
       });
     }
     const columns = [
       ...columnsOfPart("identity", ids.columns()),
       ...columnsOfPart("properties", members.columns()),
+      // Before the geometry, so that --format geojson writes the times again.
+      ...trips.columns(),
       ...columnsOfPart("geometry", geometries.columns("Geometry")),
     ];
     return {
       columns,
-      warnings: [...ids.warnings, ...members.warnings],
+      warnings: [...ids.warnings, ...members.warnings, ...trips.warnings, ...geometries.warnings, ...ofSystem],
       read: (needed, context) => batchesOfRows(path, featuresIn(path, context), columns, needed),
     };
   },

@@ -1,81 +1,58 @@
-// JSON texts as streams of values. Whole numbers that a double would round become bigints.
+// JSON texts as values. Whole numbers that a double would round become bigints.
 import type * as StreamParser from "@streamparser/json";
-import { type Context, UserError } from "../../../core/index.ts";
-import type { Placed } from "../inference/rows.ts";
-import { BadEncoding, LINE_FEED, textChunks } from "../io/chunks.ts";
-import { errorIn } from "../io/files.ts";
+import { UserError } from "../../../core/index.ts";
+import { LINE_FEED } from "../io/chunks.ts";
 import { library } from "../io/library.ts";
-import { MAX_RECORD_BYTES } from "../io/text-window.ts";
 
-type Found = StreamParser.ParsedElementInfo;
+export const MAX_DEPTH = 1000;
+const MAX_DIGITS = 1000;
+export const [QUOTE, COMMA, COLON, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('",:\\[]{}');
+export const INCOMPLETE = -1;
 
-/** Calls `found` for each value at one of the paths, such as `$.features.*`, and then forgets it. */
-function streamParser(paths: string[], found: (element: Found) => void): { write(text: Buffer): void; end(): void } {
-  const { Tokenizer, TokenParser } = library<typeof StreamParser>("@streamparser/json");
-  class ExactTokenizer extends Tokenizer {
-    protected override parseNumber(written: string): number {
-      const value = Number(written);
-      return Number.isSafeInteger(value) || /[.eE]/.test(written) ? value : (BigInt(written) as unknown as number);
-    }
-  }
-  const tokenizer = new ExactTokenizer();
-  const parser = new TokenParser({ paths, keepStack: false, separator: "" });
-  tokenizer.onToken = (token) => parser.write(token);
-  tokenizer.onEnd = () => parser.end();
-  parser.onValue = found;
-  return tokenizer;
-}
-
-/** The library's messages go on to name its own states and positions. */
-function reasonOf(error: unknown): string {
-  if (error instanceof RangeError) return "the value is nested too deeply or too large";
-  const { message } = error as Error;
-  const reason = /ended in/.test(message)
-    ? "the text ends too early"
-    : message.replace(/ (at chunk position|in state).*/s, "");
-  return `this is not valid JSON: ${reason}`;
-}
-
-/** Cuts the text after every line feed, and adds the line to what goes wrong in decoding it. */
-function* piecesOf(path: string, context: Context): Generator<{ bytes: Buffer; line: number }> {
-  let line = 1;
-  try {
-    for (const chunk of textChunks(path, context)) {
-      for (let start = 0; start < chunk.length; ) {
-        const end = chunk.indexOf(LINE_FEED, start) + 1;
-        yield { bytes: chunk.subarray(start, end || chunk.length), line };
-        if (end > 0) line++;
-        start = end || chunk.length;
-      }
-    }
-  } catch (error) {
-    throw error instanceof BadEncoding ? errorIn(path, `line ${line}`, error.message, error.hint) : error;
+/** A fault so many lines below the start of a value. */
+export class BadJson extends UserError {
+  constructor(
+    message: string,
+    readonly linesDown = 0,
+  ) {
+    super(message);
   }
 }
 
-export interface JsonElement extends Placed<unknown> {
-  /** Its key or index in what holds it. */
-  readonly key: string | number | undefined;
-}
+export const notJson = (reason: string, linesDown = 0): BadJson =>
+  new BadJson(`this is not valid JSON: ${reason}`, linesDown);
 
-/** The values at the paths in a file of one or more JSON texts. A value's place is the line on which it ends. */
-export function* valuesAt(paths: string[], path: string, context: Context): Generator<JsonElement> {
-  const elements: JsonElement[] = [];
-  let place = "line 1";
-  const parser = streamParser(paths, ({ key, value }) => elements.push({ key, value, place }));
-  const attempt = (step: () => void) => {
-    try {
-      step();
-    } catch (error) {
-      throw errorIn(path, place, reasonOf(error));
+/** Follows only quotes and brackets, so that limits hold before anything is built. */
+export class ValueFinder {
+  /** The line feeds within the value that was found last. */
+  lines = 0;
+
+  /** The end of the value at `start`, unless the text ends first. */
+  endOf(bytes: Buffer, start: number, end: number): number {
+    let depth = 0;
+    this.lines = 0;
+    for (let at = start; at < end; at++) {
+      const byte = bytes[at];
+      if (byte === QUOTE) {
+        for (at++; at < end && bytes[at] !== QUOTE; at++) {
+          if (bytes[at] === BACKSLASH) at++;
+          else if (bytes[at] === LINE_FEED)
+            throw notJson("the text ends too early, or a quote is left open", this.lines);
+        }
+        if (depth === 0 && at < end) return at + 1;
+      } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+        if (++depth > MAX_DEPTH)
+          throw new BadJson(`the value is nested too deeply: more than ${MAX_DEPTH} levels`, this.lines);
+      } else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) {
+        if (depth <= 1) return at + depth;
+        depth--;
+      } else if (depth === 0) {
+        if (byte <= 32 || byte === COMMA) return at;
+      } else if (byte === LINE_FEED) this.lines++;
     }
-    return elements.splice(0);
-  };
-  for (const { bytes, line } of piecesOf(path, context)) {
-    place = `line ${line}`;
-    yield* attempt(() => parser.write(bytes));
+    return INCOMPLETE;
   }
-  yield* attempt(() => parser.end());
 }
 
 function mayBeRounded(value: unknown): boolean {
@@ -83,49 +60,43 @@ function mayBeRounded(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
 }
 
-/** `JSON.parse` is several times faster than the streaming parser, but rounds long numbers. */
-function parseLine(line: string): unknown {
-  let value: unknown = JSON.parse(line);
-  if (mayBeRounded(value)) {
-    const parser = streamParser(["$"], (element) => {
-      value = element.value;
-    });
-    parser.write(Buffer.from(line));
-  }
-  return value;
-}
-
-/** The value on each line that is not blank. */
-export function* valuesOfLines(path: string, context: Context): Generator<Placed<unknown>> {
-  let text = "";
-  let place = "";
-  function* finishLine() {
-    if (text.trim() === "") return;
-    let value: unknown;
-    try {
-      value = parseLine(text);
-    } catch (error) {
-      throw errorIn(path, place, reasonOf(error));
+function parseExactly(text: string): unknown {
+  const { Tokenizer, TokenParser } = library<typeof StreamParser>("@streamparser/json");
+  class ExactTokenizer extends Tokenizer {
+    protected override parseNumber(written: string): number {
+      const value = Number(written);
+      if (Number.isSafeInteger(value) || /[.eE]/.test(written)) return value;
+      if (written.length > MAX_DIGITS) throw new BadJson(`a number has more than ${MAX_DIGITS} digits`);
+      return BigInt(written) as unknown as number;
     }
-    yield { value, place };
   }
-  for (const { bytes, line } of piecesOf(path, context)) {
-    text += bytes.toString();
-    place = `line ${line}`;
-    if (text.length > MAX_RECORD_BYTES)
-      throw errorIn(path, place, `the line is longer than ${MAX_RECORD_BYTES >> 20} MiB`);
-    if (bytes.at(-1) !== LINE_FEED) continue;
-    yield* finishLine();
-    text = "";
-  }
-  yield* finishLine();
+  const tokenizer = new ExactTokenizer({ stringBufferSize: 1 << 12 });
+  const parser = new TokenParser({ paths: ["$"], separator: "" });
+  let parsed: unknown;
+  tokenizer.onToken = (token) => parser.write(token);
+  parser.onValue = ({ value }) => {
+    parsed = value;
+  };
+  tokenizer.write(`${text}\n`);
+  return parsed;
 }
 
-/** The first line that is not blank, or its start. */
-export function firstLineOf(path: string, context: Context): string {
-  for (const { bytes } of piecesOf(path, context)) {
-    const text = bytes.toString().trim();
-    if (text !== "") return text;
+/** For a text that the finder has passed. `JSON.parse` is many times faster than the library, but rounds. */
+export function parseFound(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const { message } = error as Error;
+    const position = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
+    const reason = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "");
+    throw notJson(reason, text.slice(0, position).split("\n").length - 1);
   }
-  throw new UserError(`${path} is empty`);
+  return mayBeRounded(value) ? parseExactly(text) : value;
+}
+
+export function parseJson(bytes: Buffer): unknown {
+  const start = bytes.findIndex((byte) => byte > 32);
+  new ValueFinder().endOf(bytes, Math.max(start, 0), bytes.length);
+  return parseFound(bytes.toString());
 }

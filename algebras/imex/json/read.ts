@@ -2,15 +2,8 @@ import type { Context } from "../../../core/index.ts";
 import { fileReader } from "../inference/file-reader.ts";
 import { atPlace, batchesOfRows, type Placed } from "../inference/rows.ts";
 import { errorIn, excerpt } from "../io/files.ts";
-import { firstLineOf, valuesAt, valuesOfLines } from "./parsing.ts";
+import { valuesIn } from "./scanner.ts";
 import { isObject, type JsonObject, jsonText, MemberGuess } from "./values.ts";
-
-function valuesIn(path: string, context: Context): Iterable<Placed<unknown>> {
-  const first = firstLineOf(path, context);
-  if (first.startsWith("[")) return valuesAt(["$.*"], path, context);
-  // Objects may also be spread over several lines each, or have old Mac line ends between them.
-  return /^\{[^\r]*\}$/.test(first) ? valuesOfLines(path, context) : valuesAt(["$"], path, context);
-}
 
 function* objectsIn(path: string, context: Context): Generator<Placed<JsonObject>> {
   for (const row of valuesIn(path, context)) {

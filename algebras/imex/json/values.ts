@@ -15,13 +15,14 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Like `JSON.stringify`, with every digit of a bigint. */
+/** Like `JSON.stringify`, with every digit of a bigint and the sign of a zero. Numbers that JSON lacks become strings. */
 export function jsonText(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return String(value);
+  if (Object.is(value, -0)) return "-0.0";
   if (typeof value === "number") return Number.isFinite(value) ? String(value) : `"${value}"`;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value as unknown[], jsonText).join()}]`;
-  if (!isObject(value) || value instanceof Date) return JSON.stringify(value ?? null);
+  if (!isObject(value) || typeof value.toJSON === "function") return JSON.stringify(value) ?? "null";
   return `{${Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}:${jsonText(member)}`)}}`;
 }
 
@@ -31,7 +32,7 @@ const [DAY_FIRST, MONTH_FIRST, EITHER_FIRST] = [256, 512, 1024];
 const STRINGS = NON_FINITE | DATE | DAY_FIRST | MONTH_FIRST | EITHER_FIRST | STRING;
 
 function kindOf(value: unknown): number {
-  if (typeof value === "number") return Number.isSafeInteger(value) ? INT : REAL;
+  if (typeof value === "number") return Number.isSafeInteger(value) && !Object.is(value, -0) ? INT : REAL;
   if (typeof value === "boolean") return BOOL;
   if (typeof value === "bigint") return BigInt.asIntN(64, value) === value ? LONG : STRING;
   if (typeof value !== "string") return NESTED;
@@ -55,7 +56,7 @@ const asText = (value: unknown): string => (typeof value === "string" ? value : 
 const TYPES: readonly { kinds: number; dataType: DataType; convert(value: never): unknown }[] = [
   { kinds: 0, dataType: string, convert: asText },
   { kinds: BOOL, dataType: bool, convert: Boolean },
-  { kinds: INT, dataType: int, convert: (value: number) => value + 0 },
+  { kinds: INT, dataType: int, convert: Number },
   { kinds: INT | LONG, dataType: longint, convert: BigInt },
   { kinds: DATE, dataType: instant, convert: plainDate },
   // Nothing settles which comes first.

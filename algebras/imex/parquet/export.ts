@@ -3,6 +3,7 @@ import { compact, type DataType, writeList } from "../../../core/index.ts";
 import { duration, instant, UNIX_TIME_OF_ORIGIN } from "../../datetime/index.ts";
 import { bool, int, longint, real } from "../../standard/index.ts";
 import { geometryColumnOf } from "../geometry/shapes.ts";
+import { degreesCheck } from "../geometry/systems.ts";
 import { fileWriter } from "../io/exporting.ts";
 import { library } from "../io/library.ts";
 import { typeNote } from "./type-note.ts";
@@ -19,7 +20,7 @@ interface Storage {
 const UTF8: Storage["element"] = { type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } };
 const unchanged = (value: unknown): unknown => value;
 
-function storageOf(dataType: DataType): Storage {
+function storageOf(dataType: DataType, checked: (geometry: unknown) => unknown): Storage {
   if (dataType === bool) return { element: { type: "BOOLEAN" }, convert: unchanged };
   if (dataType === real) return { element: { type: "DOUBLE" }, convert: unchanged };
   if (dataType === int || dataType === longint || dataType === duration)
@@ -33,7 +34,7 @@ function storageOf(dataType: DataType): Storage {
   if (geometryColumnOf("", dataType)) {
     return {
       element: { type: "BYTE_ARRAY", logical_type: { type: "GEOMETRY" } },
-      convert: (value) => dataType.toGeoJson?.(value),
+      convert: (value) => checked(dataType.toGeoJson?.(value)),
     };
   }
   return {
@@ -46,12 +47,13 @@ export const parquetexport = fileWriter({
   name: "parquetexport",
   help: "Writes the tuples to a Parquet file, and passes them on.",
   example: ["intstream(1, 3) transformstream parquetexport['/dev/null'] count", "3"],
-  start(file, schema) {
+  start(file, schema, context) {
+    const checked = degreesCheck("Parquet", context);
     const { ByteWriter, ParquetWriter } = library<typeof import("hyparquet-writer")>("hyparquet-writer");
     const columns = schema.attributes.map(({ name, dataType }) => ({
       name,
       data: [] as unknown[],
-      ...storageOf(dataType),
+      ...storageOf(dataType, checked),
     }));
     const output = new ByteWriter();
     const parquet = new ParquetWriter({
@@ -68,7 +70,12 @@ export const parquetexport = fileWriter({
     };
     let bytes = 0;
     const writeGroup = () => {
-      const columnData = columns.map(({ name, data }) => ({ name, data: data.splice(0) }));
+      const columnData = columns.map(({ name, data }) => ({
+        name,
+        // The library's dictionaries take -0 for 0.
+        encoding: data.some((value) => Object.is(value, -0)) ? ("PLAIN" as const) : undefined,
+        data: data.splice(0),
+      }));
       parquet.write({ columnData, rowGroupSize: Number.MAX_SAFE_INTEGER });
       drain();
       bytes = 0;

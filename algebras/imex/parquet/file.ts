@@ -1,96 +1,49 @@
-// hyparquet's main entry is asynchronous; this drives the synchronous modules that it is made of.
-import type { FileMetaData, ParquetParsers, RowGroup, SchemaElement, SchemaTree } from "hyparquet";
+import type { ColumnMetaData, FileMetaData, RowGroup } from "hyparquet";
 import { UserError } from "../../../core/index.ts";
 import { InputFile } from "../io/files.ts";
-import { library } from "../io/library.ts";
+import { hyparquet } from "./libraries.ts";
+import { columnsOf, type Field, isFlat, leavesOf } from "./schema.ts";
 
 const MAGIC = "PAR1";
 const TRAILER_BYTES = 8;
 
-const hyparquet = () => ({
-  ...library<typeof import("hyparquet/src/assemble.js")>("hyparquet/src/assemble.js"),
-  ...library<typeof import("hyparquet/src/column.js")>("hyparquet/src/column.js"),
-  ...library<typeof import("hyparquet/src/convert.js")>("hyparquet/src/convert.js"),
-  ...library<typeof import("hyparquet/src/metadata.js")>("hyparquet/src/metadata.js"),
-  ...library<typeof import("hyparquet/src/schema.js")>("hyparquet/src/schema.js"),
-  ...library<typeof import("hyparquet/src/utils.js")>("hyparquet/src/utils.js"),
-  ...library<typeof import("hyparquet-compressors")>("hyparquet-compressors"),
-});
-
-/** How the library is to hand over the values of a column. */
-export interface Decoding {
-  readonly parsers?: Partial<ParquetParsers>;
-  /** Leaves the values as they are stored, whatever the schema says that they mean. */
-  readonly physical?: boolean;
-}
-
 export class ParquetFile {
   readonly metadata: FileMetaData;
-  readonly columns: readonly SchemaTree[];
-  readonly #schema: SchemaTree;
+  readonly columns: readonly Field[];
   readonly #file: InputFile;
-  readonly #library = hyparquet();
 
   constructor(readonly path: string) {
     this.#file = new InputFile(path);
     try {
-      this.metadata = this.#decoding("its footer", () => this.#library.parquetMetadata(this.#footer()));
-      this.#schema = this.#decoding("its schema", () => this.#library.parquetSchema(this.metadata));
-      this.columns = this.#schema.children;
+      this.metadata = this.decoding("its footer", () => hyparquet().parquetMetadata(this.#footer()));
+      this.columns = this.decoding("its schema", () => columnsOf(this.metadata.schema));
+      this.decoding("its footer", () => this.#checkRowCounts());
     } catch (error) {
       this.close();
       throw error;
     }
   }
 
-  /** A column's values in one row group, with null where there is none. */
-  values(group: RowGroup, name: string, decoding: Decoding): ArrayLike<unknown> {
-    return this.#decoding(`column ${name}`, () => {
-      const { assembleNested, compressors, DEFAULT_PARSERS, flatten, getTreePath, readColumn } = this.#library;
-      const parsers = { ...DEFAULT_PARSERS, ...decoding.parsers };
-      const rows = Number(group.num_rows);
-      const selection = { groupStart: 0, groupRows: rows, selectStart: 0, selectEnd: rows };
-      const leaves: Parameters<typeof assembleNested>[0] = new Map();
-      for (const { meta_data: chunk } of group.columns) {
-        if (chunk?.path_in_schema[0] !== name) continue;
-        const { path_in_schema: pathInSchema, type, codec } = chunk;
-        const schemaPath = getTreePath(this.#schema, pathInSchema);
-        const { element: declared } = schemaPath[schemaPath.length - 1];
-        const element: SchemaElement = decoding.physical
-          ? { ...declared, converted_type: undefined, logical_type: undefined }
-          : declared;
-        const bytes = this.#bytes(chunk.dictionary_page_offset || chunk.data_page_offset, chunk.total_compressed_size);
-        const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
-        const decoder = { pathInSchema, schemaPath, element, type, codec, parsers, compressors, utf8: false };
-        leaves.set(pathInSchema.join("."), flatten(readColumn(reader, selection, decoder).data));
-      }
-      assembleNested(leaves, getTreePath(this.#schema, [name])[1], parsers);
-      const values = leaves.get(name) ?? [];
-      if (values.length !== rows) throw new Error(`${values.length} values for ${rows} rows`);
-      return values;
-    });
+  get size(): number {
+    return this.#file.size;
   }
 
-  close(): void {
-    this.#file.close();
+  /** Where a leaf's values in a row group lie, and how. */
+  chunkOf(group: RowGroup, leaf: Field): ColumnMetaData {
+    const { meta_data: chunk, file_path: elsewhere, crypto_metadata: key } = group.columns[leaf.chunk];
+    if (elsewhere) throw new Error("its values lie in another file");
+    if (key || !chunk) throw new Error("it is encrypted");
+    if (chunk.type !== leaf.element.type) throw new Error("its values are not of its type");
+    return chunk;
   }
 
-  #footer(): Uint8Array {
-    const { size } = this.#file;
-    const trailer = size < TRAILER_BYTES ? undefined : this.#bytes(size - TRAILER_BYTES, TRAILER_BYTES);
-    if (trailer?.toString("latin1", 4) !== MAGIC) {
-      throw new UserError(`${this.path} does not end as a Parquet file does: it is none, or cut short, or encrypted`);
-    }
-    const length = trailer.readUInt32LE(0) + TRAILER_BYTES;
-    return this.#bytes(size - length, length);
+  bytes(start: number, length: number): Buffer {
+    if (!(start >= 0 && length >= 0 && start + length <= this.size)) throw new Error("it lies outside the file");
+    return this.#file.read(Buffer.allocUnsafeSlow(length), start);
   }
 
-  #bytes(start: number | bigint, length: number | bigint): Buffer {
-    if (start < 0 || Number(start) + Number(length) > this.#file.size) throw new Error("it lies outside the file");
-    return this.#file.read(Buffer.allocUnsafeSlow(Number(length)), Number(start));
-  }
-
-  #decoding<T>(what: string, decode: () => T): T {
+  /** Whatever goes wrong in decoding is the file's fault. */
+  decoding<T>(what: string, decode: () => T): T {
     try {
       return decode();
     } catch (cause) {
@@ -98,6 +51,34 @@ export class ParquetFile {
       throw new UserError(`${this.path}: ${what} is damaged or of an unsupported kind (${(cause as Error).message})`, {
         cause,
       });
+    }
+  }
+
+  close(): void {
+    this.#file.close();
+  }
+
+  #footer(): Uint8Array {
+    const { size } = this;
+    const trailer = size < TRAILER_BYTES ? undefined : this.bytes(size - TRAILER_BYTES, TRAILER_BYTES);
+    if (trailer?.toString("latin1", 4) !== MAGIC) {
+      throw new UserError(`${this.path} does not end as a Parquet file does: it is none, or cut short, or encrypted`);
+    }
+    const length = trailer.readUInt32LE(0) + TRAILER_BYTES;
+    return this.bytes(size - length, length);
+  }
+
+  /** Counting rows reads no page, so the footer must at least agree with itself. */
+  #checkRowCounts(): void {
+    const leaves = this.columns.flatMap(leavesOf);
+    for (const { num_rows: rows, columns } of this.metadata.row_groups) {
+      if (typeof rows !== "bigint" || rows < 0) throw new Error("a row group has no number of rows");
+      if (rows === 0n) continue;
+      if (columns.length !== leaves.length || leaves.length === 0) throw new Error("a row group has other columns");
+      for (const leaf of leaves) {
+        const values = columns[leaf.chunk].meta_data?.num_values ?? rows;
+        if (isFlat(leaf) ? values !== rows : values < rows) throw new Error(`${values} values for ${rows} rows`);
+      }
     }
   }
 }

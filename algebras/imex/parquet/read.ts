@@ -1,45 +1,56 @@
-import { ABSENT, BATCH_ROWS, Batch, type Context, columnOf, type Stream, UserError } from "../../../core/index.ts";
+import type { FileMetaData } from "hyparquet";
+import { ABSENT, BATCH_ROWS, Batch, type Context, type Stream } from "../../../core/index.ts";
+import { systemWarnings } from "../geometry/systems.ts";
 import { fileReader } from "../inference/file-reader.ts";
 import { errorIn } from "../io/files.ts";
+import { BadValue } from "./conversions.ts";
 import { ParquetFile } from "./file.ts";
-import { type Reading, readingsOf } from "./readings.ts";
+import type { ChunkReader } from "./flat.ts";
+import { holdsGeometries, type Reading, readingsOf } from "./readings.ts";
+import type { Field } from "./schema.ts";
 import { notedTypes } from "./type-note.ts";
 
-/** Holds the needed columns of one row group at a time. */
+/** Holds one page and the dictionary of each needed column at a time. */
 function* batchesIn(path: string, readings: readonly (Reading | undefined)[], context: Context): Stream {
   const file = new ParquetFile(path);
   const label = `reading ${path}`;
-  const total = Number(file.metadata.num_rows);
+  const total = file.metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
   let done = 0;
   try {
     for (const group of file.metadata.row_groups) {
-      context.console.progress(label, done, total);
-      const rows = Number(group.num_rows);
-      const stored = readings.map((reading) => (reading ? file.values(group, reading.source, reading.decoding) : []));
-      for (let start = 0; start < rows; start += BATCH_ROWS) {
-        const length = Math.min(BATCH_ROWS, rows - start);
+      const readers: ChunkReader[] = [];
+      for (const end = done + Number(group.num_rows); done < end; ) {
+        context.console.progress(label, done, total);
+        const length = Math.min(BATCH_ROWS, end - done);
         const columns = readings.map((reading, index) => {
           if (!reading) return ABSENT;
-          const values: unknown[] = [];
+          const column = `column ${reading.source}`;
           try {
-            for (let row = start; row < start + length; row++) {
-              const value = stored[index][row];
-              values.push(value === null || value === undefined ? undefined : reading.convert(value as never));
-            }
+            readers[index] ??= file.decoding(column, () => reading.open(file, group));
+            return file.decoding(column, () => readers[index].take(length));
           } catch (error) {
-            const place = `row ${done + start + values.length + 1}, column ${reading.source}`;
-            throw error instanceof UserError ? errorIn(path, place, error.message) : error;
+            context.checkCancelled();
+            if (!(error instanceof BadValue)) throw error;
+            const row = error.index < 0 ? `a row up to ${end}` : `row ${done + error.index + 1}`;
+            throw errorIn(path, `${row}, ${column}`, error.message);
           }
-          return columnOf(reading.dataType, values);
         });
         yield Batch.ofColumns(length, columns);
+        done += length;
       }
-      done += rows;
     }
   } finally {
     file.close();
     context.console.progress(label, total, total);
   }
+}
+
+/** GeoParquet describes a column's coordinate system in the footer. Parquet's own types name it, or a note that does. */
+function systemOf({ key_value_metadata: notes }: FileMetaData, { element }: Field): unknown {
+  const note = (name: string) => notes?.find(({ key }) => key === name)?.value;
+  const named = (element.logical_type as { crs?: string }).crs;
+  const described = JSON.parse(note("geo") || "{}")?.columns?.[element.name]?.crs;
+  return described ?? (named && (note(named.replace(/^projjson:/, "")) ?? named));
 }
 
 export const readparquet = fileReader({
@@ -50,12 +61,22 @@ export const readparquet = fileReader({
     const file = new ParquetFile(path);
     try {
       const noted = notedTypes(file.metadata);
-      const columns = file.columns.flatMap((column) =>
-        readingsOf(file, column, registry.dataType(noted.get(column.element.name) ?? "")),
-      );
+      const columns = file.columns.flatMap((column) => {
+        const { name } = column.element;
+        return file.decoding(`column ${name}`, () =>
+          readingsOf(file, column, registry.dataType(noted.get(name) ?? "")),
+        );
+      });
+      const warnings = file.columns
+        .filter(holdsGeometries)
+        .flatMap((column) => systemWarnings(systemOf(file.metadata, column)));
       const neededOnly = (needed: readonly boolean[]) =>
         columns.map((column, index) => (needed[index] ? column : undefined));
-      return { columns, warnings: [], read: (needed, context) => batchesIn(path, neededOnly(needed), context) };
+      return {
+        columns,
+        warnings: [...new Set(warnings)],
+        read: (needed, context) => batchesIn(path, neededOnly(needed), context),
+      };
     } finally {
       file.close();
     }

@@ -1,139 +1,171 @@
 // Parquet's types as Terzo's.
-import type { ParquetParsers, SchemaElement, SchemaTree } from "hyparquet";
+import type { LogicalType, RowGroup } from "hyparquet";
 import { type DataType, dataFromList, readList, UserError } from "../../../core/index.ts";
-import { DAY, duration, END_OF_TIME, instant, UNIX_TIME_OF_ORIGIN } from "../../datetime/index.ts";
+import { DAY, duration, instant } from "../../datetime/index.ts";
 import { bool, int, longint, real, string, text } from "../../standard/index.ts";
 import { GeometryGuess, geometryColumnOf } from "../geometry/shapes.ts";
-import type { RowColumn } from "../inference/rows.ts";
-import { jsonText } from "../json/values.ts";
-import type { Decoding, ParquetFile } from "./file.ts";
+import type { FileColumn } from "../inference/file-reader.ts";
+import {
+  areInts,
+  type Conversion,
+  toBools,
+  toDecimals,
+  toDurations,
+  toInstants,
+  toInts,
+  toReals,
+  toStrings,
+  valueByValue,
+} from "./conversions.ts";
+import type { ParquetFile } from "./file.ts";
+import { type ChunkReader, FlatReader } from "./flat.ts";
+import { hyparquet } from "./libraries.ts";
+import { nestedReader } from "./nested.ts";
+import { Pages } from "./pages.ts";
+import { geometryOf, intervalOf, textOf, uuidOf, wholeNumber } from "./scalars.ts";
+import { type Field, isFlat, meaningOf } from "./schema.ts";
+import { ByteValues, type Stored, type StoredValue } from "./stored.ts";
 
-/** An attribute that is made from a column's values; `convert` sees no null. */
-export interface Reading extends RowColumn<never> {
+/** An attribute that is made from a column. */
+export interface Reading extends FileColumn {
+  /** The column's name. */
   readonly source: string;
-  readonly decoding: Decoding;
+  open(file: ParquetFile, group: RowGroup): ChunkReader;
 }
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-const stringFromBytes = (bytes: Uint8Array): string => bytes && asBuffer(bytes).toString();
+type Typed = readonly [DataType, Conversion];
 
-function flooredQuotient(value: bigint, divisor: bigint): number {
-  return Number(value / divisor) - Number(value % divisor < 0n);
-}
+const each = <V extends StoredValue>(dataType: DataType, convert: (value: V) => unknown): Typed => [
+  dataType,
+  valueByValue(dataType, convert),
+];
 
-/** Times come as milliseconds since 1970. */
-const PARSERS: Partial<ParquetParsers> = {
-  stringFromBytes,
-  timestampFromMilliseconds: Number,
-  timestampFromMicroseconds: (micros) => flooredQuotient(micros, 1000n),
-  timestampFromNanoseconds: (nanos) => flooredQuotient(nanos, 1_000_000n),
-};
-const LOGICAL: Decoding = { parsers: PARSERS };
-const PHYSICAL: Decoding = { physical: true };
-
-/** What lies beyond Terzo's times, such as a writer's infinity, becomes the begin or end of time. */
-const instantOf = (unixTime: number): number =>
-  Math.max(-END_OF_TIME, Math.min(END_OF_TIME, unixTime - UNIX_TIME_OF_ORIGIN));
-
-function wholeNumber(stored: number | bigint | Uint8Array): number | bigint {
-  if (typeof stored !== "object") return stored;
-  return BigInt.asIntN(8 * stored.length, BigInt(`0x0${asBuffer(stored).toString("hex")}`));
-}
-
-function intervalOf(bytes: Uint8Array): number {
-  const [months, days, milliseconds] = [0, 4, 8].map((at) => asBuffer(bytes).readUInt32LE(at));
+function durationOf(bytes: Buffer): number {
+  const { months, days, milliseconds } = intervalOf(bytes);
   if (months > 0) throw new UserError("an interval of months has no fixed length, as a duration needs");
   return days * DAY + milliseconds;
 }
 
-const isSafe = (value: unknown): boolean => Number.isSafeInteger(Number(value));
-const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
-
-/** The attributes for one column: one, but for geometries of several dimensions. `noted` is its type in Terzo. */
-export function readingsOf(file: ParquetFile, column: SchemaTree, noted: DataType | undefined): Reading[] {
-  const { element } = column;
-  const { name, type, logical_type: logical, converted_type: converted } = element;
-  const as = (dataType: DataType, convert: (value: never) => unknown, decoding = LOGICAL): Reading[] => [
-    { heading: name, source: name, dataType, convert, decoding },
-  ];
-  function* allValues(decoding: Decoding) {
-    for (const group of file.metadata.row_groups) {
-      for (const value of Array.from(file.values(group, name, decoding))) if (value != null) yield value as never;
+/** Every value of a flat column at least once. */
+function* allValues(file: ParquetFile, column: Field): Generator<Stored> {
+  for (const group of file.metadata.row_groups) {
+    if (group.num_rows === 0n) continue;
+    let last: Stored | undefined;
+    for (const pages = new Pages(file, group, column); pages.hasMore; ) {
+      const { values } = pages.next();
+      if (values !== last) yield values;
+      last = values;
     }
   }
-  /** The narrowest type that holds every value. */
-  function asWholeNumbers(decoding: Decoding): Reading[] {
-    let dataType: DataType = noted === longint ? longint : int;
-    for (const value of boundsAreSafe(file, element) ? [] : allValues(decoding)) {
-      const number = BigInt(wholeNumber(value));
-      if (BigInt.asIntN(64, number) !== number) return as(string, (value) => String(wholeNumber(value)), decoding);
-      if (!isSafe(number)) dataType = longint;
-    }
-    const convert = dataType === int ? Number : BigInt;
-    return as(dataType, (value) => convert(wholeNumber(value)), decoding);
-  }
-
-  if (column.children.length > 0 || element.repetition_type === "REPEATED") {
-    return as(text, jsonText, { parsers: { stringFromBytes } });
-  }
-  const meaning = logical?.type ?? converted ?? (type === "INT96" ? "TIMESTAMP" : undefined);
-  switch (meaning) {
-    case "STRING":
-    case "UTF8":
-      if (noted && noted.layout !== "string") {
-        return as(noted, (bytes) => dataFromList(noted, readList(stringFromBytes(bytes), { files: false })), PHYSICAL);
-      }
-      return as(noted ?? string, String);
-    case "ENUM":
-      return as(string, stringFromBytes, PHYSICAL);
-    case "UUID":
-      return as(string, String);
-    case "JSON":
-      return as(text, stringFromBytes, PHYSICAL);
-    case "DATE":
-      return as(instant, (days: number) => instantOf(days * DAY), PHYSICAL);
-    case "TIMESTAMP":
-    case "TIMESTAMP_MILLIS":
-    case "TIMESTAMP_MICROS":
-      return as(instant, instantOf);
-    case "TIME":
-    case "TIME_MILLIS":
-    case "TIME_MICROS": {
-      const unit = logical?.type === "TIME" ? logical.unit : meaning === "TIME_MILLIS" ? "MILLIS" : "MICROS";
-      return as(duration, (time) => Math.floor(Number(time) / PER_MILLISECOND[unit]), PHYSICAL);
-    }
-    case "INTERVAL":
-      return as(duration, intervalOf, PHYSICAL);
-    case "FLOAT16":
-      return as(real, Number);
-    case "DECIMAL": {
-      const scale = logical?.type === "DECIMAL" ? logical.scale : (element.scale ?? 0);
-      if (scale === 0) return asWholeNumbers(PHYSICAL);
-      // The library multiplies by a rounded power of ten, which gives 0.30000000000000004 for 0.3.
-      const divisor = Number(`1e${scale}`);
-      const exact = (digits: number | bigint) =>
-        isSafe(digits) && scale <= 22 ? Number(digits) / divisor : Number(`${digits}e-${scale}`);
-      return as(real, (value) => exact(wholeNumber(value)), PHYSICAL);
-    }
-    case "GEOMETRY":
-    case "GEOGRAPHY": {
-      const known = noted && geometryColumnOf(name, noted);
-      const guess = new GeometryGuess();
-      if (!known) for (const geometry of allValues(LOGICAL)) guess.add(geometry);
-      return (known ? [known] : guess.columns(name)).map((found) => ({ ...found, source: name, decoding: LOGICAL }));
-    }
-  }
-  if (type === "BOOLEAN") return as(bool, Boolean);
-  if (type === "FLOAT" || type === "DOUBLE") return as(real, Number);
-  if (type === "INT32") return as(int, Number);
-  if (type === "INT64") return noted === duration ? as(duration, Number) : asWholeNumbers(LOGICAL);
-  return as(string, (bytes) => asBuffer(bytes).toString("hex"), PHYSICAL);
 }
 
-/** Whether the statistics show that every value is an int, which saves reading the column. */
-function boundsAreSafe({ metadata }: ParquetFile, { name }: SchemaElement): boolean {
-  return metadata.row_groups.every(({ columns }) => {
-    const statistics = columns.find(({ meta_data }) => meta_data?.path_in_schema[0] === name)?.meta_data?.statistics;
-    return [statistics?.min_value, statistics?.max_value].every((bound) => typeof bound !== "object" && isSafe(bound));
+/** Whether the footer shows that every value is an int, which saves reading the column. */
+function holdsOnlyInts({ metadata }: ParquetFile, { element, chunk }: Field): boolean {
+  const isInt = (bound: unknown) =>
+    (typeof bound === "number" || typeof bound === "bigint") && Number.isSafeInteger(Number(bound));
+  return (
+    element.type === "INT32" ||
+    metadata.row_groups.every(({ columns }) => {
+      const statistics = columns[chunk]?.meta_data?.statistics;
+      return isInt(statistics?.min_value) && isInt(statistics?.max_value);
+    })
+  );
+}
+
+/** The narrowest type that holds every value. */
+function wholeNumbers(file: ParquetFile, column: Field, unsigned: boolean, noted: DataType | undefined): Typed {
+  const exact = (value: StoredValue) => wholeNumber(value, unsigned);
+  let isLong = noted === longint;
+  for (const values of holdsOnlyInts(file, column) ? [] : allValues(file, column)) {
+    if (areInts(values, unsigned)) continue;
+    isLong = true;
+    if (!unsigned && !(values instanceof ByteValues)) break;
+    for (let index = 0; index < values.length; index++) {
+      const number = exact(values.at(index) as StoredValue);
+      if (BigInt.asIntN(64, number) !== number) return each(string, (value) => String(exact(value)));
+    }
+  }
+  return isLong ? each(longint, exact) : [int, toInts(unsigned)];
+}
+
+function ofInts(file: ParquetFile, column: Field, meaning: LogicalType | undefined, noted?: DataType): Typed {
+  if (meaning?.type === "DATE") return [instant, toInstants("DAYS")];
+  if (meaning?.type === "TIME") return [duration, toDurations(meaning.unit)];
+  if (noted === duration) return [duration, toDurations("MILLIS")];
+  return wholeNumbers(file, column, meaning?.type === "INTEGER" && !meaning.isSigned, noted);
+}
+
+function ofBytes(meaning: LogicalType | undefined, noted: DataType | undefined): Typed {
+  switch (meaning?.type) {
+    case "STRING":
+      if (!noted || noted.layout === "string") return [noted ?? string, toStrings];
+      return each(noted, (bytes: Buffer) => dataFromList(noted, readList(textOf(bytes), { files: false })));
+    case "ENUM":
+      return [string, toStrings];
+    case "JSON":
+      return [text, toStrings];
+    case "UUID":
+      return each(string, uuidOf);
+    case "INTERVAL":
+      return each(duration, durationOf);
+    case "FLOAT16":
+      return each(real, hyparquet().parseFloat16 as (bytes: Buffer) => number);
+    default:
+      return each(string, (bytes: Buffer) => bytes.toString("hex"));
+  }
+}
+
+function ofScalars(file: ParquetFile, column: Field, noted: DataType | undefined): Typed {
+  const { type } = column.element;
+  const meaning = meaningOf(column.element);
+  if (type === "BOOLEAN") return [bool, toBools];
+  if (type === "FLOAT" || type === "DOUBLE") return [real, toReals];
+  if (meaning?.type === "TIMESTAMP") return [instant, toInstants(meaning.unit)];
+  if (meaning?.type === "DECIMAL") {
+    return meaning.scale === 0 ? wholeNumbers(file, column, false, noted) : [real, toDecimals(meaning.scale)];
+  }
+  return type === "INT32" || type === "INT64" ? ofInts(file, column, meaning, noted) : ofBytes(meaning, noted);
+}
+
+function geometryColumns(file: ParquetFile, column: Field, noted: DataType | undefined) {
+  const known = noted && geometryColumnOf(column.element.name, noted);
+  if (known) return [known];
+  const guess = new GeometryGuess();
+  for (const values of allValues(file, column)) {
+    for (let index = 0; index < values.length; index++) {
+      const geometry = geometryOf(values.at(index) as Buffer);
+      try {
+        guess.add(geometry);
+      } catch (error) {
+        // Reading it again reports it, with its row.
+        if (!(error instanceof UserError)) throw error;
+      }
+    }
+  }
+  return guess.columns(column.element.name);
+}
+
+export const holdsGeometries = ({ element }: Field): boolean =>
+  element.type === "BYTE_ARRAY" && ["GEOMETRY", "GEOGRAPHY"].includes(meaningOf(element)?.type ?? "");
+
+/** The attributes for one column: one, but for geometries of several dimensions. `noted` is its type in Terzo. */
+export function readingsOf(file: ParquetFile, column: Field, noted: DataType | undefined): Reading[] {
+  const source = column.element.name;
+  if (!isFlat(column)) {
+    const open: Reading["open"] = (file, group) => nestedReader(column, (leaf) => new Pages(file, group, leaf));
+    return [{ heading: source, source, dataType: text, open }];
+  }
+  const reading = (heading: string, [dataType, convert]: Typed): Reading => ({
+    heading,
+    source,
+    dataType,
+    open: (file, group) => new FlatReader(new Pages(file, group, column), dataType, convert),
   });
+  if (!holdsGeometries(column)) return [reading(source, ofScalars(file, column, noted))];
+  return geometryColumns(file, column, noted).map(({ heading, dataType, convert }) =>
+    reading(
+      heading,
+      each(dataType, (bytes: Buffer) => convert(geometryOf(bytes))),
+    ),
+  );
 }

@@ -1,11 +1,10 @@
-// The attributes of a shapefile: a dBASE table of fixed-width text. The reader that comes with shpjs
-// brings deleted records back, rounds long numbers and makes up values for blank fields.
-import type { TextDecoder } from "node:util";
+// The attributes of a shapefile: a dBASE table of fixed-width text.
 import { type DataType, UserError } from "../../../core/index.ts";
 import { instant, parseInstant } from "../../datetime/index.ts";
 import { bool, int, longint, real, string } from "../../standard/index.ts";
-import type { RowColumn } from "../inference/rows.ts";
+import { atPlace, type RowColumn } from "../inference/rows.ts";
 import { excerpt, InputFile } from "../io/files.ts";
+import type { Encoding } from "./code-pages.ts";
 
 const DESCRIPTOR_BYTES = 32;
 const END_OF_DESCRIPTORS = 0x0d;
@@ -53,25 +52,25 @@ const parseLogical = (field: string) => (/^[TYFN]$/i.test(field) ? /[TY]/i.test(
 const MISSING = /^(\**|\?)$/;
 const MISSING_DATE = /^0*$/;
 
-function decoded(bytes: Buffer, decoder: TextDecoder): string {
-  try {
-    // Unless it decodes a stream, Node.js 20 takes windows-1252 for Latin-1.
-    return (decoder.decode(bytes, { stream: true }) + decoder.decode()).replace(/\0.*/s, "").trimEnd();
-  } catch {
-    throw new UserError(`the bytes are not ${decoder.encoding.toUpperCase()} text (see --encoding)`, {
-      hint: "name the encoding in a .cpg file beside the shapefile, or with --encoding, such as --encoding windows-1252",
-    });
-  }
+function decoded(field: Buffer, encoding: Encoding): string {
+  const end = field.indexOf(0);
+  const text = encoding.decode(end < 0 ? field : field.subarray(0, end));
+  if (text !== undefined) return text.trimEnd();
+  throw new UserError(`the bytes are not ${encoding.name.toUpperCase()} text (see --encoding)`, {
+    hint: "name the encoding in a .cpg file beside the shapefile, or with --encoding, such as --encoding windows-1252",
+  });
 }
 
-function columnOf(path: string, descriptor: Buffer, start: number, decoder: TextDecoder): RowColumn<Buffer> {
-  const heading = decoded(descriptor.subarray(0, 11), decoder);
+function columnOf(path: string, descriptor: Buffer, start: number, encoding: Encoding): RowColumn<Buffer> {
+  const heading = atPlace(path, { place: "the name of a field", value: descriptor.subarray(0, 11) }, (name) =>
+    decoded(name, encoding),
+  );
   const [kind, width, decimals] = [String.fromCharCode(descriptor[11]), descriptor[16], descriptor[17]];
   if (kind === "C") {
     return {
       heading,
       dataType: string,
-      convert: (record) => decoded(record.subarray(start, start + width), decoder) || undefined,
+      convert: (record) => decoded(record.subarray(start, start + width), encoding) || undefined,
     };
   }
   const fieldOf = (record: Buffer) =>
@@ -105,7 +104,7 @@ function columnOf(path: string, descriptor: Buffer, start: number, decoder: Text
   return as(dataType);
 }
 
-export function columnsIn(path: string, decoder: TextDecoder): RowColumn<Buffer>[] {
+export function columnsIn(path: string, encoding: Encoding): RowColumn<Buffer>[] {
   const file = new InputFile(path);
   try {
     const { header, recordBytes } = layoutOf(file);
@@ -114,7 +113,7 @@ export function columnsIn(path: string, decoder: TextDecoder): RowColumn<Buffer>
     let start = 1;
     for (let at = DESCRIPTOR_BYTES; at + DESCRIPTOR_BYTES <= header.length; at += DESCRIPTOR_BYTES) {
       if (header[at] === END_OF_DESCRIPTORS) break;
-      columns.push(columnOf(path, header.subarray(at), start, decoder));
+      columns.push(columnOf(path, header.subarray(at), start, encoding));
       start += header[at + 16];
     }
     if (start > recordBytes) throw new UserError(`${path} is damaged: its fields are wider than its records`);

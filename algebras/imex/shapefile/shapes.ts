@@ -1,21 +1,68 @@
-import { createRequire } from "node:module";
-import { join } from "node:path";
+// The records of a .shp file, after ESRI's technical description. Heights and measures come last, and are not read.
 import { type Context, type DataType, UserError } from "../../../core/index.ts";
-import { line, point, points, region } from "../../spatial/index.ts";
+import { line, lineOf, point, pointOf, points, pointsOf, region, regionOfRings } from "../../spatial/index.ts";
 import { errorIn, InputFile } from "../io/files.ts";
-import { library } from "../io/library.ts";
 
 const FILE_CODE = 9994;
 const HEADER_BYTES = 100;
 const RECORD_HEADER_BYTES = 8;
-/** By the last digit of a shape type; its first says whether positions have heights or measures. */
-const SHAPE_TYPES: Record<number, DataType | undefined> = { 1: point, 3: line, 5: region, 8: points };
+const NO_SHAPE = 0;
 const MULTIPATCH = 31;
+/** Where the counts stand in a shape: after its type and its box. */
+const COUNTS = 36;
+const POSITION_BYTES = 16;
 
-type Geometry = { readonly type: string; readonly coordinates: readonly unknown[][] } | null;
+const damaged = (reason: string) => new UserError(`the shape is damaged (${reason})`);
 
-interface Shpjs {
-  parseShp(file: Uint8Array): Geometry[];
+function checkRoom(shape: Buffer, at: number, bytes: number): void {
+  if (at + bytes > shape.length) throw damaged("it is shorter than its counts say");
+}
+
+function countAt(shape: Buffer, at: number): number {
+  checkRoom(shape, at, 4);
+  return shape.readUInt32LE(at);
+}
+
+function positionsAt(shape: Buffer, start: number, count: number): number[][] {
+  checkRoom(shape, start, count * POSITION_BYTES);
+  return Array.from({ length: count }, (_, index) => {
+    const at = start + index * POSITION_BYTES;
+    return [shape.readDoubleLE(at), shape.readDoubleLE(at + 8)];
+  });
+}
+
+/** The paths of a line, or the rings of a polygon. */
+function partsOf(shape: Buffer): number[][][] {
+  const parts = countAt(shape, COUNTS);
+  const positions = positionsAt(shape, COUNTS + 8 + 4 * parts, countAt(shape, COUNTS + 4));
+  const startOf = (part: number) => (part < parts ? countAt(shape, COUNTS + 8 + 4 * part) : positions.length);
+  if (startOf(0) !== 0) throw damaged("some positions belong to no part");
+  return Array.from({ length: parts }, (_, part) => {
+    if (startOf(part) > startOf(part + 1)) throw damaged("its parts are out of order");
+    return positions.slice(startOf(part), startOf(part + 1));
+  });
+}
+
+export interface ShapeType {
+  readonly dataType: DataType;
+  read(shape: Buffer): unknown;
+}
+
+/** By the last digit of a shape type; its first says whether positions have heights or measures. */
+const SHAPE_TYPES: Record<number, ShapeType | undefined> = {
+  1: { dataType: point, read: (shape) => pointOf(...(positionsAt(shape, 4, 1)[0] as [number, number])) },
+  3: { dataType: line, read: (shape) => lineOf(partsOf(shape)) },
+  5: { dataType: region, read: (shape) => regionOfRings(partsOf(shape)) },
+  8: { dataType: points, read: (shape) => pointsOf(positionsAt(shape, COUNTS + 4, countAt(shape, COUNTS))) },
+};
+
+const typeOfCode = (code: number) => (code < MULTIPATCH ? SHAPE_TYPES[code % 10] : undefined);
+
+export function geometryOf(shape: Buffer, type: ShapeType): unknown {
+  const code = countAt(shape, 0);
+  if (code === NO_SHAPE) return undefined;
+  if (typeOfCode(code) !== type) throw damaged(`its type ${code} is not that of the file`);
+  return type.read(shape);
 }
 
 function headerOf(file: InputFile): Buffer {
@@ -26,51 +73,31 @@ function headerOf(file: InputFile): Buffer {
   return header;
 }
 
-export function shapeTypeIn(path: string): DataType {
+export function shapeTypeIn(path: string): ShapeType {
   const file = new InputFile(path);
   try {
     const code = headerOf(file).readInt32LE(32);
-    const dataType = code < MULTIPATCH ? SHAPE_TYPES[code % 10] : undefined;
-    if (!dataType)
-      throw new UserError(`${path} has shapes of type ${code}; only points, lines and polygons can be read`);
-    return dataType;
+    const type = typeOfCode(code);
+    if (!type) throw new UserError(`${path} has shapes of type ${code}; only points, lines and polygons can be read`);
+    return type;
   } finally {
     file.close();
   }
 }
 
-/** Gives the library a file of just this record, and makes sure that it drops none of a polygon's rings. */
-function geometryOf(header: Buffer, record: Buffer, { parseShp }: Shpjs): Geometry {
-  const [geometry = null] = parseShp(Buffer.concat([header, record]));
-  if (geometry?.type.endsWith("Polygon")) {
-    const rings = geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat();
-    if (rings.length !== record.readInt32LE(44)) throw new Error("a ring runs like a hole, but lies in no polygon");
-  }
-  return geometry;
-}
-
-/** The geometries of a .shp file, as GeoJSON has them. */
-export function* shapesIn(path: string, context: Context): Generator<Geometry> {
-  // The package's entry for `require` is built for browsers.
-  const shpjs = library<Shpjs>(join(createRequire(import.meta.url).resolve("shpjs"), "../../lib/index.js"));
+/** The bytes of each shape. */
+export function* shapesIn(path: string, context: Context): Generator<Buffer> {
   const file = new InputFile(path);
   const label = `reading ${path}`;
   try {
-    const header = headerOf(file);
-    const end = 2 * header.readUInt32BE(24);
+    const end = 2 * headerOf(file).readUInt32BE(24);
     if (end > file.size) throw new UserError(`${path} is cut short: it has ${file.size} of ${end} bytes`);
     for (let at = HEADER_BYTES, number = 1; at < end; number++) {
       if (number % 1024 === 0) context.console.progress(label, at, file.size);
-      let geometry: Geometry;
-      try {
-        const length = RECORD_HEADER_BYTES + 2 * file.read(Buffer.allocUnsafe(RECORD_HEADER_BYTES), at).readUInt32BE(4);
-        if (at + length > end) throw new Error("it reaches past the file's end");
-        geometry = geometryOf(header, file.read(Buffer.allocUnsafe(length), at), shpjs);
-        at += length;
-      } catch (error) {
-        throw errorIn(path, `record ${number}`, `the shape is damaged (${(error as Error).message})`);
-      }
-      yield geometry;
+      const start = at + RECORD_HEADER_BYTES;
+      at = start > end ? start : start + 2 * file.read(Buffer.allocUnsafe(4), start - 4).readUInt32BE(0);
+      if (at > end) throw errorIn(path, `record ${number}`, damaged("it reaches past the file's end").message);
+      yield file.read(Buffer.allocUnsafe(at - start), start);
     }
   } finally {
     file.close();

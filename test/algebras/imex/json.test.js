@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { CHUNK_BYTES } from "../../../algebras/imex/io/chunks.ts";
+import { readList } from "../../../core/index.ts";
 import { relation, sessionWithFiles } from "./files.js";
 
 const s = await sessionWithFiles();
@@ -65,11 +66,28 @@ describe("readjson", () => {
     ['{"a": 1}\n[1]\n', 'line 2: expected an object, but found "[1]"'],
     [Buffer.from('{"a": 1}\n{"a": "\xf6"}', "latin1"), /line 2: .*--encoding/],
     [`{"a": 1}\n{"a": ${"[".repeat(100_000)}${"]".repeat(100_000)}}`, "line 2: the value is nested too deeply"],
+    [`[{"a": ${"[".repeat(1000)}${"]".repeat(1000)}}]`, "line 1: the value is nested too deeply: more than 1000"],
+    [`{\n"a": ${'{"a":'.repeat(1000)}`, "line 2: the value is nested too deeply"],
+    [`{"a": ${"9".repeat(2000)}}`, "more than 1000 digits"],
+    ['[{"a": 1}\n{"a": 2}]', 'line 2: this is not valid JSON: expected ","'],
+    ['[{"a": 1},]', "expected a value"],
+    ['{\n"a": 1,\n"b" 2}', "line 3: this is not valid JSON"],
     ["[]", "no column"],
     [" \n", "is empty"],
   ])("refuses bad file %# with its cause", async (content, message) => {
     await expect(read(content)).rejects.toThrow(message);
   });
+});
+
+test("a value past the limit is refused wherever it stands", async () => {
+  const long = gzipSync(Buffer.alloc(65 << 20, "a"), { level: 1 });
+  for (const [reader, before] of [
+    ["readjson", '{"a":"'],
+    ["readgeojson", '{"features":[{"a":"'],
+  ]) {
+    const path = s.file(Buffer.concat([gzipSync(before), long]));
+    await expect(s.read(`${reader}('${path}')`)).rejects.toThrow("line 1: the value is longer than 64 MiB");
+  }
 });
 
 describe("jsonexport", () => {
@@ -114,9 +132,49 @@ describe("readgeojson", () => {
     ["a geometry", POINT, 1],
     ["a feature", feature(POINT), 1],
     ["a feature on each line", `${JSON.stringify(feature(POINT))}\n`.repeat(3), 3],
+    ["a text sequence", `\x1e${JSON.stringify(feature(POINT), null, 1)}\n`.repeat(3), 3],
+    ["a sequence of collections", `\x1e${JSON.stringify(collection(feature(POINT), feature(POINT)))}\n`.repeat(2), 4],
+    ["an array of features", [feature(POINT), feature(POINT)], 2],
     ["an empty collection", collection(), 0],
   ])("reads %s", async (_, json, count) => {
     expect(await s.plain(`${stream(json)} count`)).toBe(count);
+  });
+
+  test.each([
+    ["urn:ogc:def:crs:EPSG::25832", expect.stringContaining('25832" is dropped')],
+    ["urn:ogc:def:crs:OGC:1.3:CRS84", ""],
+    ["EPSG:4326", ""],
+  ])("the system %s gets a warning unless it is one of degrees", async (name, warnings) => {
+    const crs = { type: "name", properties: { name } };
+    expect((await s.read(stream({ ...collection(feature(POINT)), crs }))).warnings).toEqual(warnings);
+  });
+
+  const TIMES = ["2024-05-01T08:00:00Z", "2024-05-01T11:00:00+02:00"];
+  const TRIP = '(("2024-05-01-08:00" "2024-05-01-09:00" TRUE TRUE) (0.0 0.0 3.0 4.0))';
+
+  test.each([
+    ["the geometry", feature({ ...PATH, datetimes: TIMES })],
+    ["a temporal geometry", feature(null, { temporalGeometry: { ...PATH, type: "MovingPoint", datetimes: TIMES } })],
+    ["a property", feature(PATH, { properties: { coordTimes: TIMES } })],
+    ["milliseconds", feature(PATH, { properties: { datetimes: TIMES.map(Date.parse) } })],
+  ])("times in %s make a trip", async (_, json) => {
+    expect(await s.read(`${stream(json)} project[Trip]`)).toMatchObject({ rows: `(((${TRIP})))`, warnings: "" });
+  });
+
+  test("a trip with a jump, a gap and a lone instant comes back from its GeoJSON", async () => {
+    const units = `((("2024-05-01-07:00" "2024-05-01-08:00" TRUE FALSE) (5.0 5.0 5.0 5.0)) ${TRIP} (("2024-05-02" "2024-05-02" TRUE TRUE) (1.0 1.0 1.0 1.0)))`;
+    const mpoint = s.context.registry.dataType("mpoint");
+    const written = mpoint.toGeoJson(mpoint.fromList(readList(units)));
+    expect((await s.query(`${stream(written)} extract[Trip]`)).value).toBe(units);
+  });
+
+  test.each([
+    [TIMES.toReversed(), "not in order"],
+    [TIMES.slice(1), "one time for each position"],
+    ["soon later".split(" "), '"soon" is no instant'],
+  ])("the times %j make no trip, which is said", async (datetimes, reason) => {
+    const { warnings } = await s.read(stream(collection(feature(PATH), feature({ ...PATH, datetimes }))));
+    expect(warnings).toMatch(new RegExp(`times of feature 2 .*${reason}`));
   });
 
   test.each([

@@ -37,10 +37,76 @@ test.each([
   ["INTERVAL '2 days 1 second'", "duration", "(2 1000)"],
   ["[1, NULL]", "text", "'[1,null]'"],
   ["{a: 'x', b: [2::BIGINT]}", "text", `'{"a":"x","b":[2]}'`],
+  ["[0.3, -0.05, 2]::DECIMAL(4, 2)[]", "text", "'[0.3,-0.05,2]'"],
+  ["{a: 12345678901234567890.12::DECIMAL(30, 2)}", "text", `'{"a":12345678901234567890.12}'`],
+  ["MAP {2: 'b', 1: NULL}", "text", `'{"2":"b","1":null}'`],
+  ["MAP {'__proto__': [[1], [], NULL]}", "text", `'{"__proto__":[[1],[],null]}'`],
+  ["MAP {DATE '2024-02-29': 4294967295::UINTEGER}", "text", `'{"2024-02-29T00:00:00.000Z":4294967295}'`],
+  ["MAP {[1, 2]: 0.1::DECIMAL(3, 1)}", "text", `'{"[1,2]":0.1}'`],
+  ["[{b: NULL::INT, '1': true}, NULL]", "text", `'[{"b":null,"1":true},null]'`],
+  ["{a: [1, 2]}::VARIANT", "text", `'{"a":[1,2]}'`],
+  ["'POINT EMPTY'::GEOMETRY", "point", "undefined"],
+  ["'MULTIPOINT(EMPTY, 1 2, 3 4)'::GEOMETRY", "points", "((1.0 2.0) (3.0 4.0))"],
+  ["'GEOMETRYCOLLECTION(POLYGON EMPTY, POINT(1 2))'::GEOMETRY", "point", "(1.0 2.0)"],
   ["'POINT(1 2)'::GEOMETRY", "point", "(1.0 2.0)"],
 ])("DuckDB's %s is read as %s", async (value, type, list) => {
   const path = await writtenByDuckDb(`SELECT ${value} AS a UNION ALL SELECT NULL`);
   expect(await s.read(`readparquet('${path}')`)).toMatchObject({ type: `A: ${type}`, rows: `((${list}) (undefined))` });
+});
+
+test.each([
+  ["UTINYINT", 2n ** 8n],
+  ["USMALLINT", 2n ** 16n],
+  ["UINTEGER", 2n ** 32n],
+  ["UBIGINT", 2n ** 64n],
+  ["BIGINT", 2n ** 63n],
+])("delta-encoded %s has its whole range", async (type, end) => {
+  const values = Array.from({ length: 250 }, (_, i) => (i % 2 ? end - BigInt(i) : BigInt(i)));
+  const path = await writtenByDuckDb(
+    `SELECT unnest([${values}]::${type}[]) AS a`,
+    ", PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0",
+  );
+  expect(await duckdb.run(`SELECT encodings FROM parquet_metadata('${path}')`)).toEqual([["DELTA_BINARY_PACKED"]]);
+  expect((await s.read(`readparquet('${path}')`)).plain.map(({ A }) => BigInt(A))).toEqual(values);
+});
+
+// fixtures/make-parquet.py has written these.
+const fixture = (name) => `test/algebras/imex/fixtures/${name}.parquet`;
+
+test("columns with the same name keep their own values", async () => {
+  expect((await s.read(`readparquet('${fixture("same-names")}')`)).plain).toEqual([
+    { A: 1, A_2: "x", A_3: '{"b":1,"b":2}' },
+  ]);
+});
+
+test.each(["encodings-v1", "encodings-v2"])("every encoding in %s gives the same values", async (name) => {
+  const { plain } = await s.read(`readparquet('${fixture(name)}')`);
+  expect(plain.length).toBe(150);
+  for (const [i, row] of plain.entries()) {
+    const values = {
+      U: 2 ** 32 - 1 - i * i,
+      L: -(BigInt(i) ** 7n),
+      R: i / 4,
+      D: (i - 70) / 100,
+      S: `ü${i}`,
+      B: i % 3 === 0,
+    };
+    const isNull = i % 7 === 0 || (i >= 40 && i < 90);
+    expect(Object.keys(row).length).toBe(20);
+    for (const [key, value] of Object.entries(row))
+      expect(String(value)).toBe(String(isNull ? undefined : values[key[0]]));
+  }
+});
+
+test("a page that does not match its checksum is refused", async () => {
+  const bytes = readFileSync(fixture("checksums"));
+  expect(await s.plain(`readparquet('${s.file(bytes)}') extract[A]`)).toBe("checked");
+  bytes[bytes.indexOf("checked")] ^= 1;
+  await expect(s.read(`readparquet('${s.file(bytes)}')`)).rejects.toThrow(/column a is damaged.*checksum/);
+});
+
+test("GeoParquet's projected system is pointed out", async () => {
+  expect((await s.read(`readparquet('${fixture("projected")}')`)).warnings).toContain('"UTM 32N" is dropped');
 });
 
 const MANY_ROWS = `SELECT i AS I, CASE WHEN i % 7 > 0 THEN i / 3 END AS R, CASE WHEN i % 5 > 0 THEN 'ü' || (i % 300) END AS S,

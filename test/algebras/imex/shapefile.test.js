@@ -56,6 +56,40 @@ test("the .cpg file names the encoding", async () => {
   expect((await s.read(stream({ ...files, CPG: "1252\r\n" }))).plain[0].A).toBe("ö€");
 });
 
+test.each([
+  ["932", "93fa967b", "日本"],
+  ["SJIS", "93fa967b", "日本"],
+  ["936", "d6d0", "中"],
+  ["949", "8141c7d1", "갂한"],
+  ["ANSI 950", "a4a4", "中"],
+  ["437", "81e1", "üß"],
+  ["OEM 850", "9b", "ø"],
+  ["CP852", "9d", "Ł"],
+  ["866", "9f", "Я"],
+  ["20866", "f1", "Я"],
+  ["874", "a1", "ก"],
+  ["88592", "a3", "Ł"],
+  ["28605", "a4", "€"],
+  ["ISO 8859-5", "cf", "Я"],
+  ["\ufeffUTF8", "c3bc", "ü"],
+  ["65001", "c3bc", "ü"],
+])("the code page %s is read", async (cpg, bytes, text) => {
+  const dbf = dbfOf([["A", "C", 6]], [["20", bytes]], "hex");
+  expect((await s.read(stream({ shp: pointsUpTo(1), dbf, cpg }))).plain[0].A).toBe(text);
+});
+
+test("rings are holes by where they lie", async () => {
+  const shp = shpOf(POLYGON, [[clockwise(2, 3).reverse(), clockwise(1, 4), clockwise(0, 5).reverse()]]);
+  expect(await s.plain(`area(${stream({ shp })} extract[Geometry])`)).toBe(17);
+});
+
+test("a projected system is pointed out", async () => {
+  const degrees = 'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984"]]';
+  const warningsFor = async (prj) => (await s.read(stream({ shp: pointsUpTo(1), dbf: numbers("1"), prj }))).warnings;
+  expect(await warningsFor(degrees)).toBe("");
+  expect(await warningsFor(`PROJCS["UTM 32N",${degrees}]`)).toContain('"UTM 32N" is dropped');
+});
+
 const numbers = (...fields) =>
   dbfOf(
     [["A", "N", 4]],
@@ -69,7 +103,8 @@ test.each([
   [{ shp: pointsUpTo(1), dbf: numbers("1", "2") }, "do not have the same number of records"],
   [{ shp: pointsUpTo(1), dbf: numbers("1").subarray(0, -3) }, "is cut short"],
   [{ shp: pointsUpTo(1), dbf: numbers("1x") }, 'record 1: "1x" in A is no int'],
-  [{ shp: shpOf(POLYGON, [[clockwise(0, 1), clockwise(2, 3).reverse()]]) }, "lies in no polygon"],
+  [{ shp: shpOf(POLYGON, [[clockwise(0, 1)]]).fill(0x7f, 148, 152) }, "record 1: the shape is damaged"],
+  [{ shp: pointsUpTo(1), dbf: numbers("1"), cpg: "99" }, '"99", which is no known encoding'],
 ])("bad files %# are refused with their cause", async (files, message) => {
   await expect(s.read(stream(files))).rejects.toThrow(message);
 });
