@@ -2,7 +2,6 @@ import type { SharedContext } from "../algebra/context.ts";
 import type { Engine } from "../scopes/engine.ts";
 import { Scope } from "../scopes/scope.ts";
 import { Committed, type ObjectVersion, Overlay } from "./catalog/committed.ts";
-import { Store } from "./store.ts";
 import { Turn } from "./turn.ts";
 
 /** The database as one commit left it. */
@@ -13,19 +12,6 @@ export interface Snapshot {
   release(): void;
 }
 
-/** Reads the version's record, which a commit is about to overwrite. */
-function preserved(version: ObjectVersion | undefined): ObjectVersion | undefined {
-  try {
-    version?.saved?.();
-    return version;
-  } catch (error) {
-    const saved = () => {
-      throw error;
-    };
-    return version && { ...version, saved };
-  }
-}
-
 /** An open database, shared by the sessions of an engine: its last commit, the snapshots being read, and who may write. */
 export class Database extends Scope {
   readonly context: SharedContext;
@@ -34,8 +20,8 @@ export class Database extends Scope {
   /** Counts the commits since it was opened. */
   revision = 0;
   #sessions = 0;
-  /** The oldest comes first. */
-  readonly #snapshots = new Set<Snapshot>();
+  /** The oldest comes first. With each, what lets go of the blobs that it holds. */
+  readonly #snapshots = new Map<Snapshot, (() => void)[]>();
 
   constructor(
     engine: Engine,
@@ -45,7 +31,7 @@ export class Database extends Scope {
   ) {
     super("database", engine, engine.memory.budget);
     this.context = { registry: engine.registry, memory: this.memory };
-    this.committed = new Committed(folder, new Store(engine.memory.budget));
+    this.committed = new Committed(folder, engine.memory.cache);
     this.atEnd(closed);
     this.atEnd(() => this.committed.close());
   }
@@ -61,7 +47,7 @@ export class Database extends Scope {
 
   /** No snapshot is older. */
   get oldestRevision(): number {
-    const [oldest = this] = this.#snapshots;
+    const [oldest = this] = this.#snapshots.keys();
     return oldest.revision;
   }
 
@@ -69,21 +55,39 @@ export class Database extends Scope {
     const snapshot: Snapshot = {
       revision: this.revision,
       replaced: new Overlay(),
-      release: () => this.#snapshots.delete(snapshot),
+      release: () => {
+        const holds = this.#snapshots.get(snapshot) ?? [];
+        this.#snapshots.delete(snapshot);
+        for (const letGo of holds) letGo();
+      },
     };
-    this.#snapshots.add(snapshot);
+    this.#snapshots.set(snapshot, []);
     return snapshot;
   }
 
   /** For whoever has the turn. If it throws, nothing has changed. */
   commit(changes: Overlay): void {
     const { objects, types } = this.committed;
-    for (const { replaced } of this.#snapshots) {
+    for (const [{ replaced }, holds] of this.#snapshots) {
       for (const name of changes.objects.keys())
-        if (!replaced.objects.has(name)) replaced.objects.set(name, preserved(objects.get(name)));
+        if (!replaced.objects.has(name)) replaced.objects.set(name, this.#preserved(objects.get(name), holds));
       for (const name of changes.types.keys()) if (!replaced.types.has(name)) replaced.types.set(name, types.get(name));
     }
     this.committed.commit(changes);
     this.revision++;
+  }
+
+  /** Reads the version's record, which a commit is about to overwrite, and holds its blobs. */
+  #preserved(version: ObjectVersion | undefined, holds: (() => void)[]): ObjectVersion | undefined {
+    try {
+      for (const blob of version?.saved?.().blobs ?? []) holds.push(this.committed.blobs.hold(blob));
+      return version;
+    } catch (error) {
+      // A damaged object can still be replaced; only a reader who asks for it fails.
+      const saved = () => {
+        throw error;
+      };
+      return version && { ...version, saved };
+    }
   }
 }

@@ -26,26 +26,24 @@ export async function halfRead({ session, context }, query) {
   };
 }
 
-/**
- * A translator under which `later E` takes its snapshot at once, and becomes `query E` only when `resume` is called.
- * Pass it to `openSession`, and start such a query with `start`.
- */
+/** Pass its `translate` to `openSession`. A query begun with `start` then takes its snapshot, and waits to be run. */
 export function delaying() {
-  let paused;
+  const announced = new Map();
   return {
     translate(text) {
-      if (!text.startsWith("later ")) return undefined;
-      return new Promise((resolve) => paused(() => resolve({ command: text.replace("later", "query") })));
+      const started = announced.get(text);
+      announced.delete(text);
+      return started && new Promise((resume) => started(resume));
     },
     /** Gives the function that lets the query go on, and gives its outcome. */
-    start: (run, expression) =>
-      new Promise((started) => {
-        paused = (resume) =>
-          started(() => {
-            resume();
-            return outcome;
-          });
-        const outcome = run(`later ${expression}`);
-      }),
+    async start(run, expression) {
+      const started = new Promise((resolve) => announced.set(`query ${expression}`, resolve));
+      const outcome = run(`query ${expression}`);
+      const resume = await started;
+      return () => {
+        resume();
+        return outcome;
+      };
+    },
   };
 }

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { SMALL_BLOB_BYTES, StoredBlob } from "../blob.ts";
+import type { BlockCache } from "../block-cache.ts";
 import { discardFile, FileSink, FileSource, syncPath } from "../bytes/files.ts";
 import { type ByteSource, copyBytes } from "../bytes/source.ts";
-import type { Store } from "../store.ts";
 import { type Catalog, Changes } from "./catalog.ts";
 
 /** How a record refers to a blob. Its size says where it is: in the catalog, or in a file named by its id. */
@@ -11,17 +11,19 @@ export type BlobReference = readonly [id: string, size: number];
 
 interface Kept {
   references: number;
+  /** By snapshots. These are not stored, so a crash ends them. */
+  holds: number;
   blob?: StoredBlob;
 }
 
-/** The committed blobs of a database. Each goes when the last object that refers to it does. */
+/** The committed blobs of a database. Each goes when no object refers to it and no snapshot holds it. */
 export class BlobKeeper {
   readonly #kept = new Map<string, Kept>();
 
   constructor(
     private readonly folder: string,
     private readonly catalog: Catalog,
-    private readonly store: Store,
+    private readonly cache: BlockCache,
     references: readonly BlobReference[],
   ) {
     this.#count(references, 1);
@@ -38,13 +40,15 @@ export class BlobKeeper {
   /** `owner` is the object that errors name. */
   blob([id, size]: BlobReference, owner: string): StoredBlob {
     const kept = this.#kept.get(id) as Kept;
-    kept.blob ??= new StoredBlob(id, this.#source(id, size, owner), this.store.memory.cache);
+    kept.blob ??= new StoredBlob(id, this.#source(id, size, owner), this.cache);
     return kept.blob;
   }
 
   /** Commits the changes, by which objects come to refer to the `added` blobs and cease to refer to the `removed`. */
   commit(changes: Changes, added: readonly OwnedBlob[], removed: readonly BlobReference[]): void {
-    const fresh = new Map(added.filter(({ blob }) => !this.#kept.has(blob.id)).map((each) => [each.blob.id, each]));
+    const fresh = new Map(
+      added.filter(({ blob }) => !this.#kept.get(blob.id)?.references).map((each) => [each.blob.id, each]),
+    );
     const references = added.map(({ blob }): BlobReference => [blob.id, blob.size]);
     this.#count(references, 1);
     this.#count(removed, -1);
@@ -66,11 +70,19 @@ export class BlobKeeper {
     for (const [id, { blob, owner }] of fresh) {
       const source = this.#source(id, blob.size, owner);
       if (blob.source instanceof FileSource) blob.source.close();
-      if (this.#isInPlace(blob)) this.store.handOver(id);
       blob.source = source;
       (this.#kept.get(id) as Kept).blob = blob;
     }
     for (const [id] of unused) this.#drop(id);
+  }
+
+  /** Keeps a committed blob readable until the function that it gives is called. */
+  hold({ id }: StoredBlob): () => void {
+    const kept = this.#kept.get(id) as Kept;
+    kept.holds++;
+    return () => {
+      if (--kept.holds === 0 && kept.references === 0) this.#drop(id);
+    };
   }
 
   close(): void {
@@ -79,13 +91,14 @@ export class BlobKeeper {
 
   #count(references: readonly BlobReference[], change: number): void {
     for (const [id] of references) {
-      const kept = this.#kept.get(id) ?? { references: 0 };
+      const kept = this.#kept.get(id) ?? { references: 0, holds: 0 };
       kept.references += change;
       this.#kept.set(id, kept);
     }
   }
 
   #drop(id: string): void {
+    if (this.#kept.get(id)?.holds) return;
     this.#kept.get(id)?.blob?.release();
     this.#kept.delete(id);
     discardFile(join(this.folder, id));

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Type } from "../../types/type.ts";
+import type { BlockCache } from "../block-cache.ts";
 import { DamagedData } from "../bytes/source.ts";
 import type { Saved } from "../persistence.ts";
-import type { Store } from "../store.ts";
 import { BlobKeeper, type BlobReference, type OwnedBlob } from "./blob-keeper.ts";
 import { Catalog, Changes } from "./catalog.ts";
 
@@ -63,13 +63,13 @@ export class Committed {
   readonly #catalog: Catalog;
   readonly #references = new Map<string, readonly BlobReference[]>();
 
-  constructor(folder: string, store: Store) {
+  constructor(folder: string, cache: BlockCache) {
     const catalog = new Catalog(join(folder, CATALOG_FILE));
     this.#catalog = catalog;
     try {
       for (const name of catalog.names("type")) this.types.set(name, catalog.read("type", name) as Type);
       for (const name of catalog.names("object")) this.objects.set(name, this.#readObject(name));
-      this.blobs = new BlobKeeper(join(folder, DATA_FOLDER), catalog, store, [...this.#references.values()].flat());
+      this.blobs = new BlobKeeper(join(folder, DATA_FOLDER), catalog, cache, [...this.#references.values()].flat());
       // A record that cannot be read may refer to any file.
       if (![...this.objects.values()].some(({ damage }) => damage)) this.blobs.removeUnreferenced();
     } catch (error) {
