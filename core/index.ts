@@ -43,7 +43,8 @@ export {
   type Operator,
   operator,
 } from "./algebra/operator.ts";
-export { overloaded, type Signature, scalar, signature, streamOf } from "./algebra/scalar.ts";
+export { overloaded, scalar } from "./algebra/scalar.ts";
+export { type Signature, signature, streamOf } from "./algebra/signature.ts";
 export { aggregationOf, stateAccumulator } from "./algebra/state-accumulator.ts";
 export { type Row, streamOperator } from "./algebra/stream-operator.ts";
 export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.ts";

@@ -4,7 +4,6 @@ import type { Column } from "../columns/column.ts";
 import type { Vector } from "../columns/vector.ts";
 import type { Attribute } from "../types/schema.ts";
 import type { DataType } from "./data-type.ts";
-import type { Registry } from "./registry.ts";
 
 export type Aggregation = {
   /** The attribute that is folded; missing if the rows are only counted. */
@@ -66,7 +65,10 @@ export const aggregatedAttributes = ({ input, moreInputs = [] }: Aggregation): A
   input ? [input, ...moreInputs] : [];
 
 /** The types of the columns that hold its state; undefined if it cannot merge. A tally's begin with its count. */
-export function stateTypesOf(aggregation: Aggregation, registry: Registry): readonly DataType[] | undefined {
+export function stateTypesOf(
+  aggregation: Aggregation,
+  registry: { dataType(name: string): DataType | undefined },
+): readonly DataType[] | undefined {
   const [int, real] = ["int", "real"].map((name) => registry.dataType(name) as DataType);
   if ("tally" in aggregation) {
     const { step, merge } = aggregation.tally;

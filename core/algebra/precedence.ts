@@ -3,7 +3,7 @@
 import { isOriginalSignature } from "../language/names.ts";
 import type { Type } from "../types/type.ts";
 import type { Operator } from "./operator.ts";
-import { choices, overloadsOf, type Signature } from "./scalar.ts";
+import { choices, overloadsOf, type Signature } from "./signature.ts";
 
 const signaturesOf = ({ signature }: Operator): readonly string[] => [signature].flat();
 

@@ -6,7 +6,8 @@ import { streamType } from "../types/type.ts";
 import type { DataType } from "./data-type.ts";
 import type { Declarations } from "./declarations.ts";
 import type { Operator, OperatorHeading } from "./operator.ts";
-import { type Accepted, choices, describeAccepted, type MaybeValues, type ValueOf, type Values } from "./scalar.ts";
+import { describeAccepted } from "./scalar.ts";
+import { type Accepted, choices, type MaybeValues, type ValueOf, type Values } from "./signature.ts";
 
 /** A tuple of the input. It stays valid, so it may be yielded later, or more than once. */
 export interface Row<V = readonly unknown[], Added = Readonly<Record<string, unknown>>> {
