@@ -62,7 +62,7 @@ function decode(frame: Uint8Array | undefined): v.InferOutput<typeof anyHeader> 
   }
 }
 
-function checked<S extends v.GenericSchema>(schema: S, value: unknown): v.InferOutput<S> {
+export function checked<S extends v.GenericSchema>(schema: S, value: unknown): v.InferOutput<S> {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
   throw new UserError(`malformed message: ${v.getDotPath(result.issues[0]) ?? "its body"} is not valid`);

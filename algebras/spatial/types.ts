@@ -5,6 +5,7 @@ import {
   hashNumber,
   isList,
   type NestedList,
+  numberIn,
   numbersIn,
   RealAtom,
   UserError,
@@ -148,8 +149,10 @@ const hashExactly = (numbers: readonly number[]): number => numbers.reduce((hash
 function boxOfWidth(width: number) {
   return {
     fromList(list: NestedList): Box | undefined {
-      const bounds = numbersIn(list, width);
-      if (!bounds || validBox(bounds)) return bounds;
+      // Unlike a geometry, a box may be unbounded.
+      const bounds = itemsIn(list, numberIn);
+      if (bounds?.length !== width) return undefined;
+      if (validBox(bounds)) return bounds;
       throw new UserError("a lower bound of the box exceeds its upper bound", {
         hint: "the bounds go by dimension: (xmin xmax ymin ymax)",
       });

@@ -69,7 +69,8 @@ export const POINT_FORM = unitForm(
   (interval, value, into) => {
     if (!isList(value) || value.length !== 4) return false;
     const [x0, y0, x1, y1] = [realIn(value[0]), realIn(value[1]), realIn(value[2]), realIn(value[3])];
-    return Number.isFinite(x0 + y0 + x1 + y1) && readInterval(interval, into, x0, y0, x1, y1);
+    // Their plain sum could overflow.
+    return Number.isFinite(x0 / 4 + y0 / 4 + x1 / 4 + y1 / 4) && readInterval(interval, into, x0, y0, x1, y1);
   },
   (numbers, at) => reals(numbers, at + 2, 4),
 );
@@ -79,7 +80,7 @@ export const REAL_FORM = unitForm(
   (interval, value, into) =>
     isList(value) &&
     value.length === 4 &&
-    value.every((item, i) => (i < 3 ? item instanceof RealAtom : typeof item === "boolean")) &&
+    value.every((item, i) => (i < 3 ? item instanceof RealAtom || item === "nan" : typeof item === "boolean")) &&
     readInterval(interval, into, realIn(value[0]), realIn(value[1]), realIn(value[2]), Number(value[3])),
   (numbers, at) => [...reals(numbers, at + 2, 3), numbers[at + 5] !== 0],
 );

@@ -1,16 +1,7 @@
 // Runs the tasks of one slot, in the slot's thread.
 
 import { createHash } from "node:crypto";
-import {
-  Bridge,
-  type Engine,
-  evaluate,
-  type Query,
-  rewrite,
-  SessionScope,
-  toPlainError,
-  unpackPlain,
-} from "../../core/host.ts";
+import { Bridge, type Engine, evaluate, type Query, rewrite, SessionScope, toPlainError } from "../../core/host.ts";
 import {
   type Context,
   countedWarnings,
@@ -29,7 +20,7 @@ import { byHash, writeParts } from "../../psfs/partition.ts";
 import type { PeerHandlers } from "../../psfs/peers.ts";
 import { asUnreadable } from "../../psfs/piece-reader.ts";
 import { type Written, writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
-import { decodePlan, encode, type Program } from "../program.ts";
+import { decodePlan, decodeProgram, decoding, encode, type Program } from "../program.ts";
 import type { DoneReport, Order, Report } from "../protocol.ts";
 import type { SlotSetup } from "./slot.ts";
 import { TaskInputs } from "./task-inputs.ts";
@@ -55,7 +46,7 @@ export class TaskExecutor {
     const printed: DoneReport["printed"] = [];
     let query: Query | undefined;
     try {
-      const program = unpackPlain(order.program) as Program;
+      const program = decodeProgram(order.program);
       query = this.#startQuery(order, program, printed);
       const written = [...this.#compute(program, query.use(psfsNode))];
       const statistics = written[0]?.[1].statistics;
@@ -120,6 +111,8 @@ export class TaskExecutor {
     const schema = context.registry.schemaOf(unwrap(plan.type, "stream") as Type);
     const { attributes = schema.names } = output;
     const needed = new Set(output.form === "buckets" ? [...attributes, output.key] : attributes);
+    const unknown = output.form === "buckets" && !schema.find(output.key);
+    if (unknown) throw new UserError(`malformed message: the task's tuples have no attribute ${output.key}`);
     const stream = evaluate(plan, context, { needed }) as Stream;
     if (output.form === "stream") {
       return new Map([[0, writeStream(node, schema, stream, { ...output, carried: SMALL_RESULT_BYTES })]]);
@@ -132,7 +125,7 @@ export class TaskExecutor {
 
 function checkedPlan(program: Program, context: Context): Plan {
   const { type } = program;
-  const plan = decodePlan(program, context);
+  const plan = decoding(() => decodePlan(program, context));
   if (sameType(plan.type, type)) return rewrite(plan, context).plan;
   throw new UserError(`the function gives ${describeType(plan.type)} here, but ${describeType(type)} on the master`);
 }

@@ -28,6 +28,12 @@ export function isAboutContent(error: unknown): error is UserError {
   return (error.cause as NodeJS.ErrnoException | undefined)?.code === undefined;
 }
 
+const isSymbolic = (list: NestedList): list is Type =>
+  isList(list) ? list.every(isSymbolic) : typeof list === "string";
+
+/** Its types are not looked up, so a function can be restored while their algebra is not loaded. */
+const isFunctionType = (list: NestedList): list is Type => isSymbolic(list) && isFunction(list);
+
 export interface LoadedObject {
   readonly entry: ObjectEntry;
   readonly value: unknown;
@@ -98,7 +104,7 @@ export class DumpReader {
     const { lists, context } = this;
     const progress = { openLists: 1 };
     try {
-      const type = isFunction(written as Type) ? (written as Type) : storableType(this.type(written), context);
+      const type = isFunctionType(written) ? written : storableType(this.type(written), context);
       const table = context.registry.hasKind(type, "REL") && lists.enter() ? this.#table(type, progress) : undefined;
       const list = table ? [] : lists.read();
       const rest: NestedList[] = [];

@@ -43,12 +43,16 @@ function variants(list) {
   return Array.isArray(list) ? list.flatMap((item, i) => variants(item).map((odd) => list.with(i, odd))) : [];
 }
 
-/** As a segment would hold them, which tells -0 from 0. */
+/** As a segment would hold them, which tells -0 from 0. A NaN's sign means nothing. */
 function storedValues(relation) {
   const batches = [...db.context.objects.valueOf(relation).scan()];
   const { dataType } = db.context.objects.valueOf(relation).schema.attributes[0];
   const values = batches.flatMap(({ length, vectors }) => Array.from({ length }, (_, row) => vectors[0].get(row)));
-  return values.map((value) => Buffer.from(columnsToBytes([columnOf(dataType, [value])])).toString("hex"));
+  return values.map((value) =>
+    Buffer.from(columnsToBytes([columnOf(dataType, [value])]))
+      .toString("hex")
+      .replaceAll("f8ff", "f87f"),
+  );
 }
 
 async function expectKept(expression) {
