@@ -68,13 +68,20 @@ export const decodeList = (bytes: Uint8Array): NestedList => listFromPlain(unpac
 
 export const decodePlan = ({ plan, list }: Expression, context: Context): Plan =>
   plan
-    ? planFromPlain(unpackPlain(plan) as PlainPlan, context)
+    ? planFromPlain(checked(planShape, unpackPlain(plan)) as unknown as PlainPlan, context)
     : checkExpression(decodeList(list as Uint8Array), context);
 
 export const decodeStatistics = (bytes: Uint8Array | undefined) => bytes && (unpackPlain(bytes) as Statistics);
 
 const typeShape: v.GenericSchema<Type> = v.lazy(() => v.union([v.string(), v.array(typeShape)]));
 const attributes = v.optional(v.array(v.string()));
+const planShape = v.object({
+  parameters: v.array(v.object({ name: v.string(), type: typeShape })),
+  nodes: v.pipe(
+    v.array(v.looseObject({ children: v.array(count), type: v.optional(typeShape), name: v.optional(v.string()) })),
+    v.check((nodes) => nodes.every(({ children }, position) => children.every((child) => child < position))),
+  ),
+});
 const programShape = v.looseObject({
   plan: v.optional(bytes),
   list: v.optional(bytes),

@@ -92,7 +92,9 @@ export async function serve<P extends Protocol>(socket: Router, protocol: P, han
       const reply = await handle(peer, header, payload);
       frames = reply instanceof Uint8Array ? [encode(header[1]), reply] : [encode(header[1], undefined, reply)];
     } catch (error) {
-      frames = [encode(header[1], toPlainError(error))];
+      // What the file system refuses, such as a piece that was never sent, is no fault of the program.
+      const isRefusal = error instanceof Error && "syscall" in error;
+      frames = [encode(header[1], toPlainError(isRefusal ? new UserError(error.message) : error))];
     }
     await deliver([peer, ...frames]);
   };

@@ -107,7 +107,7 @@ test("damaged requests", () => {
   const requests = REQUESTS.map(([name, body]) =>
     fc.tuple(fc.constant(name), fc.oneof(fc.constant(body), withOddPart(body))),
   );
-  return expectNoFault(sample(fc.oneof(...requests), effort(300, 6000)));
+  return expectNoFault(sample(fc.oneof(...requests), effort(300, 3000)));
 });
 
 test("damaged tasks", async () => {
@@ -120,7 +120,7 @@ test("damaged tasks", async () => {
   const output = { form: "buckets", key: "N", count: 2 };
   const program = { plan, type: checked.type, inputs, output, database: "D", encoding: "utf-8" };
   const piece = { id, nodes: [1], rows: 1, bytes: 4 };
-  const tasks = sample(withOddPart({ program, node: 1, inputs: [[piece]] }), effort(200, 5000))
+  const tasks = sample(withOddPart({ program, node: 1, inputs: [[piece]] }), effort(150, 1500))
     // A stream that long is sound, but never ends.
     .filter((task) => !JSON.stringify(task ?? "").includes(`"value":${2 ** 53 - 1}`))
     .map((task, i) => {

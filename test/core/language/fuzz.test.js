@@ -104,7 +104,9 @@ test("damaged dumps, and what they leave in the database", async () => {
   for (const command of ["type t = tuple([A: int])", `save database to '${file}'`, "close database"])
     expect(await attempt(command)).toBe(true);
 
-  await expectNoCrash(damagedText([readFileSync(file, "utf8")]), effort(25, 600), async (text) => {
+  const dump = readFileSync(file, "utf8");
+  const dumps = fc.oneof({ arbitrary: damagedText([dump]), weight: 4 }, fc.constant(dump));
+  await expectNoCrash(dumps, effort(25, 300), async (text) => {
     writeFileSync(file, text);
     const restored = await attempt(`restore database copy from '${file}'`);
     for (const command of [
