@@ -67,7 +67,6 @@ export { type PlainPlan, planFromPlain, planToPlain } from "./types/plain-plan.t
 export { childrenOf, type ParameterPlan } from "./types/plan.ts";
 export { PlanBuilder } from "./types/plan-builder.ts";
 export { planToList } from "./types/plan-list.ts";
-export { orderBy, type Properties } from "./types/properties.ts";
 export { builtInSpelling, typeSpelling, vocabularyOf } from "./types/shadowing.ts";
 export { constructorName, isFunction } from "./types/type.ts";
 export { literalType, valueToList } from "./types/values.ts";

@@ -110,7 +110,7 @@ export {
   substitute,
 } from "./types/plan.ts";
 export type { PlanBuilder } from "./types/plan-builder.ts";
-export { attributeNamesOf, copiedFrom, declaredBy, PlanProperties } from "./types/properties.ts";
+export { attributeNamesOf, copiesIn, declaredBy, PlanProperties } from "./types/properties.ts";
 export { type Attribute, type AttributeSpec, Schema } from "./types/schema.ts";
 export {
   describeType,

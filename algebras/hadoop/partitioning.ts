@@ -27,7 +27,7 @@ export function partitioningAfter(
     if (input?.attribute)
       properties.assume(fn.parameters[i], { partitionings: [placedBy(input.attribute, input.modulus)] });
   }
-  const [kept] = properties.of(fn.body).partitionings.filter(({ hash }) => hash === HASH);
+  const [kept] = properties.partitionings(fn.body).filter(({ hash }) => hash === HASH);
   return kept
     ? { attribute: kept.attributes[0], modulus: kept.buckets }
     : inputs[0] && { ...inputs[0], attribute: undefined };

@@ -36,17 +36,17 @@ export interface Splitting<K = Keys> {
    * The stream that may be cut into consecutive stretches. Running the operator on each, with its other arguments
    * whole, and concatenating the results gives the same rows in the same promised order.
    */
-  readonly byRow?: number;
+  readonly byRow?: number | undefined;
   /**
    * Keys of its first argument, then of its second. Running it on parts in which equal keys are together, and uniting
    * the results, gives the same rows. This is the partitioning that it needs.
    */
-  readonly byKey?: readonly K[];
+  readonly byKey?: readonly K[] | undefined;
   /**
    * It can run on consecutive stretches of its first argument. The results are merged by running it `again` on their
    * concatenation, or as the `states` of its aggregates, if those can merge.
    */
-  readonly merges?: "again" | "states";
+  readonly merges?: "again" | "states" | undefined;
 }
 
 export interface Needs<K = Keys> {
@@ -76,8 +76,8 @@ export interface Keeping {
 
 export interface Making<K = Keys> {
   /** The result is sorted like this, and tuples that tie stay in the order in which they came. */
-  readonly order?: K;
-  readonly partitioning?: Partitioning;
+  readonly order?: K | undefined;
+  readonly partitioning?: Partitioning | undefined;
 }
 
 /** A tuple lies in the bucket that the hash of its attributes names. Inputs lie alike only if hash and buckets agree. */

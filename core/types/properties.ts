@@ -18,7 +18,7 @@ import { fieldsOf, tupleWithin } from "./type.ts";
 
 /** An operator's declarations for one call, with the attributes spelled out. */
 export interface Declared {
-  /** Empty for a call that is volatile or has effects, also through a function that it is given. */
+  /** No way at all for a call that is volatile or has effects, also through a function that it is given. */
   readonly splits: Splitting<readonly string[]>;
   readonly needs: Needs<readonly OrderKey[]> | undefined;
   readonly keeps: Keeping | undefined;
@@ -57,14 +57,15 @@ export function declaredBy(call: CallPlan, context: Context): Declared {
   const perInput = (keys: readonly Keys[]) => keys.map((each, input) => spelledOut(each, call, input));
   const isRepeatable = !operator.volatile && !operator.effects && call.args.every(holdsPureFunctions);
   const aggregates: Splitting = "run" in binding && binding.aggregation ? { merges: "states" } : {};
-  const { byKey, ...splits } = isRepeatable ? (read(stated.splits) ?? aggregates) : {};
-  const keys = byKey && perInput(byKey).map((each) => each.map(({ attribute }) => attribute));
-  const [needs, makes] = [read(stated.needs), read(stated.makes)];
+  const splits: Splitting = isRepeatable ? (read(stated.splits) ?? aggregates) : {};
+  const keys = splits.byKey && perInput(splits.byKey).map((each) => each.map(({ attribute }) => attribute));
+  const needs = read(stated.needs);
+  const makes = read(stated.makes);
   const declared: Declared = {
-    splits: keys?.[0]?.length ? { ...splits, byKey: keys } : splits,
+    splits: { byRow: splits.byRow, byKey: keys?.[0]?.length ? keys : undefined, merges: splits.merges },
     needs: needs && { order: perInput(needs.order) },
     keeps: read(stated.keeps),
-    makes: { ...makes, order: makes?.order && spelledOut(makes.order, call) },
+    makes: { order: makes?.order && spelledOut(makes.order, call), partitioning: makes?.partitioning },
     touches: read(stated.touches),
   };
   declarations.set(call, declared);
@@ -74,17 +75,23 @@ export function declaredBy(call: CallPlan, context: Context): Declared {
 const holdsPureFunctions = (plan: Plan): boolean =>
   plan.kind === "function" ? isPure(plan) : itemsOf(plan).every(holdsPureFunctions);
 
-/** The attribute of an input that an attribute of the call's result is a copy of, if any. */
-export function copiedFrom(call: CallPlan, attribute: string, context: Context, input = 0): string | undefined {
+/** For each attribute of the call's result that is a copy, the attribute of the input which it copies. */
+export function copiesIn(call: CallPlan, context: Context, input = 0): ReadonlyMap<string, string> {
   const { keeps } = declaredBy(call, context);
-  if (!keeps || !(keeps.from ?? [0]).includes(input)) return undefined;
-  const before = fieldsIn(call.args[input]);
-  if (keeps.renames) return before[fieldsIn(call).findIndex(([name]) => name === attribute)]?.[0];
-  const definition = itemsOf(call.args[keeps.computes ?? -1]).find((item) => nameOf(itemsOf(item)[0]) === attribute);
-  if (definition) return attributeGivenBy(itemsOf(definition)[1]);
-  const isListed =
-    keeps.only === undefined || itemsOf(call.args[keeps.only]).some((item) => nameOf(item) === attribute);
-  return isListed && before.some(([name]) => name === attribute) ? attribute : undefined;
+  const copies = new Map<string, string>();
+  if (!keeps || !(keeps.from ?? [0]).includes(input)) return copies;
+  const before = fieldsIn(call.args[input]).map(([name]) => name);
+  const kept = new Set(keeps.only === undefined ? before : itemsOf(call.args[keeps.only]).map(nameOf));
+  for (const [position, [name]] of fieldsIn(call).entries()) {
+    if (keeps.renames ? position < before.length : kept.has(name))
+      copies.set(name, keeps.renames ? before[position] : name);
+  }
+  for (const definition of keeps.computes === undefined ? [] : itemsOf(call.args[keeps.computes])) {
+    const [name, source] = [nameOf(itemsOf(definition)[0]) as string, attributeGivenBy(itemsOf(definition)[1])];
+    if (source) copies.set(name, source);
+    else copies.delete(name);
+  }
+  return copies;
 }
 
 /** A, for the function `.A`. */
@@ -107,90 +114,99 @@ export interface Properties<Basis = unknown> {
   readonly partitionings: readonly Partitioning[];
 }
 
-const NONE: Properties<never> = { orders: [], partitionings: [] };
-
 /** Derives the properties of plans from those that are assumed of their inputs. */
 export class PlanProperties<Basis = unknown> {
-  readonly #known = new Map<Plan | Parameter, Properties<Basis>>();
+  readonly #orders = new Map<Plan | Parameter, readonly Order<Basis>[]>();
+  readonly #partitionings = new Map<Plan | Parameter, readonly Partitioning[]>();
 
   constructor(private readonly context: Context) {}
 
-  assume(input: Plan | Parameter, properties: Partial<Properties<Basis>>): void {
-    this.#known.set("kind" in input && input.kind === "parameter" ? input.parameter : input, {
-      ...NONE,
-      ...properties,
-    });
+  assume(input: Plan | Parameter, { orders = [], partitionings = [] }: Partial<Properties<Basis>>): void {
+    this.#orders.set(identityOf(input), orders);
+    this.#partitionings.set(identityOf(input), partitionings);
   }
 
   of(plan: Plan): Properties<Basis> {
-    const known = this.#known.get(plan.kind === "parameter" ? plan.parameter : plan);
-    if (known || plan.kind !== "call") return known ?? NONE;
-    const derived = this.#derive(plan);
-    this.#known.set(plan, derived);
-    return derived;
+    return { orders: this.orders(plan), partitionings: this.partitionings(plan) };
   }
 
-  #derive(call: CallPlan): Properties<Basis> {
-    const { keeps, makes } = declaredBy(call, this.context);
-    const kept = (keeps ? (keeps.from ?? [0]) : []).map((input) => this.#carried(call, input));
-    const [first = NONE] = kept;
-    const partitionings = keeps?.either
-      ? first.partitionings.filter((one) => kept.every((each) => each.partitionings.some(isLike(one))))
-      : kept.flatMap((each) => each.partitionings);
-    const made = makes.order?.length ? this.#respelled(call, makes.order).map((keys) => ({ keys })) : undefined;
-    return {
-      orders: made ?? (keeps?.order && !keeps.either ? first.orders : []),
-      partitionings: makes.partitioning
-        ? [makes.partitioning]
-        : partitionings.filter((one, i) => partitionings.findIndex(isLike(one)) === i),
-    };
+  orders(plan: Plan): readonly Order<Basis>[] {
+    return derived(this.#orders, plan, (call) => {
+      const { keeps, makes } = declaredBy(call, this.context);
+      if (makes.order?.length) return this.#withEquals(call, makes.order).map((keys) => ({ keys }));
+      const [input] = keeps?.order && !keeps.either ? (keeps.from ?? [0]) : [];
+      return this.#carried(call, input, call.args[input] ? this.orders(call.args[input]) : []);
+    });
   }
 
-  /** The properties of one input, in the result's attributes. */
-  #carried(call: CallPlan, input: number): Properties<Basis> {
-    const { orders, partitionings } = call.args[input] ? this.of(call.args[input]) : NONE;
-    if (orders.length + partitionings.length === 0) return NONE;
-    const names = attributeNamesOf(call);
-    const sources = names.map((name) => copiedFrom(call, name, this.context, input));
-    const copiesOf = (attribute: string) => names.filter((_, i) => sources[i] === attribute);
-    const spellings = (keys: readonly OrderKey[]): OrderKey[][] => {
-      const copies = keys.map((key) => copiesOf(key.attribute).map((attribute) => ({ ...key, attribute })));
-      const lost = copies.findIndex(({ length }) => length === 0);
-      const rest = copies.slice(1, lost < 0 ? undefined : lost).map(([copy]) => copy);
-      return (copies[0] ?? []).flatMap((leading) => this.#respelled(call, [leading, ...rest]));
-    };
-    return {
-      orders: orders.flatMap((order) => spellings(order.keys).map((keys) => ({ ...order, keys }))),
-      partitionings: partitionings.flatMap((partitioning) =>
-        spellings(partitioning.attributes.map((attribute) => ({ attribute })))
-          .filter(({ length }) => length === partitioning.attributes.length)
-          .map((keys) => ({ ...partitioning, attributes: keys.map(({ attribute }) => attribute) })),
+  /** The known order that begins with these keys, if there is one. */
+  orderBy(plan: Plan, wanted: readonly OrderKey[]): Order<Basis> | undefined {
+    return this.orders(plan).find(({ keys }) =>
+      wanted.every(
+        ({ attribute, descending }, i) => keys[i]?.attribute === attribute && !keys[i].descending === !descending,
       ),
-    };
+    );
+  }
+
+  partitionings(plan: Plan): readonly Partitioning[] {
+    return derived(this.#partitionings, plan, (call) => {
+      const { keeps, makes } = declaredBy(call, this.context);
+      if (makes.partitioning) return [makes.partitioning];
+      const kept = (keeps ? (keeps.from ?? [0]) : []).map((input) => {
+        const given = (call.args[input] ? this.partitionings(call.args[input]) : []).map((partitioning) => ({
+          partitioning,
+          keys: partitioning.attributes.map((attribute) => ({ attribute })),
+        }));
+        return this.#carried(call, input, given).flatMap(({ partitioning, keys }) =>
+          keys.length < partitioning.attributes.length
+            ? []
+            : { ...partitioning, attributes: keys.map(({ attribute }) => attribute) },
+        );
+      });
+      const all = kept.flat().filter((one) => !keeps?.either || kept.every((each) => each.some(isLike(one))));
+      return all.filter((one, i) => all.findIndex(isLike(one)) === i);
+    });
+  }
+
+  /** The keys of an input in the result's attributes, up to the first that is lost, once for each name of the first. */
+  #carried<T extends { readonly keys: readonly OrderKey[] }>(call: CallPlan, input: number, given: readonly T[]): T[] {
+    if (given.length === 0) return [];
+    const copies = [...copiesIn(call, this.context, input)];
+    const copiesOf = (key: OrderKey) =>
+      copies.filter(([, source]) => source === key.attribute).map(([attribute]) => ({ ...key, attribute }));
+    return given.flatMap((each) => {
+      const [leading = [], ...others] = each.keys.map(copiesOf);
+      const lost = others.findIndex(({ length }) => length === 0);
+      const rest = others.slice(0, lost < 0 ? undefined : lost).map(([copy]) => copy);
+      return leading.flatMap((first) => this.#withEquals(call, [first, ...rest]).map((keys) => ({ ...each, keys })));
+    });
   }
 
   /** The keys, and the same with an equal attribute first: a join that splits by key pairs only equal keys. */
-  #respelled(call: CallPlan, keys: readonly OrderKey[]): OrderKey[][] {
+  #withEquals(call: CallPlan, keys: readonly OrderKey[]): (readonly OrderKey[])[] {
     const { keeps, splits } = declaredBy(call, this.context);
-    const [left = [], right = []] = (keeps?.from?.length === 2 && !keeps.either && splits.byKey) || [];
-    const [leading, ...rest] = keys;
+    if (keeps?.from?.length !== 2 || keeps.either || splits.byKey?.length !== 2) return [keys];
+    const [[left, right], [leading, ...rest]] = [splits.byKey, keys];
     const typeOf = (attribute: string) => fieldsIn(call).find(([name]) => name === attribute)?.[1];
     const equal = [
       ...right.filter((_, i) => left[i] === leading.attribute),
       ...left.filter((_, i) => right[i] === leading.attribute),
     ].filter((attribute) => typeOf(attribute) === typeOf(leading.attribute));
-    return [leading.attribute, ...equal].map((attribute) => [{ ...leading, attribute }, ...rest]);
+    return [keys, ...equal.map((attribute) => [{ ...leading, attribute }, ...rest])];
   }
+}
+
+const identityOf = (input: Plan | Parameter) =>
+  "kind" in input && input.kind === "parameter" ? input.parameter : input;
+
+function derived<T>(
+  known: Map<Plan | Parameter, readonly T[]>,
+  plan: Plan,
+  derive: (call: CallPlan) => readonly T[],
+): readonly T[] {
+  if (plan.kind === "call" && !known.has(plan)) known.set(plan, derive(plan));
+  return known.get(identityOf(plan)) ?? [];
 }
 
 const isLike = (a: Partitioning) => (b: Partitioning) =>
   a.hash === b.hash && a.buckets === b.buckets && a.attributes.join() === b.attributes.join();
-
-/** The known order that begins with these keys, if there is one. */
-export function orderBy<Basis>({ orders }: Properties<Basis>, wanted: readonly OrderKey[]): Order<Basis> | undefined {
-  return orders.find(({ keys }) =>
-    wanted.every(
-      ({ attribute, descending }, i) => keys[i]?.attribute === attribute && !keys[i].descending === !descending,
-    ),
-  );
-}

@@ -75,7 +75,7 @@ export class Exchange {
     return this.#reading(
       described(flow, `spread by ${name}`),
       flist,
-      this.writer.properties.of(flist).partitionings,
+      this.writer.properties.partitionings(flist),
       true,
     );
   }
@@ -127,7 +127,7 @@ export class Exchange {
 
   /** The same for a DLF that has them where the flow does. */
   #rereading(flow: Distributed, flist: Plan): Distributed {
-    return this.#reading(flow, flist, this.writer.properties.of(flow.plan).partitionings, flow.job.aligned);
+    return this.#reading(flow, flist, this.writer.properties.partitionings(flow.plan), flow.job.aligned);
   }
 
   /** The work of a map of a DLO, for the function of another job. */

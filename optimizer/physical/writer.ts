@@ -1,5 +1,5 @@
 import { string } from "../../algebras/standard/index.ts";
-import { orderBy, type ParameterPlan, PlanBuilder, resolveCall } from "../../core/host.ts";
+import { type ParameterPlan, PlanBuilder, resolveCall } from "../../core/host.ts";
 import {
   attributeNamesOf,
   type CallPlan,
@@ -52,8 +52,9 @@ export class Writer {
   /** If the operator needs an order that rests on stored data, the plan will check that. */
   call(operator: string, ...operands: Operand[]): CallPlan {
     const call = this.plans.call(operator, ...operands.map(this.operand));
-    for (const [input, keys] of declaredBy(call, this.context).needs?.order.entries() ?? []) {
-      const basis = keys.length > 0 && orderBy(this.properties.of(call.args[input]), keys)?.basis;
+    const needs = call.operator.needs && declaredBy(call, this.context).needs;
+    for (const [input, keys] of needs?.order.entries() ?? []) {
+      const basis = keys.length > 0 && this.properties.orderBy(call.args[input], keys)?.basis;
       if (basis) this.assumptions.push(basis);
     }
     return call;
@@ -76,13 +77,13 @@ export class Writer {
 
   /** The columns in each of which the flow ascends; in a job, on each server. */
   ascending({ plan }: Flow): Column[] {
-    const { orders } = this.properties.of(plan);
+    const orders = this.properties.orders(plan);
     return orders.flatMap(({ keys: [first] }) => (first.descending ? [] : this.names.column(first.attribute)));
   }
 
   /** The columns each of whose hash, modulo the number of servers, is the row's server. */
   partition({ plan, job }: Flow): Column[] {
-    return job ? this.properties.of(plan).partitionings.map(({ attributes }) => this.names.column(attributes[0])) : [];
+    return job ? this.properties.partitionings(plan).map(({ attributes }) => this.names.column(attributes[0])) : [];
   }
 
   /** A function of one tuple from each flow. */

@@ -1,7 +1,7 @@
 import {
   attributeNamesOf,
   conjunctsOf,
-  copiedFrom,
+  copiesIn,
   declaredBy,
   type FunctionPlan,
   isCall,
@@ -83,8 +83,9 @@ function narrowScan(plan: Plan, limits: readonly Limit[], plans: PlanBuilder): P
   }
   const { splits, keeps } = declaredBy(plan, context);
   if (splits.byRow !== 0 || !keeps?.everyTuple) return undefined;
+  const copies = copiesIn(plan, context);
   const below = limits.flatMap((limit) => {
-    const attribute = copiedFrom(plan, limit.attribute, context);
+    const attribute = copies.get(limit.attribute);
     return attribute ? [{ ...limit, attribute }] : [];
   });
   const narrowed = narrowScan(source, below, plans);

@@ -3,7 +3,7 @@
 import {
   attributeNamesOf,
   type CallPlan,
-  copiedFrom,
+  copiesIn,
   declaredBy,
   isStream,
   type OrderKey,
@@ -41,7 +41,8 @@ export function asReshaping(plan: Plan, plans: PlanBuilder): Reshaping | undefin
   const { call, keeps } = step;
   const computed = keeps.computes === undefined ? undefined : call.args[keeps.computes];
   const defined = computed ? itemsOf(computed).map(nameIn) : [];
-  const isKnown = (name: string) => defined.includes(name) || copiedFrom(call, name, plans.context) === name;
+  const copies = copiesIn(call, plans.context);
+  const isKnown = (name: string) => copies.get(name) === name || defined.includes(name);
   return attributeNamesOf(call).every(isKnown) ? { call, input: call.args[0], computed } : undefined;
 }
 

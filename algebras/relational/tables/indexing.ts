@@ -6,7 +6,7 @@ import {
   Batch,
   type Call,
   type Context,
-  copiedFrom,
+  copiesIn,
   declaredBy,
   isCall,
   mapBatches,
@@ -58,7 +58,7 @@ function wholeRelationIn(plan: Plan, key: string, id: string | undefined, contex
   if (plan.kind === "object") return id === undefined && context.registry.hasKind(plan.type, "REL") ? plan : undefined;
   if (plan.kind !== "call" || !declaredBy(plan, context).keeps?.everyTuple) return undefined;
   const idBelow = isCall(plan as Plan, "addtupleid") ? undefined : id;
-  const areKept = [key, idBelow].every((name) => name === undefined || copiedFrom(plan, name, context) === name);
+  const areKept = [key, idBelow].every((name) => name === undefined || copiesIn(plan, context).get(name) === name);
   return areKept ? wholeRelationIn(plan.args[0], key, idBelow, context) : undefined;
 }
 
