@@ -37,6 +37,7 @@ export { evaluate } from "./execution/compiler.ts";
 export type { Profile } from "./execution/profile.ts";
 export { rewrite } from "./execution/rewrite.ts";
 export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts";
+export { MAX_DEPTH, tooDeep } from "./language/limits.ts";
 export { ListReader } from "./language/list-reader.ts";
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand, ScriptCutter } from "./language/script.ts";

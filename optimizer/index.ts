@@ -3,6 +3,7 @@
 import { planAsCommand, type Translation } from "../core/host.ts";
 import type { Context } from "../core/index.ts";
 import { bindQuery } from "./binding/query.ts";
+import { Budget } from "./binding/scope.ts";
 import { Catalog } from "./catalog.ts";
 import type { SqlCommand } from "./command.ts";
 import { Estimator } from "./costs/estimates.ts";
@@ -13,7 +14,14 @@ import { optimize } from "./rules/index.ts";
 import { parserLoaded, QueryText } from "./syntax.ts";
 
 function planQuery(text: QueryText, context: Context): PhysicalPlan & { rules: ReadonlySet<string> } {
-  const scope = { text, context, catalog: new Catalog(context), levels: [], withTables: new Map() };
+  const scope = {
+    text,
+    context,
+    catalog: new Catalog(context),
+    levels: [],
+    withTables: new Map(),
+    budget: new Budget(text.text.length),
+  };
   const { relation, fields } = bindQuery(text.parse(), scope);
   const planning = { context, estimator: new Estimator(), applied: new Set<string>(), assumptions: [] };
   const optimized = optimize({ relation, columns: fields.map(({ column }) => column) }, planning);

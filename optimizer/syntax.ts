@@ -1,9 +1,20 @@
 import { hasSqlDetails, loadModule, type Node, parseSync, type SelectStmt } from "libpg-query";
+import { MAX_DEPTH, tooDeep } from "../core/host.ts";
 import { UserError } from "../core/index.ts";
+import { partDeeperThan } from "./nesting.ts";
 
 export const parserLoaded: Promise<void> = loadModule();
 
 const TOKEN = /"(?:[^"]|"")*"|'(?:[^']|'')*'|[\p{L}\p{N}_.]+|[-+*/<>=~!@#%^&|]+|./suy;
+const LEXEME = /--.*|\/\*[\s\S]*?\*\/|[eE]'(?:[^'\\]|\\[\s\S])*'|'[^']*'|"(?:[^"]|"")*"|[\w$\u{80}-\u{10ffff}]+|\S/gu;
+
+/** As the parser reports a name. */
+const folded = (lexeme: string): string =>
+  lexeme[0] === '"' ? unquoted(lexeme) : lexeme.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+const unquoted = (lexeme: string): string => (lexeme[0] === '"' ? lexeme.slice(1, -1).replaceAll('""', '"') : lexeme);
+
+/** Which occurrence of a name is wanted: the first, the one after a table's name, or an alias in the select list. */
+type Role = "name" | "qualified" | "alias";
 
 /** The text of a query. The parser counts places in bytes, and folds names to lower case. */
 export class QueryText {
@@ -18,7 +29,11 @@ export class QueryText {
     if (zero >= 0) throw this.#errorAt(zero, "SQL cannot hold the character 0");
     const [first, second] = this.#statements();
     if (second) this.fail(second.stmt_location, "a command holds one SQL statement", "end the line after the ;");
-    return selectIn(first?.stmt) ?? this.refuse(first?.stmt_location, "a statement other than select");
+    const select = selectIn(first?.stmt) ?? this.refuse(first?.stmt_location, "a statement other than select");
+    const deepest = partDeeperThan(MAX_DEPTH, select);
+    if (!deepest) return select;
+    const { message, hint } = tooDeep();
+    return this.fail((deepest as { location?: number }).location, message, hint);
   }
 
   fail(location: number | undefined, message: string, hint?: string): never {
@@ -31,12 +46,24 @@ export class QueryText {
     return this.fail(location, `${what} is not supported`, hint);
   }
 
-  /** The name as it is first written from that place on; with `as` before it, if it ever is. */
-  spelling(name: string, location = 0, isAlias = false): string {
-    if (!/^[a-z_][a-z\d_]*$/.test(name)) return name;
-    const rest = this.text.slice(this.#offsetOf(Math.max(location, 0)));
-    const after = (prefix: string) => new RegExp(`(?<=${prefix})${name}\\b`, "i").exec(rest)?.[0];
-    return (isAlias ? after('\\bas\\s+"?') : undefined) ?? after("\\b") ?? name;
+  /** The name as it is written from that place on. */
+  spelling(name: string, location = 0, role: Role = "name"): string {
+    if (/[A-Z]/.test(name)) return name;
+    LEXEME.lastIndex = this.#offsetOf(Math.max(location, 0));
+    let [previous, depth] = ["(", 0];
+    for (let found = LEXEME.exec(this.text); found; found = LEXEME.exec(this.text)) {
+      const [lexeme] = found;
+      if (/^(--|\/\*)/.test(lexeme)) continue;
+      const fits = {
+        name: true,
+        qualified: previous === ".",
+        alias: depth === 0 && !/^[-+*/%^|<>=.(:]$/.test(previous),
+      };
+      if (fits[role] && folded(lexeme) === name) return unquoted(lexeme);
+      depth += Number(lexeme === "(") - Number(lexeme === ")");
+      previous = lexeme;
+    }
+    return name;
   }
 
   #statements() {
@@ -44,6 +71,7 @@ export class QueryText {
       return parseSync(this.text).stmts ?? [];
     } catch (error) {
       if (!hasSqlDetails(error)) throw error;
+      if (error.message === "stack depth limit exceeded") throw tooDeep();
       const before = [...this.text].slice(0, Math.max(0, error.sqlDetails?.cursorPosition ?? 0));
       throw this.#errorAt(before.join("").length, error.message);
     }
@@ -67,6 +95,13 @@ export const itemsIn = (node: Node | undefined): Node[] => (node && "List" in no
 export const namesIn = (nodes: readonly Node[] = []): string[] =>
   nodes.map((node) => ("String" in node ? (node.String.sval ?? "") : "*"));
 
+/** The name of a type, function or operator. `isStandard` if it is in PostgreSQL's own schema, as SQL's keywords are. */
+export function unqualified(nodes: readonly Node[] | undefined): { name: string; isStandard: boolean } {
+  const [name, ...schema] = namesIn(nodes).toReversed();
+  if (schema.length > 0 && schema.join() !== "pg_catalog") throw new UserError("a schema name is not supported");
+  return { name, isStandard: schema.length > 0 };
+}
+
 /** The place of the node, or of the first part of it that has one. */
 export function locationOf(node: unknown): number | undefined {
   if (typeof node !== "object" || node === null) return undefined;
@@ -88,6 +123,7 @@ const DESCRIPTIONS: Record<string, string> = {
   ParamRef: "a parameter",
   RangeFunction: "a function in from",
   RangeTableSample: "tablesample",
+  SetToDefault: "default",
   RowExpr: "a row as a value",
 };
 

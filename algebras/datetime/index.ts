@@ -9,6 +9,7 @@ export {
   DAY,
   dayOf,
   END_OF_TIME,
+  existingMidnight,
   HOUR,
   MINUTE,
   midnightOf,

@@ -1,8 +1,10 @@
-import { operator, scalar } from "../../core/index.ts";
+import { operator, scalar, UserError } from "../../core/index.ts";
 import {
   DAY,
   dayOf,
+  duration,
   END_OF_TIME,
+  existingMidnight,
   HOUR,
   instant,
   MINUTE,
@@ -14,7 +16,11 @@ import {
   wholeDays,
   yearOf,
 } from "../datetime/index.ts";
-import { int, noResult, string } from "../standard/index.ts";
+import { int, noResult, num, real, string } from "../standard/index.ts";
+import { INTERVAL_FIELDS, type Interval, intervalOfDuration, lengthOf, truncateInterval } from "./intervals.ts";
+import { roundAway } from "./rounding.ts";
+import { timeOnClock } from "./timestamp-text.ts";
+import type { Unit } from "./units.ts";
 
 type Part = (moment: number) => number;
 
@@ -22,13 +28,29 @@ const daysSinceMonday: Part = (moment) => ((wholeDays(moment) % 7) + 7) % 7;
 const dayOfYear: Part = (moment) => wholeDays(moment - midnightOf(yearOf(moment), 1, 1)) + 1;
 const quarterOf: Part = (moment) => Math.ceil(monthOf(moment) / 3);
 const downTo = (unit: number) => (moment: number) => Math.floor(moment / unit) * unit;
+/** A week belongs to the year of its Thursday. */
+const thursdayOf: Part = (moment) => moment + (3 - daysSinceMonday(moment)) * DAY;
 
-export const DATE_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
+// There is no year 0. Centuries and millennia begin with a year 1, but decades with a year 0, which is then 1 BC.
+const ordinal = (years: number) => (moment: number) =>
+  Math.sign(yearOf(moment)) * Math.ceil(Math.abs(yearOf(moment)) / years);
+const decadeOf: Part = (moment) => Math.floor((yearOf(moment) + Number(yearOf(moment) < 0)) / 10);
+const startOf = (years: number) => (moment: number) => {
+  const number = ordinal(years)(moment);
+  return midnightOf(number > 0 ? (number - 1) * years + 1 : number * years, 1, 1);
+};
+
+const JULIAN_DAY_OF_ORIGIN = 2_451_547;
+
+const WHOLE_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
+  ["millennium", ordinal(1000)],
+  ["century", ordinal(100)],
+  ["decade", decadeOf],
+  ["isoyear", (moment) => yearOf(thursdayOf(moment))],
   ["year", yearOf],
   ["quarter", quarterOf],
   ["month", monthOf],
-  // A week belongs to the year of its Thursday.
-  ["week", (moment) => Math.ceil(dayOfYear(moment + (3 - daysSinceMonday(moment)) * DAY) / 7)],
+  ["week", (moment) => Math.ceil(dayOfYear(thursdayOf(moment)) / 7)],
   ["day", dayOf],
   ["doy", dayOfYear],
   ["dow", (moment) => (daysSinceMonday(moment) + 1) % 7],
@@ -39,7 +61,20 @@ export const DATE_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
   ["epoch", (moment) => Math.floor((moment + UNIX_TIME_OF_ORIGIN) / SECOND)],
 ]);
 
-export const DATE_UNITS: ReadonlyMap<string, Part> = new Map<string, Part>([
+const FRACTIONAL_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
+  ["second", (moment) => (timeOfDay(moment) % MINUTE) / SECOND],
+  ["millisecond", (moment) => timeOfDay(moment) % MINUTE],
+  ["microsecond", (moment) => (timeOfDay(moment) % MINUTE) * 1000],
+  ["epoch", (moment) => (moment + UNIX_TIME_OF_ORIGIN) / SECOND],
+  ["julian", (moment) => moment / DAY + JULIAN_DAY_OF_ORIGIN],
+]);
+
+export const isFractional = (field: string): boolean => FRACTIONAL_FIELDS.has(field);
+
+const DATE_UNITS: ReadonlyMap<string, Part> = new Map<string, Part>([
+  ["millennium", startOf(1000)],
+  ["century", startOf(100)],
+  ["decade", (moment) => midnightOf(10 * decadeOf(moment) - Number(decadeOf(moment) <= 0), 1, 1)],
   ["year", (moment) => midnightOf(yearOf(moment), 1, 1)],
   ["quarter", (moment) => midnightOf(yearOf(moment), 3 * quarterOf(moment) - 2, 1)],
   ["month", (moment) => midnightOf(yearOf(moment), monthOf(moment), 1)],
@@ -48,21 +83,70 @@ export const DATE_UNITS: ReadonlyMap<string, Part> = new Map<string, Part>([
   ["hour", downTo(HOUR)],
   ["minute", downTo(MINUTE)],
   ["second", downTo(SECOND)],
+  ["millisecond", downTo(1)],
+  ["microsecond", downTo(1)],
 ]);
 
-const byName = (name: string, parts: ReadonlyMap<string, Part>, type: string, help: string, value: string) =>
+const durationFields = (fractional: boolean): ReadonlyMap<string, Part> =>
+  new Map(
+    [...INTERVAL_FIELDS]
+      .filter(([name]) => isFractional(name) === fractional)
+      .map(([name, field]) => [name, (length) => field(intervalOfDuration(length))]),
+  );
+
+const DURATION_UNITS: ReadonlyMap<string, Part> = new Map(
+  [...DATE_UNITS.keys()]
+    .filter((unit) => unit !== "week")
+    .map((unit) => [
+      unit,
+      (length) => lengthOf(truncateInterval(intervalOfDuration(length), unit as Unit) as Interval),
+    ]),
+);
+
+interface ByName {
+  readonly name: string;
+  readonly help: string;
+  readonly example: readonly [part: string, value: string];
+  /** Default: that of the argument. */
+  readonly type?: string;
+  readonly ofInstant: ReadonlyMap<string, Part>;
+  readonly ofDuration: ReadonlyMap<string, Part>;
+}
+
+const byName = ({ name, help, example: [part, value], type, ofInstant, ofDuration }: ByName) =>
   operator({
     name,
-    signature: `instant x string -> ${type}`,
-    help: `${help}: ${[...parts.keys()].join(", ")}.`,
-    example: [`${name}(theInstant(2024, 5, 17), "quarter")`, value],
+    signature: `(instant | duration) x string -> ${type ?? "the same"}`,
+    help: `${help}: ${[...ofInstant.keys()].join(", ")}.`,
+    example: [`${name}(theInstant(2024, 5, 17, 8, 0, 1, 250), "${part}")`, value],
     bind(call) {
-      const [moment, part] = call.arity(2);
-      moment.value(instant);
-      const compute = parts.get(part.constant(string) ?? "");
-      return { type, scalar: compute ?? part.fail(`expected one of ${[...parts.keys()].join(", ")}`) };
+      const [subject, wanted] = call.arity(2);
+      if (!subject.is(duration)) subject.value(instant);
+      const parts = subject.is(duration) ? ofDuration : ofInstant;
+      const compute = parts.get(wanted.constant(string) ?? "");
+      return {
+        type: type ?? subject.type,
+        scalar: compute ?? wanted.fail(`expected one of ${[...parts.keys()].join(", ")}`),
+      };
     },
   });
+
+/** The names that `extract` and `date_trunc` take, for each type. */
+export const DATE_PARTS = {
+  instant: {
+    fields: [...new Set([...WHOLE_FIELDS.keys(), ...FRACTIONAL_FIELDS.keys()])],
+    units: [...DATE_UNITS.keys()],
+  },
+  duration: { fields: [...INTERVAL_FIELDS.keys()], units: [...DURATION_UNITS.keys()] },
+};
+
+function makeTimestamp(year: number, month: number, day: number, hour: number, minute: number, second: number): number {
+  const midnight = existingMidnight(year, month, day);
+  if (!(Math.abs(midnight) < END_OF_TIME)) throw new UserError(`there is no date ${year}-${month}-${day}`);
+  const time = second > 60 ? Number.NaN : timeOnClock(hour, minute, second);
+  if (Number.isNaN(time)) throw new UserError(`there is no time ${hour}:${minute}:${second}`);
+  return midnight + Math.round(time);
+}
 
 function addMonths(moment: number, months: number): number | undefined {
   const [year, month] = [yearOf(moment), monthOf(moment) + months];
@@ -71,8 +155,59 @@ function addMonths(moment: number, months: number): number | undefined {
 }
 
 export const dateOperators = [
-  byName("sqlextract", DATE_FIELDS, int.name, "A field of the instant", "2"),
-  byName("sqltruncate", DATE_UNITS, instant.name, "The start of the instant's", '"2024-04-01"'),
+  byName({
+    name: "sqlextract",
+    help: "A field as a whole number",
+    example: ["quarter", "2"],
+    type: int.name,
+    ofInstant: WHOLE_FIELDS,
+    ofDuration: durationFields(false),
+  }),
+  byName({
+    name: "sqlextractreal",
+    help: "A field with its fraction",
+    example: ["second", "1.25"],
+    type: real.name,
+    ofInstant: FRACTIONAL_FIELDS,
+    ofDuration: durationFields(true),
+  }),
+  byName({
+    name: "sqltruncate",
+    help: "The value without all that is finer than the unit",
+    example: ["quarter", '"2024-04-01"'],
+    ofInstant: DATE_UNITS,
+    ofDuration: DURATION_UNITS,
+  }),
+  scalar({
+    name: "sqlmaketimestamp",
+    help: "The instant with this year, month, day, hour, minute and second; an error if there is none.",
+    example: ["sqlmaketimestamp(2024, 2, 29, 8, 0, 1.5)", '"2024-02-29-08:00:01.500"'],
+    args: [int, int, int, int, int, num],
+    result: instant,
+    run: makeTimestamp,
+  }),
+  scalar({
+    name: "sqldivide",
+    help: "A part of a duration, rounded to the millisecond; undefined for the divisor 0.",
+    example: ["sqldivide(create_duration(0, 9), 1.5)", "(0 6)"],
+    args: [duration, num],
+    result: duration,
+    run: (length, divisor) => (divisor === 0 ? noResult() : lengthOf({ months: 0, days: 0, time: length / divisor })),
+  }),
+  operator({
+    name: "sqlroundtime",
+    signature: "(instant | duration) x int -> the same",
+    help: "Rounds the seconds to that many places.",
+    example: ["sqlroundtime(create_duration(0, 1250), 1)", "(0 1300)"],
+    bind(call) {
+      const [subject, places] = call.arity(2);
+      if (!subject.is(duration)) subject.value(instant);
+      const step = 10 ** Math.min(Math.max(3 - (places.constant(int) ?? 3), 0), 3);
+      // PostgreSQL rounds halves away from its own origin, 2000-01-01.
+      const origin = subject.is(duration) ? 0 : midnightOf(2000, 1, 1);
+      return { type: subject.type, scalar: (value: number) => origin + roundAway((value - origin) / step) * step };
+    },
+  }),
   scalar({
     name: "sqladdmonths",
     help: "The same day and time that many months later, or the last day of a month that is too short.",

@@ -7,14 +7,30 @@ import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
 import { settingOperators } from "./settings.ts";
+import { singleUseOperators } from "./single-use.ts";
 import { slice } from "./slice.ts";
 import { stringOperators } from "./strings.ts";
 import { sumOperators } from "./sum.ts";
+import { zoneOperators } from "./zones.ts";
 
 export { isKnownToBe, type Property } from "./assumptions.ts";
-export { conversion } from "./casts.ts";
-export { DATE_FIELDS, DATE_UNITS } from "./dates.ts";
+export { conversion, type MomentKind, readMoment } from "./casts.ts";
+export { DATE_PARTS, isFractional } from "./dates.ts";
+export { parseInterval, type Qualifier, qualified } from "./interval-input.ts";
+export {
+  addIntervals,
+  INTERVAL_FIELDS,
+  type Interval,
+  intervalOfDuration,
+  intervalText,
+  lengthOf,
+  scaleInterval,
+  truncateInterval,
+} from "./intervals.ts";
+export { divideWhole, roundAway } from "./rounding.ts";
 export { plannerSettings } from "./settings.ts";
+export { parseTimestamp } from "./timestamp-text.ts";
+export { type Unit, unitNamed } from "./units.ts";
 
 /** What the plans of SQL queries need beyond the other algebras. The prefix keeps common names free for objects. */
 export const sqlAlgebra = algebra({
@@ -31,9 +47,11 @@ export const sqlAlgebra = algebra({
   ],
   operators: [
     ...logicOperators,
+    ...singleUseOperators,
     ...likeOperators,
     ...stringOperators,
     ...dateOperators,
+    ...zoneOperators,
     ...castOperators,
     ...numberOperators,
     ...sumOperators,

@@ -1,5 +1,6 @@
 import { operator, UserError } from "../../core/index.ts";
 import { bool, chars } from "../standard/index.ts";
+import { lowerCase } from "./strings.ts";
 
 type Matcher = (value: string) => boolean;
 
@@ -57,10 +58,12 @@ function wildcardMatcher(pieces: readonly Piece[]): Matcher {
   };
 }
 
-function matcherFor(pattern: string, escapeSign: string): Matcher {
-  const pieces = piecesOf(pattern, escapeSign);
+function matcherFor(pattern: string, escapeSign: string, ignoresCase: boolean): Matcher {
+  const written = piecesOf(pattern, escapeSign);
+  const pieces = ignoresCase ? written.map((piece) => piece.map((letter) => letter && lowerCase(letter))) : written;
   const hasWildcard = pieces.some((piece) => piece.includes(undefined));
-  return hasWildcard ? wildcardMatcher(pieces) : literalMatcher(pieces.map((piece) => piece.join("")));
+  const matches = hasWildcard ? wildcardMatcher(pieces) : literalMatcher(pieces.map((piece) => piece.join("")));
+  return ignoresCase ? (value) => matches(lowerCase(value)) : matches;
 }
 
 /** The longest run of plain characters in the pattern, if that and its escape are known. */
@@ -71,25 +74,28 @@ function longestLiteral(operands: readonly unknown[]): string | undefined {
   return pattern.split(/[%_]/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
-export const likeOperators = [
+const like = (name: string, ignoresCase: boolean) =>
   operator({
-    name: "sqllike",
+    name,
     signature: "(string | text) x (string | text) [x (string | text)] -> bool",
-    help: "Whether the value fits a pattern with % and _; the third argument is its escape character.",
-    example: ['sqllike("cocoa", "c_c%")', "TRUE"],
+    help: `Whether the value fits a pattern with % and _${ignoresCase ? ", in any letter case" : ""}; the third argument is its escape character.`,
+    example: [`${name}("cocoa", "c_c%")`, "TRUE"],
     bind(call) {
       if (!call.arity(2, 3).every((argument) => chars.some((type) => argument.is(type)))) return undefined;
-      let [lastPattern, lastEscape, matches] = ["", "", matcherFor("", "")];
+      let [lastPattern, lastEscape, matches] = ["", "", matcherFor("", "", ignoresCase)];
       return {
         type: bool.name,
-        requiredSubstring: longestLiteral(call.args.slice(1).map(({ plan }) => plan.kind === "constant" && plan.value)),
+        requiredSubstring: ignoresCase
+          ? undefined
+          : longestLiteral(call.args.slice(1).map(({ plan }) => plan.kind === "constant" && plan.value)),
         scalar(value: string, pattern: string, escapeSign = "") {
           if (pattern !== lastPattern || escapeSign !== lastEscape) {
-            [matches, lastPattern, lastEscape] = [matcherFor(pattern, escapeSign), pattern, escapeSign];
+            [matches, lastPattern, lastEscape] = [matcherFor(pattern, escapeSign, ignoresCase), pattern, escapeSign];
           }
           return matches(value);
         },
       };
     },
-  }),
-];
+  });
+
+export const likeOperators = [like("sqllike", false), like("sqlilike", true)];

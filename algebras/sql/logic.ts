@@ -2,7 +2,7 @@ import { type Argument, type Call, type DataType, operator, UserError } from "..
 import { bool, comparisons, int } from "../standard/index.ts";
 
 /** The one type that all these arguments must have. */
-function sharedType(args: readonly Argument[]): DataType {
+export function sharedType(args: readonly Argument[]): DataType {
   const type = args[0].dataType();
   for (const argument of args) argument.value(type);
   return type;
@@ -109,6 +109,25 @@ const onlyValue = operator({
   },
 });
 
+function holdsOrFails(test: () => unknown): boolean {
+  try {
+    return test() === true;
+  } catch {
+    return true;
+  }
+}
+
+const mayHold = operator({
+  name: "sqlmayhold",
+  signature: "bool -> bool",
+  help: "Whether the condition is TRUE or raises an error. It thins out rows early, for the real test that follows later.",
+  example: ['sqlmayhold(sqlcast("x", "int") > 1)', "TRUE"],
+  bind(call) {
+    call.arity(1)[0].value(bool);
+    return { type: bool.name, inline: ([test], tools) => `${tools.bind(holdsOrFails)}(() => (${test}))` };
+  },
+});
+
 export const logicOperators = [
   ...threeValuedComparisons,
   connective("and", false),
@@ -116,4 +135,5 @@ export const logicOperators = [
   coalesce,
   membership,
   onlyValue,
+  mayHold,
 ];

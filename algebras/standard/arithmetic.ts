@@ -1,4 +1,4 @@
-import { overloaded, type Signature, scalar, signature } from "../../core/index.ts";
+import { overloaded, type Signature, signature } from "../../core/index.ts";
 import { checkedLongint, longint, whole } from "./longint.ts";
 import { checkedInt, noResult } from "./outcomes.ts";
 import { asRational, fraction, type Rational, rational } from "./rational.ts";
@@ -89,19 +89,24 @@ export const arithmeticOperators = [
       signature([longint, whole], longint, (a, b) => longQuotient(a, BigInt(b))),
     ],
   }),
-  scalar({
+  overloaded({
     name: "mod",
     syntax: "_ op _",
     help: "The remainder, with the sign of the dividend; undefined for the divisor 0.",
     example: ["-7 mod 3", "-1"],
-    args: [int, int],
-    result: int,
-    run: (a, b) => (b === 0 ? noResult() : remainder(a, b)),
+    overloads: [
+      signature([int, int], int, (a, b) => (b === 0 ? noResult() : remainder(a, b))),
+      signature([whole, whole], longint, (a, b) => (BigInt(b) === 0n ? undefined : BigInt(a) % BigInt(b))),
+    ],
   }),
   overloaded({
     name: "abs",
     help: "The absolute value.",
     example: ["abs(-4)", "4"],
-    overloads: [signature([int], int, Math.abs), signature([real], real, Math.abs)],
+    overloads: [
+      signature([int], int, Math.abs),
+      signature([real], real, Math.abs),
+      signature([longint], longint, (n) => checkedLongint(n < 0n ? -n : n)),
+    ],
   }),
 ];

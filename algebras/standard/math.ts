@@ -1,4 +1,5 @@
 import { type Operator, overloaded, scalar, signature } from "../../core/index.ts";
+import { longint, whole } from "./longint.ts";
 import { checkedInt, noResult } from "./outcomes.ts";
 import { bool, int, num, real } from "./types.ts";
 
@@ -145,14 +146,15 @@ export const mathOperators = [
     result: real,
     run: () => Math.E,
   }),
-  scalar({
+  overloaded({
     name: "binand",
     syntax: "_ op _",
     help: "The bitwise and, in two's complement.",
     example: ["12 binand 10", "8"],
-    args: [int, int],
-    result: int,
-    run: bitwiseAnd,
+    overloads: [
+      signature([int, int], int, bitwiseAnd),
+      signature([whole, whole], longint, (a, b) => BigInt(a) & BigInt(b)),
+    ],
   }),
   scalar({
     name: "isnan",

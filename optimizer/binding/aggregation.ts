@@ -3,6 +3,7 @@ import {
   type Column,
   choice,
   columnsOf,
+  type Declared,
   type Expression,
   integer,
   keyOf,
@@ -14,9 +15,10 @@ import {
   usesAny,
 } from "../logical/expressions.ts";
 import { type Aggregate, grouping, outputsOf, type Relation } from "../logical/relations.ts";
-import { aggregateCall, callableNamed, mayAggregate } from "./calls.ts";
-import { cast } from "./coercion.ts";
+import { aggregateCall, callableNamed, type Fold, mayAggregate } from "./calls.ts";
+import { asCondition, cast } from "./coercion.ts";
 import { Computed } from "./computed.ts";
+import { declare, declaredOf, isExact, NUMERIC } from "./declared.ts";
 import { attach, type Subquery } from "./subqueries.ts";
 
 const OPERATORS = new Map(
@@ -34,6 +36,11 @@ const OPERATORS = new Map(
 export function aggregateNamed(name: string, arity: number, context: Context): string | undefined {
   const operator = OPERATORS.get(name) ?? callableNamed(name, context);
   return operator && mayAggregate(operator, arity, context) ? operator : undefined;
+}
+
+function declaredResult(operator: string, { args: [argument], type }: Fold): Declared | undefined {
+  if (["min", "max", "sqlsum"].includes(operator)) return declaredOf(argument);
+  return type === "real" && ["avg", "var"].includes(operator) && isExact(argument) ? NUMERIC : undefined;
 }
 
 export interface AggregateUse {
@@ -70,13 +77,22 @@ export class Aggregation {
       throw new UserError("an aggregate of only an enclosing query's columns is not supported");
     }
     const operands = given.map((argument) => {
+      if (/^(bool_|every)/.test(name) && OPERATORS.has(name)) asCondition(argument, name, this.context);
       const typed = name === "sum" && argument.type === "bool" ? cast(argument, "int", this.context) : argument;
       return condition ? choice(condition, typed, nullOf(typed.type)) : typed;
     });
     const fold = aggregateCall(operator, operands, this.context);
     const inputs = fold.args.map((argument) => this.#inputs.columnFor(argument, own));
     const ignoresRepeats = operator === "min" || operator === "max";
-    let result: Expression = this.#column(name, operator, inputs, fold.type, distinct && !ignoresRepeats, fold.empty);
+    let result: Expression = this.#column(
+      name,
+      operator,
+      inputs,
+      fold.type,
+      distinct && !ignoresRepeats,
+      fold.empty,
+      declaredResult(operator, fold),
+    );
     if (OPERATORS.has(name) && name.endsWith("_pop")) {
       const count = this.#column("count", "countdefined", inputs, "int", distinct, 0);
       const share = strictCall("/", "real", strictCall("-", "int", count, integer(1)), count);
@@ -115,10 +131,11 @@ export class Aggregation {
     type: string,
     distinct: boolean,
     empty: unknown,
+    declared?: Declared,
   ) {
     const key = [operator, distinct, argument?.id, ...more.map(({ id }) => id)].join();
     const aggregate = this.#aggregates.get(key) ?? {
-      column: newColumn(name, type),
+      column: declare(newColumn(name, type), declared),
       operator,
       argument,
       moreArguments: more.length > 0 ? more : undefined,

@@ -1,6 +1,6 @@
 // Calls of the algebras' operators, typed by the engine's own checker.
 
-import { checkExpression, planToList, resultOfNoRows } from "../../core/host.ts";
+import { Cancelled, checkExpression, planToList, resultOfNoRows } from "../../core/host.ts";
 import {
   type Context,
   describeType,
@@ -14,16 +14,18 @@ import {
 import { type Expression, storedType, UNTYPED } from "../logical/expressions.ts";
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantPlan } from "../physical/expressions.ts";
-import { cast, dataTypeOf, isStringLiteral } from "./coercion.ts";
-import { sameName } from "./scope.ts";
+import { coerce, comparesMoving, dataTypeOf, isStringLiteral } from "./coercion.ts";
+import { named } from "./scope.ts";
 
-/** The operator or stored function with this name, in any letter case. */
-export function callableNamed(name: string, { registry, objects }: Context): string | undefined {
-  const functions = [...objects.names()].filter(
-    (known) => sameName(known, name) && unwrap(objects.typeOf(known), "map"),
+/** The operator or stored function with this name, in any letter case and by preference as it is `written`. */
+export function callableNamed(name: string, { registry, objects }: Context, written = () => name): string | undefined {
+  const stored = named(
+    [...objects.names()].filter((known) => unwrap(objects.typeOf(known), "map")),
+    String,
+    name,
+    written,
   );
-  if (registry.operators(name).length > 0) return name;
-  return [...registry.operatorNames()].find((known) => sameName(known, name)) ?? functions[0];
+  return stored[0] ?? named([...registry.operatorNames()], String, name, written)[0];
 }
 
 /** The checked body of a function. The parameters have names that no object can have. */
@@ -33,27 +35,42 @@ function checkBody(types: readonly NestedList[], body: (parameters: string[]) =>
   return (checkExpression(list, context) as FunctionPlan).body;
 }
 
+/** For an operator such as `_ op[list]`, the number of arguments before its list. */
+function listPosition(name: string, { registry }: Context): number | undefined {
+  return /^(_+)op\[list\]$/.exec(registry.syntaxOf(name)?.pattern.replace(/\s/g, "") ?? "")?.[1].length;
+}
+
+/** An index may be asked for the rows of any value, so what it serves is taken not to fail. */
+const isIndexed = (name: string, { registry }: Context): boolean =>
+  registry.algebras.some(({ indexes }) =>
+    indexes?.some(({ searches }) => searches.some(({ serves }) => serves.includes(name))),
+  );
+
 function exactCall(name: string, args: readonly Expression[], context: Context): Expression {
   const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
-  const operands = (parameters: string[]) =>
-    args.map((argument, i) =>
+  const listFrom = listPosition(name, context);
+  const body = (parameters: string[]) => {
+    const operands = args.map((argument, i) =>
       argument.kind === "constant" ? planToList(constantPlan(argument), context) : parameters[i],
     );
-  const plan = checkBody(types, (parameters) => [name, ...operands(parameters)], context);
+    return [name, ...operands.slice(0, listFrom), ...(listFrom === undefined ? [] : [operands.slice(listFrom)])];
+  };
+  const plan = checkBody(types, body, context);
   const type = context.registry.dataType(plan.type)?.name;
   if (!type) throw new UserError(`${name} gives ${describeType(plan.type)}, which cannot be the value of a column`);
   const strict = plan.kind === "call" && "scalar" in plan.binding && !plan.binding.whenUndefined;
-  return { kind: "call", name, args, type, strict, volatile: !isPure(plan) };
+  const foreign = plan.kind !== "call" || (context.registry.isPlugIn(plan.operator) && !isIndexed(name, context));
+  return { kind: "call", name, args, type, strict, volatile: !isPure(plan), foreign, listFrom };
 }
 
 /** The first result of the attempts that raises no UserError; else the error of the first. */
-function firstThatFits<T>(attempts: readonly (() => T)[]): T {
+export function firstThatFits<T>(attempts: readonly (() => T)[]): T {
   const errors: unknown[] = [];
   for (const attempt of attempts) {
     try {
       return attempt();
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
       errors.push(error);
     }
   }
@@ -61,10 +78,13 @@ function firstThatFits<T>(attempts: readonly (() => T)[]): T {
 }
 
 /** The types that an argument may be given, if its own does not fit. */
-function alternativesFor(argument: Expression, others: readonly Expression[]): string[] {
-  if (argument.type === UNTYPED) return [...others.map(({ type }) => type), "real", "string", "instant", "bool"];
-  if (isStringLiteral(argument)) return ["text", "instant"];
-  return { int: ["real"], string: ["text"], text: ["string"] }[argument.type as "int"] ?? [];
+function alternativesFor(argument: Expression, others: readonly Expression[], context: Context): string[] {
+  if (argument.type === UNTYPED) {
+    return [...new Set(others.map(({ type }) => type)), "real", "string", "instant", "bool"];
+  }
+  if (isStringLiteral(argument)) return ["text", "instant", "int", "real", "duration"];
+  if (comparesMoving(argument, context)) return ["mbool"];
+  return { int: ["real"], longint: ["real", "int"], string: ["text"], text: ["string"] }[argument.type as "int"] ?? [];
 }
 
 /** Tries the arguments as they are, then with one of them converted, then with all that can take the same type. */
@@ -73,10 +93,10 @@ function withConversions<T>(
   call: (args: readonly Expression[]) => T,
   context: Context,
 ): T {
-  const options = args.map((argument) => alternativesFor(argument, args));
+  const options = args.map((argument) => alternativesFor(argument, args, context));
   const converted = (type: string, only?: number) => () => {
     const fits = (i: number) => (only ?? i) === i && options[i].includes(type);
-    const operands = args.map((argument, i) => (fits(i) ? cast(argument, type, context) : argument));
+    const operands = args.map((argument, i) => (fits(i) ? coerce(argument, type, context) : argument));
     return call(operands);
   };
   return firstThatFits([

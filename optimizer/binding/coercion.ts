@@ -1,7 +1,21 @@
 import { DAY } from "../../algebras/datetime/index.ts";
-import { conversion } from "../../algebras/sql/index.ts";
+import { conversion, intervalText, parseInterval } from "../../algebras/sql/index.ts";
 import { type Context, type DataType, dataFromList, readList, UserError } from "../../core/index.ts";
-import { constant, type Expression, nullOf, strictCall, UNTYPED } from "../logical/expressions.ts";
+import {
+  type Constant,
+  constant,
+  type Expression,
+  type Form,
+  integer,
+  isForm,
+  nullOf,
+  strictCall,
+  stringOf,
+  UNTYPED,
+} from "../logical/expressions.ts";
+import { declare, declaredOf, isExact } from "./declared.ts";
+import { decimalText, rescaled } from "./literals.ts";
+import { intervalConstant, momentLiteral, refuseMicroseconds } from "./time-literals.ts";
 
 /** Each type takes the place of those before it in its row. */
 const WIDENING = [
@@ -13,6 +27,12 @@ const WIDENING = [
 export const isStringLiteral = (expression: Expression): boolean =>
   expression.kind === "constant" && expression.type === "string";
 
+/** The value of a constant string or text. */
+export const literalText = (expression: Expression): string | undefined =>
+  expression.kind === "constant" && isCharacters(expression) ? (expression.value as string | undefined) : undefined;
+
+export const isMoving = (type: string, { registry }: Context): boolean => registry.hasKind(type, "TEMPORAL");
+
 export const isNumber = ({ type }: Expression): boolean => WIDENING[0].includes(type);
 export const isCharacters = ({ type }: Expression): boolean => WIDENING[1].includes(type);
 
@@ -22,29 +42,84 @@ export function dataTypeOf(type: string, { registry }: Context): DataType {
   return found;
 }
 
-/** An explicit cast. That of a constant is done at once. */
+function castConstant(literal: Constant, to: DataType, context: Context): Expression | undefined {
+  const { value, exact, interval } = literal;
+  const { name: type } = to;
+  if (interval && to.layout === "string") return constant(type, intervalText(interval));
+  if (exact && to.layout === "string") return constant(type, decimalText(exact));
+  const convert = conversion(dataTypeOf(literal.type, context), to);
+  if (value === undefined) return convert && nullOf(type);
+  if (isStringLiteral(literal) && (!convert || /^\s*\(/.test(value as string)) && to.layout !== "string") {
+    return constant(type, dataFromList(to, readList(value as string)));
+  }
+  if (isCharacters(literal) && type === "instant") return momentLiteral(value as string, "instant");
+  if (exact && (type === "int" || type === "longint")) {
+    return constant(type, conversion(dataTypeOf("string", context), to)?.(decimalText(rescaled(exact, 0)) as never));
+  }
+  // What a number does not fit into is an error only if a row needs it.
+  return convert && (isCharacters(literal) || type === "real") ? constant(type, convert(value as never)) : undefined;
+}
+
+/** As PostgreSQL writes the SQL type that the value stands for, where that differs from how its own type is written. */
+function declaredText(expression: Expression): Expression | undefined {
+  const { name, scale = 0 } = declaredOf(expression) ?? {};
+  if (!name || (expression.kind === "constant" && expression.exact)) return undefined;
+  if (name === "numeric") return strictCall("sqldecimaltext", "string", expression, integer(scale));
+  return strictCall("sqltimestamptext", "string", expression, stringOf(name === "timestamptz" ? "+00" : ""));
+}
+
+/** Whether it says that moving values are equal as a whole, which a function may take for equal at each instant. */
+export const comparesMoving = (expression: Expression, context: Context): boolean =>
+  isForm(expression, "=", "#")
+    ? isMoving(expression.args[0].type, context)
+    : isForm(expression, "not", "and", "or") && expression.args.every((each) => comparesMoving(each, context));
+
+const atEachInstant = (expression: Expression): Expression => {
+  if (!isForm(expression, "not", "and", "or"))
+    return strictCall((expression as Form).name, "mbool", ...(expression as Form).args);
+  const operands = expression.args.map(atEachInstant);
+  if (expression.name === "not") return strictCall("not", "mbool", operands[0]);
+  return operands.reduce((joined, operand) => strictCall(expression.name, "mbool", joined, operand));
+};
+
+/** That of a string literal is done at once. */
 export function cast(expression: Expression, type: string, context: Context): Expression {
   if (expression.type === type) return expression;
   if (expression.type === UNTYPED) return nullOf(type);
-  const [from, to] = [dataTypeOf(expression.type, context), dataTypeOf(type, context)];
-  const convert = conversion(from, to);
-  if (expression.kind === "constant") {
-    const { value, exact } = expression;
-    if (value === undefined && convert) return nullOf(type);
-    if (isStringLiteral(expression) && (!convert || /^\s*\(/.test(value as string)) && to.layout !== "string") {
-      return constant(type, dataFromList(to, readList(value as string)));
-    }
-    // Unlike reals, decimals round their halves away from zero.
-    const rounded = exact && type === "int" ? Math.sign(Number(value)) * Math.round(Math.abs(Number(value))) : value;
-    if (convert) return constant(type, convert(rounded as never));
-  }
-  if (!convert) throw new UserError(`there is no cast from ${from.name} to ${type}`);
-  if (from.name === "int" && type === "real") return strictCall("int2real", type, expression);
-  return strictCall("sqlcast", type, expression, constant("string", type));
+  if (type === "mbool" && comparesMoving(expression, context)) return atEachInstant(expression);
+  const to = dataTypeOf(type, context);
+  const text = to.layout === "string" ? declaredText(expression) : undefined;
+  if (text) return cast(text, type, context);
+  const isWidened = type === "real" && isNumber(expression);
+  const declared = isWidened ? ({ name: "numeric", scale: 0 } as const) : undefined;
+  const folded = expression.kind === "constant" && castConstant(expression, to, context);
+  if (folded) return declare(folded, declared);
+  const from = dataTypeOf(expression.type, context);
+  if (!conversion(from, to)) throw new UserError(`there is no cast from ${from.name} to ${type}`);
+  if (from.name === "int" && type === "real") return declare(strictCall("int2real", type, expression), declared);
+  // Unlike reals, decimals round their halves away from zero.
+  const isDecimal = from.name === "real" && isExact(expression) && (type === "int" || type === "longint");
+  const value = isDecimal ? strictCall("sqlround", "real", expression, integer(0)) : expression;
+  return declare(strictCall("sqlcast", type, value, stringOf(type)), declared);
+}
+
+/** For a value that takes its type from those beside it. A string literal that is to be a duration is an interval. */
+export function coerce(expression: Expression, type: string, context: Context): Expression {
+  const text = type === "duration" && isStringLiteral(expression) ? literalText(expression) : undefined;
+  if (text === undefined || /^\s*\(/.test(text)) return cast(expression, type, context);
+  const interval = parseInterval(text);
+  refuseMicroseconds(text, interval.time, "interval");
+  return intervalConstant(interval);
 }
 
 /** A number of days as a duration. */
-export const days = (count: Expression): Expression => strictCall("*", "duration", constant("duration", DAY), count);
+export const days = (count: Expression, context: Context): Expression =>
+  strictCall(
+    "*",
+    "duration",
+    constant("duration", DAY),
+    count.type === "longint" ? cast(count, "real", context) : count,
+  );
 
 function commonType(expressions: readonly Expression[], what: string): string {
   const typed = expressions.filter(({ type }) => type !== UNTYPED);
@@ -59,19 +134,21 @@ function commonType(expressions: readonly Expression[], what: string): string {
 /** The expressions, all of one type. `what` names the construct that needs it. */
 export function unify(expressions: readonly Expression[], what: string, context: Context): Expression[] {
   const type = commonType(expressions, what);
-  if (type !== UNTYPED) dataTypeOf(type, context);
-  return expressions.map((expression) => cast(expression, type, context));
+  const unified = expressions.map((expression) => coerce(expression, type, context));
+  for (const each of unified) if (each.type !== UNTYPED) dataTypeOf(each.type, context);
+  return unified;
 }
 
 /** Like `unify`, for comparing. The difference of two dates is a duration, which compares with a number of days. */
 export function comparable(expressions: readonly Expression[], context: Context): Expression[] {
   const hasDuration = expressions.some(({ type }) => type === "duration");
-  const operands = expressions.map((operand) => (hasDuration && isNumber(operand) ? days(operand) : operand));
+  const operands = expressions.map((operand) => (hasDuration && isNumber(operand) ? days(operand, context) : operand));
   return unify(operands, "a comparison", context);
 }
 
 export function asCondition(expression: Expression, what: string, context: Context): Expression {
   if (expression.type === UNTYPED || isStringLiteral(expression)) return cast(expression, "bool", context);
-  if (expression.type !== "bool") throw new UserError(`${what} needs a bool, but found ${expression.type}`);
-  return expression;
+  if (expression.type === "bool") return expression;
+  const hint = expression.type === "mbool" ? "sometimes(...), always(...) or never(...) makes it one" : undefined;
+  throw new UserError(`${what} needs a bool, but found ${expression.type}`, { hint });
 }

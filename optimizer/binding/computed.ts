@@ -1,5 +1,6 @@
 import { type Column, type Expression, keyOf, newColumn } from "../logical/expressions.ts";
 import { extend, type Relation } from "../logical/relations.ts";
+import { declare, declaredOf } from "./declared.ts";
 
 /** Expressions that are wanted as columns of a relation. Equal ones share a column. */
 export class Computed {
@@ -8,8 +9,9 @@ export class Computed {
   /** `available` are the columns that the relation has already. */
   columnFor(expression: Expression, available: ReadonlySet<Column>, name = "Value"): Column {
     if (expression.kind === "column" && available.has(expression)) return expression;
-    const key = keyOf(expression);
-    const definition = this.#definitions.get(key) ?? [newColumn(name, expression.type), expression];
+    const declared = declaredOf(expression);
+    const key = `${keyOf(expression)} ${declared?.name} ${declared?.scale}`;
+    const definition = this.#definitions.get(key) ?? [declare(newColumn(name, expression.type), declared), expression];
     this.#definitions.set(key, definition);
     return definition[0];
   }

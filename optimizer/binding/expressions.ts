@@ -1,12 +1,19 @@
-import type { A_Expr, BooleanTest, CaseExpr, ColumnRef, FuncCall, Node, SelectStmt, SubLink } from "libpg-query";
-import { suggestion } from "../../core/host.ts";
+import type {
+  A_Expr,
+  BoolExpr,
+  BooleanTest,
+  CaseExpr,
+  ColumnRef,
+  FuncCall,
+  Node,
+  SelectStmt,
+  SubLink,
+} from "libpg-query";
+import { Cancelled, suggestion } from "../../core/host.ts";
 import { UserError } from "../../core/index.ts";
 import {
   allOf,
-  anyOf,
   type Column,
-  type Comparison,
-  choice,
   coalesce,
   type Expression,
   form,
@@ -14,21 +21,32 @@ import {
   NEGATED,
   not,
   nullOf,
-  split,
+  strictCall,
   test,
   UNTYPED,
 } from "../logical/expressions.ts";
 import { simplify } from "../logical/simplify.ts";
-import { describeNode, itemsIn, locationOf, namesIn, selectIn } from "../syntax.ts";
+import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type Aggregation, aggregateNamed } from "./aggregation.ts";
 import { callableNamed, operatorCall } from "./calls.ts";
 import { bindCast } from "./casts.ts";
-import { asCondition, comparable, unify } from "./coercion.ts";
+import { asCondition, unify } from "./coercion.ts";
+import {
+  between,
+  caseOf,
+  compare,
+  compareRows,
+  comparisonNamed,
+  membership,
+  movingLogic,
+  nullif,
+  rowMembership,
+} from "./comparisons.ts";
 import { extreme, sqlFunctionCall, sqlFunctionNames } from "./functions.ts";
 import { bindLiteral } from "./literals.ts";
-import { binaryOperation, compare, comparisonNamed, unaryOperation } from "./operators.ts";
+import { binaryOperation, unaryOperation } from "./operators.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
-import { markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
+import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
 
 export type QueryBinder = (select: SelectStmt, scope: Scope) => Bound;
 
@@ -67,11 +85,21 @@ export class ExpressionBinder {
     return this.#at(node, () => asCondition(this.bind(node), what, this.scope.context));
   }
 
+  /** For a part that is evaluated only where the guard is true, though its subqueries are joined to all rows. */
+  #under(guard: () => Expression, bind: () => Expression): Expression {
+    const first = this.subqueries.length;
+    const value = bind();
+    for (let i = first; i < this.subqueries.length; i++) this.subqueries[i] = guarded(this.subqueries[i], guard);
+    return value;
+  }
+
   #at(node: Node | undefined, bind: () => Expression): Expression {
+    this.scope.context.checkCancelled();
     try {
       return bind();
     } catch (error) {
-      if (error instanceof UserError && !error.span) this.scope.text.fail(locationOf(node), error.message, error.hint);
+      if (error instanceof UserError && !error.span && !(error instanceof Cancelled))
+        this.scope.text.fail(locationOf(node), error.message, error.hint);
       throw error;
     }
   }
@@ -86,19 +114,12 @@ export class ExpressionBinder {
     if ("CaseExpr" in node) return this.#case(node.CaseExpr);
     if ("SubLink" in node) return this.#subquery(node.SubLink);
     if ("BooleanTest" in node) return this.#truthTest(node.BooleanTest);
-    if ("BoolExpr" in node) {
-      const name = ({ AND_EXPR: "and", OR_EXPR: "or", NOT_EXPR: "not" } as const)[node.BoolExpr.boolop ?? "AND_EXPR"];
-      return form(
-        name,
-        "bool",
-        (node.BoolExpr.args ?? []).map((operand) => this.condition(operand, name)),
-      );
-    }
+    if ("BoolExpr" in node) return this.#connective(node.BoolExpr);
     if ("NullTest" in node) {
       const missing = isNull(unify([this.bind(node.NullTest.arg)], "is null", context)[0]);
       return node.NullTest.nulltesttype === "IS_NULL" ? missing : not(missing);
     }
-    if ("CoalesceExpr" in node) return coalesce(...unify(this.#all(node.CoalesceExpr.args), "coalesce", context));
+    if ("CoalesceExpr" in node) return this.#coalesce(node.CoalesceExpr.args);
     if ("MinMaxExpr" in node)
       return extreme(node.MinMaxExpr.op === "IS_GREATEST", this.#all(node.MinMaxExpr.args), context);
     if ("SQLValueFunction" in node) {
@@ -113,10 +134,38 @@ export class ExpressionBinder {
     return nodes.map(this.bind);
   }
 
+  #connective({ boolop = "AND_EXPR", args = [] }: BoolExpr): Expression {
+    const { context } = this.scope;
+    const name = ({ AND_EXPR: "and", OR_EXPR: "or", NOT_EXPR: "not" } as const)[boolop];
+    const operands: Expression[] = [];
+    const leavesOpen = (operand: Expression) => not(test("istrue", name === "or" ? operand : not(operand)));
+    const isOpen = () => allOf(operands.filter(({ type }) => type === "bool").map(leavesOpen));
+    for (const node of args) {
+      const operand = this.#under(isOpen, () => this.bind(node));
+      operands.push(operand.type === "mbool" ? operand : this.#at(node, () => asCondition(operand, name, context)));
+    }
+    return operands.some(({ type }) => type === "mbool")
+      ? movingLogic(name, operands, context)
+      : form(name, "bool", operands);
+  }
+
+  #coalesce(nodes: readonly Node[] = []): Expression {
+    const operands: Expression[] = [];
+    for (const node of nodes)
+      operands.push(
+        this.#under(
+          () => allOf(operands.map(isNull)),
+          () => this.bind(node),
+        ),
+      );
+    return coalesce(...unify(operands, "coalesce", this.scope.context));
+  }
+
   /** Read once for the whole query. */
   #clock(name: string): Expression {
     const { context } = this.scope;
-    return simplify({ kind: "call", name, type: "instant", args: [], strict: true, volatile: false }, context);
+    const declared = name === "now" ? ({ name: "local time" } as const) : undefined;
+    return simplify({ ...strictCall(name, "instant"), declared }, context);
   }
 
   #column({ fields, location }: ColumnRef): Expression {
@@ -134,15 +183,15 @@ export class ExpressionBinder {
 
   #operation({ kind, name, lexpr, rexpr }: A_Expr): Expression {
     const { context } = this.scope;
-    const symbol = namesIn(name).at(-1) as string;
+    const symbol = unqualified(name).name;
     if (!lexpr) return unaryOperation(symbol, this.bind(rexpr), context);
-    const negatedIf = (negate: boolean, predicate: Expression) => (negate ? not(predicate) : predicate);
+    const negatedIf = (negate: boolean, predicate: Expression) =>
+      !negate ? predicate : predicate.type === "bool" ? not(predicate) : movingLogic("not", [predicate], context);
     const comparison = comparisonNamed(symbol);
     if ("RowExpr" in lexpr && comparison && (kind === "AEXPR_OP" || kind === "AEXPR_IN")) {
-      const row = this.#all(fieldsOfRow(lexpr));
-      const matches = (how: Comparison, other: Node) => this.#compareRows(how, row, this.#all(fieldsOfRow(other)));
-      if (kind === "AEXPR_OP") return matches(comparison, rexpr as Node);
-      return negatedIf(comparison === "#", anyOf(itemsIn(rexpr).map((item) => matches("=", item))));
+      const rowOf = (node: Node) => this.#all(fieldsOfRow(node));
+      if (kind === "AEXPR_OP") return compareRows(comparison, rowOf(lexpr), rowOf(rexpr as Node), context);
+      return negatedIf(comparison === "#", rowMembership(rowOf(lexpr), itemsIn(rexpr).map(rowOf), context));
     }
     if (kind === "AEXPR_SIMILAR") throw new UserError("similar to is not supported");
     if (kind === "AEXPR_OP_ANY" || kind === "AEXPR_OP_ALL")
@@ -155,53 +204,26 @@ export class ExpressionBinder {
       case "AEXPR_NOT_DISTINCT":
         return negatedIf(kind === "AEXPR_DISTINCT", compare("same", left, this.bind(rexpr), context));
       case "AEXPR_NULLIF":
-        return choice(compare("=", left, this.bind(rexpr), context), nullOf(left.type), left);
+        return nullif(left, this.bind(rexpr), context);
       case "AEXPR_IN":
-        return negatedIf(symbol === "<>", this.#membership(left, this.#all(itemsIn(rexpr))));
+        return negatedIf(symbol === "<>", membership(left, this.#all(itemsIn(rexpr)), context));
       case "AEXPR_LIKE":
       case "AEXPR_ILIKE":
         return negatedIf(symbol.startsWith("!"), this.#like(left, rexpr as Node, kind === "AEXPR_ILIKE"));
       default: {
-        const [low, high] = this.#all(itemsIn(rexpr));
-        const between = (a: Expression, b: Expression) =>
-          allOf([compare(">=", left, a, context), compare("<=", left, b, context)]);
-        const inside = symbol.endsWith("SYMMETRIC")
-          ? anyOf([between(low, high), between(high, low)])
-          : between(low, high);
+        const inside = between([left, ...this.#all(itemsIn(rexpr))], symbol.endsWith("SYMMETRIC"), context);
         return negatedIf(symbol.startsWith("NOT"), inside);
       }
     }
   }
 
-  /** Rows are ordered like words in a dictionary. */
-  #compareRows(how: Comparison, left: readonly Expression[], right: readonly Expression[]): Expression {
-    if (left.length !== right.length) throw new UserError(`cannot compare ${left.length} values with ${right.length}`);
-    const at = (i: number, name: Comparison) => compare(name, left[i], right[i], this.scope.context);
-    if (how === "=" || how === "#") return (how === "=" ? allOf : anyOf)(left.map((_, i) => at(i, how)));
-    const from = (i: number): Expression =>
-      i === left.length - 1 ? at(i, how) : anyOf([at(i, how[0] as Comparison), allOf([at(i, "="), from(i + 1)])]);
-    return from(0);
-  }
-
-  #membership(given: Expression, list: readonly Expression[]): Expression {
-    const { context } = this.scope;
-    const [subject, ...members] = comparable([given, ...list], context);
-    const [constants, others] = split(
-      members.map((member) => simplify(member, context)),
-      ({ kind }) => kind === "constant",
-    );
-    const listed = constants.length > 0 ? [form("in", "bool", [subject, ...constants])] : [];
-    return anyOf([...listed, ...others.map((other) => test("=", subject, other))]);
-  }
-
   #like(value: Expression, pattern: Node, ignoreCase: boolean): Expression {
     const { context } = this.scope;
-    const escaped = "FuncCall" in pattern && namesIn(pattern.FuncCall.funcname).at(-1) === "like_escape";
+    const escaped = "FuncCall" in pattern && unqualified(pattern.FuncCall.funcname).name === "like_escape";
     const operands = [value, ...this.#all(escaped ? pattern.FuncCall.args : [pattern])];
     const wrong = operands.find(({ type }) => ![UNTYPED, "string", "text"].includes(type));
     if (wrong) throw new UserError(`like does not apply to ${wrong.type}`);
-    const lower = (operand: Expression) => (ignoreCase ? operatorCall("sqllower", [operand], context) : operand);
-    return operatorCall("sqllike", operands.map(lower), context);
+    return operatorCall(ignoreCase ? "sqlilike" : "sqllike", operands, context);
   }
 
   #truthTest({ arg, booltesttype = "IS_TRUE" }: BooleanTest): Expression {
@@ -215,36 +237,51 @@ export class ExpressionBinder {
   #case({ arg, args = [], defresult }: CaseExpr): Expression {
     const { context } = this.scope;
     const subject = arg && this.bind(arg);
-    const branches = args.map((node) => ("CaseWhen" in node ? node.CaseWhen : {}));
-    const conditions = branches.map(({ expr }) =>
-      subject ? compare("=", subject, this.bind(expr), context) : this.condition(expr, "when"),
-    );
-    const given = [
-      ...branches.map(({ result }) => this.bind(result)),
-      defresult ? this.bind(defresult) : nullOf(UNTYPED),
-    ];
-    const results = unify(given, "case", context);
-    const operands = results.flatMap((result, i) => (i < conditions.length ? [conditions[i], result] : [result]));
-    return form("case", results[0].type, operands);
+    const tests: Expression[] = [];
+    const results: Expression[] = [];
+    const holds = (each: Expression) => test("istrue", subject ? compare("=", subject, each, context) : each);
+    const noneHolds = (count: number) => tests.slice(0, count).map((each) => not(holds(each)));
+    for (const [i, node] of args.entries()) {
+      const { expr, result } = "CaseWhen" in node ? node.CaseWhen : {};
+      tests.push(
+        this.#under(
+          () => allOf(noneHolds(i)),
+          () => (subject ? this.bind(expr) : this.condition(expr, "when")),
+        ),
+      );
+      results.push(
+        this.#under(
+          () => allOf([...noneHolds(i), holds(tests[i])]),
+          () => this.bind(result),
+        ),
+      );
+    }
+    const otherwise = () => (defresult ? this.bind(defresult) : nullOf(UNTYPED));
+    return caseOf(subject, tests, [...results, this.#under(() => allOf(noneHolds(args.length)), otherwise)], context);
   }
 
   #call(call: FuncCall): Expression {
     const { context, text } = this.scope;
-    const name = namesIn(call.funcname).at(-1) as string;
+    const given = unqualified(call.funcname).name;
+    const name = given.toLowerCase();
+    if (call.func_variadic) throw new UserError("variadic is not supported");
     if (call.over) throw new UserError("a window function is not supported");
     if (call.agg_order) throw new UserError("an ordered aggregate is not supported");
     const aggregate = aggregateNamed(name, call.args?.length ?? 1, context);
     if (aggregate) return this.#aggregate(call, name, aggregate);
-    if (name === "count") throw new UserError("count takes one argument");
     if (call.agg_star || call.agg_distinct || call.agg_filter) throw new UserError(`there is no aggregate ${name}`);
     const args = this.#all(call.args);
     if (name === "now" && args.length === 0) return this.#clock(name);
     const known = sqlFunctionCall(name, args, context);
     if (known) return known;
-    const operator = callableNamed(name, context);
+    const arity = [1, 2, 3].find((count) => aggregateNamed(name, count, context));
+    if (arity && !context.registry.operators(name).some(({ madeBy }) => madeBy === "overloaded")) {
+      throw new UserError(`${name} takes ${arity === 1 ? "one argument" : `${arity} arguments`}`);
+    }
+    const operator = callableNamed(given, context, () => text.spelling(given, call.location));
     if (operator) return operatorCall(operator, args, context);
     const hint = suggestion(name, [...sqlFunctionNames(), ...context.registry.operatorNames()]);
-    throw new UserError(`there is no function ${text.spelling(name, call.location)}`, { hint });
+    throw new UserError(`there is no function ${text.spelling(given, call.location)}`, { hint });
   }
 
   #aggregate({ args, agg_star, agg_distinct, agg_filter }: FuncCall, name: string, operator: string): Expression {
@@ -267,15 +304,16 @@ export class ExpressionBinder {
     if (subLinkType === "EXISTS_SUBLINK") return joined(markedBy(query.relation));
     if (!testexpr) return joined(scalarSubquery(query));
 
-    const symbol = namesIn(operName).at(-1) ?? "=";
+    const symbol = operName ? unqualified(operName).name : "=";
     const comparison = comparisonNamed(symbol);
     if (!comparison) throw new UserError(`${symbol} with any or all is not supported`);
     const isAll = subLinkType === "ALL_SUBLINK";
     const columns = query.fields.map(({ column }) => column);
-    const holds = this.#compareRows(
+    const holds = compareRows(
       isAll ? NEGATED[comparison] : comparison,
       this.#all(fieldsOfRow(testexpr)),
       columns,
+      this.scope.context,
     );
     const mark = joined(markedBy(query.relation, holds));
     return isAll ? not(mark) : mark;

@@ -19,6 +19,7 @@ import {
   type Field,
   failOnColumn,
   findField,
+  isMeantBy,
   type Scope,
   sameName,
   visibleFields,
@@ -39,8 +40,9 @@ export function renameFields(
   if (given.length > fields.length) {
     scope.text.fail(at, `${table} has ${fields.length} columns, but ${given.length} names are given`);
   }
-  const nameOf = (field: Field, i: number) => (i < given.length ? scope.text.spelling(given[i], at) : field.name);
-  return { ...bound, fields: fields.map((field, i) => ({ table, name: nameOf(field, i), column: field.column })) };
+  const naming = ({ name, folded }: Field, i: number) =>
+    i < given.length ? { name: scope.text.spelling(given[i], at), folded: given[i] } : { name, folded };
+  return { ...bound, fields: fields.map((field, i) => ({ table, ...naming(field, i), column: field.column })) };
 }
 
 export class FromBinder {
@@ -61,7 +63,7 @@ export class FromBinder {
   }
 
   #beside(left: Bound, right: Bound, node: unknown): Field[] {
-    const twice = right.fields.find(({ table }) => table && left.fields.some((field) => sameName(field.table, table)));
+    const twice = right.fields.find(({ table }) => table && left.fields.some((field) => field.table === table));
     if (twice)
       this.scope.text.fail(locationOf(node), `the table ${twice.table} occurs twice in from`, "give one an alias");
     return [...left.fields, ...right.fields];
@@ -85,9 +87,11 @@ export class FromBinder {
   #table({ relname = "", schemaname, location }: RangeVar): Bound {
     const { text, catalog, withTables } = this.scope;
     if (schemaname) text.refuse(location, "a schema name");
-    const common = withTables.get(relname.toLowerCase());
-    if (common) return common();
     const written = text.spelling(relname, location);
+    const isStored = [...this.scope.context.objects.names()].some((name) => sameName(name, relname));
+    const inOtherCase = isStored ? undefined : [...withTables].findLast(([name]) => sameName(name, relname))?.[1];
+    const common = withTables.get(relname) ?? inOtherCase;
+    if (common) return common();
     const source = catalog.sourceNamed(written, (message, hint) => text.fail(location, message, hint));
     if (!source) {
       const hint = suggestion(relname, [...withTables.keys(), ...this.scope.context.objects.names()]);
@@ -138,23 +142,30 @@ export class FromBinder {
   #using({ isNatural, usingClause, jointype, rarg }: JoinExpr, first: Bound, second: Bound, all: readonly Field[]) {
     const { scope } = this;
     const at = locationOf(rarg);
-    const namesOf = ({ fields }: Bound) => visibleFields(fields, undefined).map(({ name }) => name);
-    const common = () => namesOf(first).filter((name) => namesOf(second).some((other) => sameName(other, name)));
+    const pairsWith = (a: Field) => (b: Field) =>
+      sameName(a.name, b.name) && (a.folded === undefined || isMeantBy(a.folded, b));
+    const names = isNatural
+      ? visibleFields(first.fields, undefined)
+          .filter((field) => visibleFields(second.fields, undefined).some(pairsWith(field)))
+          .map(({ name, folded }) => folded ?? name)
+      : namesIn(usingClause);
     const predicates: Expression[] = [];
     const definitions = new Map<Column, Expression>();
     const paired = new Set<Field>();
-    const merged = (isNatural ? common() : namesIn(usingClause)).map((name): Field => {
+    const merged = names.map((name): Field => {
       const [a, b] = [first, second].map(({ fields }) => {
         const side = { ...scope, levels: [fields] };
         return findField(side, undefined, name, at) ?? failOnColumn(side, undefined, name, at);
       });
+      if (paired.has(a)) scope.text.fail(at, `the column ${name} occurs twice in using`);
       paired.add(a).add(b);
       const operands = comparable([a.column, b.column], scope.context);
       predicates.push(test("=", ...operands));
-      if (jointype !== "JOIN_FULL") return { name: a.name, column: (jointype === "JOIN_RIGHT" ? b : a).column };
+      if (jointype !== "JOIN_FULL")
+        return { name: a.name, folded: a.folded, column: (jointype === "JOIN_RIGHT" ? b : a).column };
       const column = newColumn(a.name, operands[0].type);
       definitions.set(column, coalesce(...operands));
-      return { name: a.name, column };
+      return { name: a.name, folded: a.folded, column };
     });
     const fields = [...merged, ...all.map((field) => (paired.has(field) ? { ...field, merged: true } : field))];
     return { predicates, definitions, fields };

@@ -1,23 +1,15 @@
 // SQL's own functions, where the operator of that name is missing or means something else.
 
-import { DATE_FIELDS, DATE_UNITS } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
-import {
-  anyOf,
-  choice,
-  coalesce,
-  constant,
-  type Expression,
-  integer,
-  isNull,
-  nullOf,
-  test,
-} from "../logical/expressions.ts";
+import { coalesce, constant, type Expression, integer, stringOf } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
-import { cast, unify } from "./coercion.ts";
-import { asCharacters, compare, remainder } from "./operators.ts";
+import { isCharacters, unify } from "./coercion.ts";
+import { DATE_FUNCTIONS } from "./date-functions.ts";
+import { computedFrom, declare, isExact, scaleOf, sharedBy } from "./declared.ts";
+import { decimal, exactValue, rescaled } from "./literals.ts";
+import { asCharacters, binaryOperation } from "./operators.ts";
 
-interface SqlFunction {
+export interface SqlFunction {
   readonly names: string;
   readonly least: number;
   readonly most?: number;
@@ -25,8 +17,6 @@ interface SqlFunction {
 }
 
 type Caller = (operator: string, ...args: Expression[]) => Expression;
-
-const text = (value: string) => constant("string", value);
 
 const renamed = (names: string, operator: string, least: number, most = least): SqlFunction => ({
   names,
@@ -39,139 +29,107 @@ const trimming = (names: string, operator: string): SqlFunction => ({
   names,
   least: 1,
   most: 2,
-  build: ([value, unwanted = text(" ")], call) => call(operator, value, unwanted),
+  build: ([value, unwanted = stringOf(" ")], call) => call(operator, value, unwanted),
 });
 
 const logarithm = (names: string, base: number): SqlFunction => ({
   names,
   least: 1,
-  build: ([value], call) => call("logB", value, constant("real", base)),
+  build: ([value], call) => call("sqllog", value, integer(base)),
 });
 
-/** Leaves ints as they are. */
-const rounding = (names: string, round: (value: Expression, call: Caller) => Expression): SqlFunction => ({
+/** Leaves whole numbers as they are. */
+const rounding = (names: string, operator: string): SqlFunction => ({
   names,
   least: 1,
-  build: ([value], call) => (value.type === "int" ? value : round(value, call)),
+  build: ([value], call) =>
+    value.type === "int" || value.type === "longint" ? value : computedFrom(call(operator, value), [value], 0),
 });
 
-function datePart(operator: string, known: ReadonlyMap<string, unknown>): SqlFunction["build"] {
-  return ([part, moment], call) => {
-    const name = part.kind === "constant" ? String(part.value).toLowerCase().replace(/s$/, "") : "";
-    if (known.has(name)) return call(operator, moment, text(name));
-    throw new UserError(`the date part ${name} is not supported`, {
-      hint: `there are ${[...known.keys()].join(", ")}`,
-    });
+function toPlaces(truncates: boolean): SqlFunction["build"] {
+  return ([value, given], call) => {
+    if (!given && !isExact(value)) {
+      return truncates ? call("sqltrunc", value, integer(0)) : call("sqlrint", value);
+    }
+    const places = given ?? integer(0);
+    const known =
+      places.kind === "constant" && places.type === "int" ? (places.value as number | undefined) : undefined;
+    const exact = value.type === "real" ? exactValue(value) : undefined;
+    if (exact && known !== undefined) return decimal(rescaled(exact, known, truncates));
+    const rounded = call(truncates ? "sqltrunc" : "sqlround", value, places);
+    return rounded.type === "real"
+      ? declare(rounded, { name: "numeric", scale: known && Math.max(known, 0) })
+      : rounded;
   };
 }
 
-/** Unlike getMinVal and getMaxVal, they skip NULLs. */
+/** Both skip NULLs. */
 export function extreme(greatest: boolean, args: readonly Expression[], context: Context): Expression {
   const operands = unify(args, greatest ? "greatest" : "least", context);
-  const highest = operatorCall("getMaxVal", operands, context);
-  return greatest
-    ? highest
-    : operatorCall(
-        "getMinVal",
-        operands.map((operand) => coalesce(operand, highest)),
-        context,
-      );
+  return declare(operatorCall(greatest ? "getMaxVal" : "sqlleast", operands, context), sharedBy(operands));
+}
+
+function concat(args: readonly Expression[], call: Caller, context: Context): Expression {
+  const half = args.length >> 1;
+  if (half > 0) return call("+", concat(args.slice(0, half), call, context), concat(args.slice(half), call, context));
+  const text = asCharacters(args[0], context);
+  const part = args[0].type === "bool" ? call("sqlleft", text, integer(1)) : text;
+  return coalesce(part, constant(part.type, ""));
 }
 
 const FUNCTIONS: readonly SqlFunction[] = [
-  renamed("substring substr", "sqlsubstring", 2, 3),
+  renamed("substr", "sqlsubstring", 2, 3),
+  {
+    names: "substring",
+    least: 2,
+    most: 3,
+    build(args, call) {
+      if (isCharacters(args[1])) throw new UserError("substring with a pattern is not supported");
+      return call("sqlsubstring", ...args);
+    },
+  },
+  renamed("left", "sqlleft", 2),
+  renamed("right", "sqlright", 2),
+  renamed("position strpos", "sqlposition", 2),
   renamed("upper", "sqlupper", 1),
   renamed("lower", "sqllower", 1),
   renamed("char_length character_length", "length", 1),
   renamed("starts_with", "startsWith", 2),
   renamed("ends_with", "endsWith", 2),
-  renamed("power", "pow", 2),
+  renamed("power pow", "sqlpower", 2),
+  renamed("exp", "sqlexp", 1),
+  renamed("ln", "sqllog", 1),
+  renamed("sign", "sqlsign", 1),
+  renamed("degrees", "rad2deg", 1),
+  renamed("radians", "deg2rad", 1),
   renamed("pi", "const_pi", 0),
   renamed("asin", "arcsin", 1),
   renamed("acos", "arccos", 1),
   renamed("atan", "arctan", 1),
   renamed("atan2", "arctan2", 2),
-  renamed("make_date", "theInstant", 3),
   trimming("btrim", "sqltrim"),
   trimming("ltrim", "sqlltrim"),
   trimming("rtrim", "sqlrtrim"),
-  logarithm("ln", Math.E),
   logarithm("log2", 2),
   logarithm("log10", 10),
   {
     names: "log",
     least: 1,
     most: 2,
-    build: (args, call) => call("logB", args[1] ?? args[0], args[1] ? args[0] : integer(10)),
+    build: (args, call) => call("sqllog", args[1] ?? args[0], args[1] ? args[0] : integer(10)),
   },
-  { names: "exp", least: 1, build: ([power], call) => call("pow", constant("real", Math.E), power) },
-  { names: "mod", least: 2, build: ([a, b], _, context) => remainder(a, b, context) },
-  rounding("ceil ceiling", (value, call) => call("ceil", value)),
-  rounding("floor", (value, call) => call("floor", value)),
-  rounding("trunc", (value, call) => call("-", value, call("sqlremainder", value, integer(1)))),
-  {
-    names: "round",
-    least: 1,
-    most: 2,
-    build([value, digits = integer(0)], call, context) {
-      const rounded = call("round", value, digits);
-      return value.type === "int" ? cast(rounded, "int", context) : rounded;
-    },
-  },
-  {
-    names: "sign",
-    least: 1,
-    build: ([value], call, context) =>
-      choice(isNull(value), nullOf("int"), call("compare", ...unify([value, integer(0)], "sign", context))),
-  },
-  {
-    names: "left",
-    least: 2,
-    build: ([value, count], call) => call("sqlsubstring", value, integer(1), lengthTaken(value, count, call)),
-  },
-  {
-    names: "right",
-    least: 2,
-    build: ([value, count], call) =>
-      call(
-        "sqlsubstring",
-        value,
-        call("-", call("+", call("length", value), integer(1)), lengthTaken(value, count, call)),
-      ),
-  },
-  {
-    names: "position strpos",
-    least: 2,
-    build([value, part], call, context) {
-      const found = choice(
-        compare("=", part, text(""), context),
-        integer(1),
-        coalesce(call("findFirst", value, part), integer(0)),
-      );
-      return choice(anyOf([isNull(value), isNull(part)]), nullOf("int"), found);
-    },
-  },
-  {
-    names: "concat",
-    least: 1,
-    most: Infinity,
-    build: (args, call, context) =>
-      args
-        .map((part): Expression => coalesce(...unify([asCharacters(part, context), text("")], "concat", context)))
-        .reduce((joined, part) => call("+", joined, part)),
-  },
+  { names: "mod", least: 2, build: ([a, b], _, context) => binaryOperation("%", a, b, context) },
+  { names: "div", least: 2, build: ([a, b], _, context) => binaryOperation("//", a, b, context) },
+  { names: "abs", least: 1, build: ([value], call) => computedFrom(call("abs", value), [value], scaleOf(value)) },
+  rounding("ceil ceiling", "ceil"),
+  rounding("floor", "floor"),
+  { names: "trunc", least: 1, most: 2, build: toPlaces(true) },
+  { names: "round", least: 1, most: 2, build: toPlaces(false) },
+  { names: "concat", least: 1, most: Infinity, build: concat },
   { names: "ifnull", least: 2, build: (args, _, context) => coalesce(...unify(args, "ifnull", context)) },
-  { names: "extract date_part", least: 2, build: datePart("sqlextract", DATE_FIELDS) },
-  { names: "date_trunc", least: 2, build: datePart("sqltruncate", DATE_UNITS) },
-  ...["year", "quarter", "month", "week", "day", "hour", "minute", "second"].map(
-    (names): SqlFunction => ({ names, least: 1, build: ([moment], call) => call("sqlextract", moment, text(names)) }),
-  ),
+  ...DATE_FUNCTIONS,
   { names: "random", least: 0, build: (_, call) => call("/", call("randint", integer(2 ** 30)), integer(2 ** 30)) },
 ];
-
-/** A negative count says how many characters to leave out. */
-const lengthTaken = (value: Expression, count: Expression, call: Caller): Expression =>
-  choice(test("<", count, integer(0)), call("+", call("length", value), count), count);
 
 export const sqlFunctionNames = (): string[] => FUNCTIONS.flatMap(({ names }) => names.split(" "));
 

@@ -1,5 +1,5 @@
 import type { A_Const } from "libpg-query";
-import { DAY, HOUR, MINUTE, SECOND } from "../../algebras/datetime/index.ts";
+import { divideWhole } from "../../algebras/sql/index.ts";
 import { UserError } from "../../core/index.ts";
 import {
   type Constant,
@@ -20,82 +20,87 @@ export function bindLiteral(literal: A_Const): Constant {
   return nullOf(UNTYPED);
 }
 
-const decimal = (exact: Decimal): Constant => ({
-  ...constant("real", Number(`${exact.digits}e-${exact.scale}`)),
-  exact,
-});
+/** More than any real has. */
+const MAX_PLACES = 1100;
+
+const tenTo = (exponent: number): bigint => 10n ** BigInt(exponent);
+
+export function decimal({ digits, scale }: Decimal): Constant {
+  const value = Number(`${digits}e${-scale}`);
+  if (!Number.isFinite(value) || (value === 0 && digits !== 0n)) {
+    throw new UserError("the number is out of the range of a real");
+  }
+  const isKept = Math.abs(scale) <= MAX_PLACES;
+  const exact = isKept ? { digits: digits * tenTo(Math.max(-scale, 0)), scale: Math.max(scale, 0) } : undefined;
+  return { ...constant("real", value), exact };
+}
+
+/** Undefined if the text is no number in decimal digits. */
+export function decimalIn(text: string): Decimal | undefined {
+  const [, sign, whole, fraction = "", exponent = 0] =
+    /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([-+]?\d{1,9}))?$/i.exec(text.trim()) ?? [];
+  if (whole === undefined) return undefined;
+  return { digits: BigInt(sign + whole + fraction), scale: fraction.length - Number(exponent) };
+}
+
+/** An int if it fits, and else a longint; undefined if that is too small too. */
+export function wholeNumber(digits: bigint): Constant | undefined {
+  if (Number.isSafeInteger(Number(digits))) return integer(Number(digits));
+  return BigInt.asIntN(64, digits) === digits ? constant("longint", digits) : undefined;
+}
 
 function numberLiteral(text: string): Constant {
-  const [, sign, whole, fraction] = /^(-?)(\d*|0[xob][\da-f]+)(?:\.(\d*))?$/i.exec(text) ?? [];
-  if (whole === undefined) return constant("real", Number(text));
-  const digits = BigInt(whole + (fraction ?? "")) * (sign ? -1n : 1n);
-  if (fraction !== undefined || BigInt.asIntN(64, digits) !== digits) {
-    return decimal({ digits, scale: fraction?.length ?? 0 });
-  }
-  return Number.isSafeInteger(Number(digits)) ? integer(Number(digits)) : constant("longint", digits);
+  const [, sign, whole] = /^(-?)(\d+|0[xob][\da-f]+)$/i.exec(text) ?? [];
+  if (whole === undefined) return decimal(decimalIn(text) ?? { digits: 1n, scale: -2 * MAX_PLACES });
+  const digits = BigInt(whole) * (sign ? -1n : 1n);
+  return wholeNumber(digits) ?? decimal({ digits, scale: 0 });
 }
 
-function exactValue(expression: Expression): Decimal | undefined {
+export function exactValue(expression: Expression): Decimal | undefined {
   if (expression.kind !== "constant" || expression.value === undefined) return undefined;
-  return expression.type === "int" ? { digits: BigInt(expression.value as number), scale: 0 } : expression.exact;
+  const isWhole = expression.type === "int" || expression.type === "longint";
+  return isWhole ? { digits: BigInt(expression.value as number), scale: 0 } : expression.exact;
 }
 
-/** The sum, difference or product of literals of which one has decimals, without the errors of binary fractions. */
+/** With that many places; halves go away from zero. */
+export function rescaled({ digits, scale }: Decimal, wanted: number, truncates = false): Decimal {
+  const places = Math.min(Math.max(wanted, -MAX_PLACES), MAX_PLACES);
+  if (places >= scale) return { digits: digits * tenTo(places - scale), scale: places };
+  return { digits: divideWhole(digits, tenTo(scale - places), truncates), scale: places };
+}
+
+export function decimalText({ digits, scale }: Decimal): string {
+  const all = String(digits < 0n ? -digits : digits).padStart(scale + 1, "0");
+  return (digits < 0n ? "-" : "") + (scale > 0 ? `${all.slice(0, -scale)}.${all.slice(-scale)}` : all);
+}
+
+/** Arithmetic on literals of which one has decimals, without the errors of binary fractions. */
 export function foldDecimals(operator: string, left: Expression, right: Expression): Constant | undefined {
   const [a, b] = [exactValue(left), exactValue(right)];
-  if (!a || !b || (left.type === "int" && right.type === "int")) return undefined;
+  if (!a || !b || (left.type !== "real" && right.type !== "real")) return undefined;
   if (operator === "*") return decimal({ digits: a.digits * b.digits, scale: a.scale + b.scale });
-  if (operator !== "+" && operator !== "-") return undefined;
   const scale = Math.max(a.scale, b.scale);
-  const [x, y] = [a, b].map((term) => term.digits * 10n ** BigInt(scale - term.scale));
-  return decimal({ digits: operator === "+" ? x + y : x - y, scale });
-}
-
-/** The type of an interval with months, which is no duration. Its value is an `Interval`. */
-export const CALENDAR_INTERVAL = "interval of months or years";
-
-export interface Interval {
-  readonly months: number;
-  readonly milliseconds: number;
-}
-
-const UNITS: readonly (readonly [RegExp, Interval])[] = [
-  [/^(years?|yrs?|y)$/, { months: 12, milliseconds: 0 }],
-  [/^quarters?$/, { months: 3, milliseconds: 0 }],
-  [/^(months?|mons?)$/, { months: 1, milliseconds: 0 }],
-  [/^(weeks?|w)$/, { months: 0, milliseconds: 7 * DAY }],
-  [/^(days?|d)$/, { months: 0, milliseconds: DAY }],
-  [/^(hours?|hrs?|h)$/, { months: 0, milliseconds: HOUR }],
-  [/^(minutes?|mins?|m)$/, { months: 0, milliseconds: MINUTE }],
-  [/^(seconds?|secs?|s)$/, { months: 0, milliseconds: SECOND }],
-  [/^(milliseconds?|ms)$/, { months: 0, milliseconds: 1 }],
-];
-
-/** By the bit with which the parser reports the unit in `interval '3' month`. */
-const UNIT_OF_BIT: Record<number, string> = {
-  2: "month",
-  4: "year",
-  8: "day",
-  1024: "hour",
-  2048: "minute",
-  4096: "second",
-};
-
-export function intervalLiteral(text: string, unitBits: number | undefined): Constant {
-  const implied = unitBits === undefined ? "second" : UNIT_OF_BIT[unitBits];
-  if (!implied) throw new UserError("an interval with a range of units is not supported");
-  const spelledOut = text
-    .toLowerCase()
-    .replace(/(-?)(\d+):(\d+)(?::([\d.]+))?/, (_, sign, h, m, s = 0) => `${sign}${h} h ${sign}${m} m ${sign}${s} s`);
-  let [months, milliseconds] = [0, 0];
-  const rest = spelledOut.replace(/([-+]?\d+(?:\.\d+)?)\s*([a-z]*)/g, (term, amount: string, name: string) => {
-    const unit = UNITS.find(([names]) => names.test(name || implied))?.[1];
-    months += Number(amount) * (unit?.months ?? 0);
-    milliseconds += Math.round(Number(amount) * (unit?.milliseconds ?? 0));
-    return unit ? "" : term;
+  const [x, y] = [a, b].map((term) => rescaled(term, scale).digits);
+  if (operator === "+" || operator === "-") return decimal({ digits: operator === "+" ? x + y : x - y, scale });
+  if (y === 0n) return undefined;
+  if (operator === "%") return decimal({ digits: x % y, scale });
+  if (operator === "//") return wholeNumber(x / y);
+  if (operator !== "/") return undefined;
+  const places = QUOTIENT_DIGITS + Math.max(0, String(y).length - String(x).length);
+  const { value } = decimal({
+    digits: divideWhole(x * tenTo(places) * (y < 0n ? -1n : 1n), y < 0n ? -y : y),
+    scale: places,
   });
-  if (text.trim() === "" || rest.trim() !== "" || ![months, milliseconds].every(Number.isSafeInteger)) {
-    throw new UserError(`'${text}' is not an interval`, { hint: "one is '1 year 2 months 3 days 4 hours'" });
-  }
-  return months === 0 ? constant("duration", milliseconds) : constant(CALENDAR_INTERVAL, { months, milliseconds });
+  return { ...constant("real", value), declared: { name: "numeric" } };
+}
+
+/** Enough for the nearest real. */
+const QUOTIENT_DIGITS = 24;
+
+/** -1, 0 or 1 for two literals of which one has decimals. */
+export function compareDecimals(left: Expression, right: Expression): number | undefined {
+  const [a, b] = [exactValue(left), exactValue(right)];
+  if (!a || !b) return undefined;
+  const [x, y] = [a, b].map((term) => rescaled(term, Math.max(a.scale, b.scale)).digits);
+  return Number(x > y) - Number(x < y);
 }

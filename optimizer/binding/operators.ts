@@ -1,55 +1,103 @@
+import { addIntervals, roundAway, scaleInterval } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
-import {
-  type Comparison,
-  constant,
-  type Expression,
-  integer,
-  MIRRORED,
-  strictCall,
-  test,
-  UNTYPED,
-} from "../logical/expressions.ts";
+import { constant, type Expression, integer, strictCall, UNTYPED } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
-import { cast, comparable, days, isCharacters, isNumber, isStringLiteral } from "./coercion.ts";
-import { CALENDAR_INTERVAL, foldDecimals, type Interval } from "./literals.ts";
-
-export const comparisonNamed = (symbol: string): Comparison | undefined =>
-  symbol === "<>" ? "#" : symbol !== "#" && Object.hasOwn(MIRRORED, symbol) ? (symbol as Comparison) : undefined;
-
-export const compare = (name: Comparison | "same", left: Expression, right: Expression, context: Context): Expression =>
-  test(name, ...comparable([left, right], context));
+import { cast, coerce, days, isCharacters, isNumber, isStringLiteral } from "./coercion.ts";
+import { comparison, comparisonNamed } from "./comparisons.ts";
+import { computedFrom, declare, declaredOf, scaleOf, TIMESTAMP } from "./declared.ts";
+import { foldDecimals } from "./literals.ts";
+import { CALENDAR_INTERVAL, intervalConstant, intervalIn } from "./time-literals.ts";
 
 export const asCharacters = (operand: Expression, context: Context): Expression =>
   isCharacters(operand) ? operand : cast(operand, "string", context);
 
-function shift(moment: Expression, { months, milliseconds }: Interval, sign: number): Expression {
-  const moved = strictCall("sqladdmonths", "instant", moment, integer(sign * months));
-  return milliseconds === 0 ? moved : strictCall("+", "instant", moved, constant("duration", sign * milliseconds));
+const isMoment = ({ type }: Expression) => type === "instant";
+const isPeriod = ({ type }: Expression) => type === CALENDAR_INTERVAL || type === "duration";
+const isOpen = (operand: Expression) => isStringLiteral(operand) || operand.type === UNTYPED;
+
+/** The months first, as in PostgreSQL. */
+function shift(moment: Expression, symbol: string, period: Expression, context: Context): Expression {
+  if (isNumber(period))
+    return declare(operatorCall(symbol, [moment, days(period, context)], context), declaredOf(moment));
+  const interval = intervalIn(period);
+  const declared = declaredOf(moment) ?? TIMESTAMP;
+  if (!interval?.months) return declare(operatorCall(symbol, [moment, period], context), declared);
+  const moved = strictCall(
+    "sqladdmonths",
+    "instant",
+    moment,
+    integer(symbol === "+" ? interval.months : -interval.months),
+  );
+  const rest = intervalConstant({ ...interval, months: 0 });
+  return declare(rest.value === 0 ? moved : strictCall(symbol, "instant", moved, rest), declared);
 }
 
 function addOrSubtract(symbol: string, left: Expression, right: Expression, context: Context): Expression {
-  const isMoment = ({ type }: Expression) => type === "instant";
-  const isPeriod = ({ type }: Expression) => type === CALENDAR_INTERVAL || type === "duration";
-  if (symbol === "+" && (left.type === CALENDAR_INTERVAL || (isMoment(right) && isNumber(left)))) {
-    if (right.type !== CALENDAR_INTERVAL) return addOrSubtract(symbol, right, left, context);
+  if (symbol === "+" && isMoment(right) && !isMoment(left)) return addOrSubtract(symbol, right, left, context);
+  if (isMoment(left) && isOpen(right)) {
+    return addOrSubtract(symbol, left, coerce(right, symbol === "+" ? "duration" : "instant", context), context);
   }
-  if (isPeriod(right) && (isStringLiteral(left) || left.type === UNTYPED)) {
-    return addOrSubtract(symbol, cast(left, "instant", context), right, context);
-  }
-  if (isMoment(left) && right.kind === "constant" && right.type === CALENDAR_INTERVAL) {
-    return shift(left, right.value as Interval, symbol === "+" ? 1 : -1);
-  }
-  return operatorCall(symbol, [left, isMoment(left) && isNumber(right) ? days(right) : right], context);
+  if (isMoment(left) && (isPeriod(right) || isNumber(right))) return shift(left, symbol, right, context);
+  if (isOpen(left) && isPeriod(right)) return addOrSubtract(symbol, momentOrPeriod(left, context), right, context);
+  if (isPeriod(left) && isOpen(right)) return addOrSubtract(symbol, left, momentOrPeriod(right, context), context);
+  const [a, b] = [intervalIn(left), intervalIn(right)];
+  if (a && b) return intervalConstant(addIntervals(a, scaleInterval(b, symbol === "+" ? 1 : -1)));
+  return arithmetic(symbol, left, right, context, Math.max);
 }
 
-export function remainder(left: Expression, right: Expression, context: Context): Expression {
-  if (left.type !== "real" && right.type !== "real") return operatorCall("mod", [left, right], context);
-  return operatorCall("sqlremainder", [left, right], context);
+/** Beside an interval, a string literal is another one, unless it can only be a date. */
+function momentOrPeriod(operand: Expression, context: Context): Expression {
+  const isDate = operand.kind === "constant" && /^\s*\d+-\d+-\d+/.test(String(operand.value));
+  return coerce(operand, isDate || operand.type === UNTYPED ? "instant" : "duration", context);
 }
 
-export function binaryOperation(symbol: string, left: Expression, right: Expression, context: Context): Expression {
-  const comparison = comparisonNamed(symbol);
-  if (comparison) return compare(comparison, left, right, context);
+/** `places` gives the scale of the result from those of the operands. */
+function arithmetic(
+  operator: string,
+  left: Expression,
+  right: Expression,
+  context: Context,
+  places?: (a: number, b: number) => number,
+): Expression {
+  const [a, b] = [scaleOf(left), scaleOf(right)];
+  const result = operatorCall(operator, [left, right], context);
+  return computedFrom(result, [left, right], a === undefined || b === undefined ? undefined : places?.(a, b));
+}
+
+function scale(symbol: "*" | "/", period: Expression, number: Expression, context: Context): Expression {
+  const factor = cast(number, "real", context);
+  const interval = intervalIn(period);
+  const value = factor.kind === "constant" ? (factor.value as number | undefined) : undefined;
+  if (!interval || value === undefined || (symbol === "/" && value === 0)) {
+    return operatorCall(
+      symbol === "*" ? symbol : "sqldivide",
+      [period, number.type === "int" ? number : factor],
+      context,
+    );
+  }
+  const scaled = symbol === "*" ? scaleInterval(interval, value) : scaleInterval(interval, 1, value);
+  return intervalConstant({ ...scaled, time: roundAway(scaled.time) });
+}
+
+function divide(left: Expression, right: Expression, context: Context): Expression {
+  if (isPeriod(left) && isNumber(right)) return scale("/", left, right, context);
+  const asReal = (side: Expression) =>
+    side.type === "duration"
+      ? strictCall("sqlextractreal", "real", side, constant("string", "epoch"))
+      : side.type === "longint"
+        ? cast(side, "real", context)
+        : side;
+  if (isPeriod(left) !== isPeriod(right)) return operatorCall("/", [left, right], context);
+  return arithmetic("/", asReal(left), asReal(right), context);
+}
+
+export function binaryOperation(symbol: string, given: Expression, other: Expression, context: Context): Expression {
+  const name = comparisonNamed(symbol);
+  if (name) return comparison(name, given, other, context);
+  if (symbol === "||") return operatorCall("+", [asCharacters(given, context), asCharacters(other, context)], context);
+  const typed = (side: Expression, partner: Expression) =>
+    isStringLiteral(side) && isNumber(partner) ? cast(side, partner.type, context) : side;
+  const [left, right] = [typed(given, other), typed(other, given)];
   const folded = foldDecimals(symbol, left, right);
   if (folded) return folded;
   switch (symbol) {
@@ -60,31 +108,32 @@ export function binaryOperation(symbol: string, left: Expression, right: Express
     case "-":
       return addOrSubtract(symbol, left, right, context);
     case "*":
-      return operatorCall(symbol, [left, right], context);
-    case "/": {
-      if (left.type === "duration" && isNumber(right)) {
-        return operatorCall("*", [left, operatorCall("/", [integer(1), right], context)], context);
-      }
-      const operands = [left, right].map((side) => (side.type === "longint" ? cast(side, "real", context) : side));
-      return operatorCall(symbol, operands, context);
-    }
+      if (isPeriod(left) && isNumber(right)) return scale(symbol, left, right, context);
+      if (isNumber(left) && isPeriod(right)) return scale(symbol, right, left, context);
+      return arithmetic(symbol, left, right, context, (a, b) => a + b);
+    case "/":
+      return divide(left, right, context);
     case "//":
-      return operatorCall("div", [left, right], context);
+      return operatorCall(isPeriod(left) && isPeriod(right) ? "/" : "div", [left, right], context);
     case "%":
-      return remainder(left, right, context);
+      return arithmetic(
+        left.type === "real" || right.type === "real" ? "sqlremainder" : "mod",
+        left,
+        right,
+        context,
+        Math.max,
+      );
     case "^":
-      return operatorCall("pow", [left, right], context);
+      return operatorCall("sqlpower", [left, right], context);
     case "&":
       return operatorCall("binand", [left, right], context);
-    case "||":
-      return operatorCall("+", [asCharacters(left, context), asCharacters(right, context)], context);
     default:
       throw new UserError(`the operator ${symbol} is not supported`);
   }
 }
 
 export function unaryOperation(symbol: string, operand: Expression, context: Context): Expression {
-  if (symbol === "+" && isNumber(operand)) return operand;
+  if (symbol === "+" && (isNumber(operand) || isPeriod(operand))) return operand;
   if (symbol !== "-") throw new UserError(`the prefix operator ${symbol} is not supported for ${operand.type}`);
   return binaryOperation("*", operand, integer(-1), context);
 }

@@ -1,15 +1,20 @@
 import type { CommonTableExpr, Node, SelectStmt } from "libpg-query";
 import { UserError } from "../../core/index.ts";
-import { type Column, type Constant, copyColumn, newColumn } from "../logical/expressions.ts";
-import { grouping, ONE_ROW, outerColumnsOf, type Relation } from "../logical/relations.ts";
+import { type Column, type Constant, copyColumn, type Expression } from "../logical/expressions.ts";
+import { grouping, ONE_ROW, operatorCount, outerColumnsOf, type Relation } from "../logical/relations.ts";
 import { simplify } from "../logical/simplify.ts";
+import { continuesUnion } from "../nesting.ts";
 import { itemsIn, locationOf, selectIn } from "../syntax.ts";
+import { isStringLiteral } from "./coercion.ts";
 import { ExpressionBinder } from "./expressions.ts";
 import { FromBinder, renameFields } from "./from.ts";
-import type { Bound, Scope } from "./scope.ts";
+import type { Bound, Field, Scope } from "./scope.ts";
 import { SelectBinder } from "./select.ts";
-import { aligned, type Branch, byCounting, unionAll } from "./set-operations.ts";
+import { aligned, type Branch, byCounting, columnFor, unionAll } from "./set-operations.ts";
 import { attach } from "./subqueries.ts";
+
+/** An operator takes the rules far longer than a part of an expression does. */
+const COPY_COST = 20;
 
 const STAR: Node = { ResTarget: { val: { ColumnRef: { fields: [{ A_Star: {} }] } } } };
 
@@ -20,10 +25,13 @@ export function bindQuery(select: SelectStmt, enclosing: Scope): Bound {
   if (select.lockingClause) text.refuse(locationOf(select), "locking with for update or for share");
   if (select.windowClause) text.refuse(locationOf(select.windowClause), "a window");
   if (select.withClause?.recursive) text.refuse(select.withClause.location ?? 0, "with recursive");
-  const scope = (select.withClause?.ctes ?? []).reduce(
-    (outer, node) => withTable("CommonTableExpr" in node ? node.CommonTableExpr : {}, outer),
-    enclosing,
+  enclosing.context.checkCancelled();
+  const tables = (select.withClause?.ctes ?? []).map(
+    (node): CommonTableExpr => ("CommonTableExpr" in node ? node.CommonTableExpr : {}),
   );
+  const twice = tables.find(({ ctename }, i) => tables.findIndex((other) => other.ctename === ctename) < i);
+  if (twice) text.fail(twice.location, `the table ${twice.ctename} occurs twice in with`);
+  const scope = tables.reduce((outer, table) => withTable(table, outer), enclosing);
   if (!select.valuesLists && !select.larg) {
     return new SelectBinder(select, new FromBinder(scope, bindQuery).bind(select.fromClause), scope, bindQuery).bind();
   }
@@ -31,7 +39,9 @@ export function bindQuery(select: SelectStmt, enclosing: Scope): Bound {
   return new SelectBinder({ ...select, targetList: [STAR] }, rows, scope, bindQuery).bind();
 }
 
-function withTable({ ctename = "", ctequery, aliascolnames, location }: CommonTableExpr, scope: Scope): Scope {
+function withTable(definition: CommonTableExpr, scope: Scope): Scope {
+  const { ctename = "", ctequery, aliascolnames, location } = definition;
+  if (definition.search_clause || definition.cycle_clause) scope.text.refuse(location, "search or cycle");
   const query = selectIn(ctequery) ?? scope.text.refuse(location, "a with table that changes data");
   const bindAnew = () => renameFields(bindQuery(query, scope), ctename, aliascolnames, scope, location);
   const { relation, fields } = bindAnew();
@@ -42,13 +52,19 @@ function withTable({ ctename = "", ctequery, aliascolnames, location }: CommonTa
     return { relation: { kind: "reference", table, columns }, fields: copies };
   };
   // One that depends on an enclosing query has no single value to share.
-  const read = outerColumnsOf(relation).length > 0 ? bindAnew : refer;
-  return { ...scope, withTables: new Map([...scope.withTables, [ctename.toLowerCase(), read]]) };
+  let uses = 0;
+  const copy = (): Bound => {
+    if (uses++ === 0) return { relation, fields };
+    scope.budget.spend(COPY_COST * operatorCount(relation));
+    return bindAnew();
+  };
+  const read = outerColumnsOf(relation).length > 0 ? copy : refer;
+  return { ...scope, withTables: new Map([...scope.withTables, [ctename, read]]) };
 }
 
-const withNames = (relation: Relation, columns: readonly Column[]): Bound => ({
+const withNames = (relation: Relation, columns: readonly Column[], like: readonly Field[] = []): Bound => ({
   relation,
-  fields: columns.map((column) => ({ name: column.name, column })),
+  fields: columns.map((column, i) => ({ name: column.name, folded: like[i]?.folded, column })),
 });
 
 function alignedAt(branches: readonly Branch[], nodes: readonly unknown[], what: string, { text, context }: Scope) {
@@ -73,27 +89,49 @@ function bindValues(lists: readonly Node[], scope: Scope): Bound {
     const values = itemsIn(list).map((node) => simplify(binder.bind(node), scope.context));
     return { relation: attach(ONE_ROW, binder.subqueries), values };
   });
-  const branches = alignedAt(given, lists, "values", scope);
+  const branches = alignedAt(given, lists, "values", scope).map(({ relation, values }) => ({
+    relation,
+    values: values.map((value) => simplify(value, scope.context)),
+  }));
   const names = branches[0].values.map((_, i) => `column${i + 1}`);
   if (branches.some(({ values }) => values.some(({ kind }) => kind !== "constant"))) {
     const union = unionAll(branches, names);
     return withNames(union, union.columns);
   }
-  const columns = branches[0].values.map(({ type }, i) => newColumn(names[i], type));
+  const columns = names.map((name, i) => columnFor(branches, i, name));
   const rows = branches.map(({ values }) => values.map((value) => (value as Constant).value));
   return withNames({ kind: "values", columns, rows }, columns);
 }
 
-function bindSetOperation({ op, all = false, larg = {}, rarg = {} }: SelectStmt, scope: Scope): Bound {
-  const sides = [larg, rarg].map((side) => bindQuery(side, scope));
+/** A string literal in the select list takes its type from the other parts. */
+function literalBehind(column: Column, relation: Relation): Expression | undefined {
+  const value = relation.kind === "extend" ? relation.definitions.get(column) : undefined;
+  return value && isStringLiteral(value) ? value : undefined;
+}
+
+/** A chain of unions is one operation, however long it is. */
+function partsOf(select: SelectStmt): SelectStmt[] {
+  const parts: SelectStmt[] = [];
+  let first = select;
+  for (; continuesUnion(first); first = first.larg ?? {}) parts.push(first.rarg ?? {});
+  return [first.larg ?? {}, first.rarg ?? {}, ...parts.reverse()];
+}
+
+function bindSetOperation(select: SelectStmt, scope: Scope): Bound {
+  const { op, all = false } = select;
+  const parts = partsOf(select);
+  const sides = parts.map((side) => bindQuery(side, scope));
   const names = sides[0].fields.map(({ name }) => name);
   const what = String(op).replace("SETOP_", "").toLowerCase();
-  const given = sides.map(({ relation, fields }) => ({ relation, values: fields.map(({ column }) => column) }));
-  const branches = alignedAt(given, [larg, rarg], what, scope);
+  const given = sides.map(({ relation, fields }) => ({
+    relation,
+    values: fields.map(({ column }) => literalBehind(column, relation) ?? column),
+  }));
+  const branches = alignedAt(given, parts, what, scope);
   if (what !== "union") {
     const { relation, columns } = byCounting(what === "intersect", all, branches, names);
-    return withNames(relation, columns);
+    return withNames(relation, columns, sides[0].fields);
   }
   const union = unionAll(branches, names);
-  return withNames(all ? union : grouping(union, union.columns), union.columns);
+  return withNames(all ? union : grouping(union, union.columns), union.columns, sides[0].fields);
 }

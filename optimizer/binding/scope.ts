@@ -1,5 +1,5 @@
 import { suggestion } from "../../core/host.ts";
-import type { Context } from "../../core/index.ts";
+import { type Context, UserError } from "../../core/index.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Column } from "../logical/expressions.ts";
 import type { Relation } from "../logical/relations.ts";
@@ -9,6 +9,8 @@ import type { QueryText } from "../syntax.ts";
 export interface Field {
   readonly table?: string | undefined;
   readonly name: string;
+  /** The name as PostgreSQL holds it, in lower case unless it was quoted. A stored attribute has none. */
+  readonly folded?: string | undefined;
   readonly column: Column;
   /** Merged with its partner by `using`, so that it is seen only with its table's name. */
   readonly merged?: boolean;
@@ -27,9 +29,33 @@ export interface Scope {
   readonly catalog: Catalog;
   /** The fields of this query, and then those of the enclosing ones. */
   readonly levels: readonly (readonly Field[])[];
-  /** By name in lower case; each call gives new columns. */
+  /** By name as the parser gives it; each call gives new columns. */
   readonly withTables: ReadonlyMap<string, () => Bound>;
+  /** How many more nodes the query may grow to, where aliases and tables that it names are written out. */
+  readonly budget: Budget;
 }
+
+/** An alias or a `with` table that uses the one before it twice doubles the query, so its growth needs a limit. */
+export class Budget {
+  #left: number;
+
+  constructor(textLength: number) {
+    this.#left = MAX_GROWTH + textLength;
+  }
+
+  spend(nodes: number): void {
+    this.#left -= nodes;
+    if (this.#left >= 0) return;
+    throw new UserError(
+      `the query grows by more than ${MAX_GROWTH.toLocaleString("en-US")} parts when the names that it defines are written out`,
+      {
+        hint: "compute repeated values in a subquery in from",
+      },
+    );
+  }
+}
+
+const MAX_GROWTH = 20_000;
 
 export const within = (scope: Scope, fields: readonly Field[]): Scope => ({
   ...scope,
@@ -41,28 +67,35 @@ export const sameName = (a: string | undefined, b: string): boolean => a?.toLowe
 /** The items with that name in any letter case; if there are several, those spelt as written, if any are. */
 export function named<T>(items: readonly T[], nameOf: (item: T) => string, name: string, written: () => string): T[] {
   const found = items.filter((item) => sameName(nameOf(item), name));
-  const exact = found.length > 1 ? found.filter((item) => nameOf(item) === written()) : [];
-  const differInCase = new Set(found.map(nameOf)).size > 1;
-  return differInCase && exact.length > 0 ? exact : found;
+  if (new Set(found.map(nameOf)).size <= 1) return found;
+  const spelt = (spelling: string) => found.filter((item) => nameOf(item) === spelling);
+  return [spelt(written()), spelt(name)].find((exact) => exact.length > 0) ?? found;
 }
 
-export const visibleFields = (fields: readonly Field[], table: string | undefined): Field[] =>
-  fields.filter((field) => (table === undefined ? !field.merged : sameName(field.table, table)));
+export function visibleFields(fields: readonly Field[], table: string | undefined): Field[] {
+  if (table === undefined) return fields.filter((field) => !field.merged);
+  const exact = fields.filter((field) => field.table === table);
+  return exact.length > 0 ? exact : fields.filter((field) => sameName(field.table, table));
+}
 
-/** The field from the innermost query that has one of this name. */
+/** Whether PostgreSQL would take the name for this one too, which it does not for `"A"` and `a`. */
+export const isMeantBy = (name: string, { folded }: { readonly folded?: string | undefined }): boolean =>
+  folded === undefined || folded === name;
+
+/** The field from the innermost query that has one of this name; one that PostgreSQL would find goes first. */
 export function findField(scope: Scope, table: string | undefined, name: string, location?: number): Field | undefined {
-  for (const level of scope.levels) {
-    const written = () => scope.text.spelling(name, location);
-    const found = named(visibleFields(level, table), (field) => field.name, name, written);
-    if (found.length === 1 || (found.length > 1 && !table && new Set(found.map(({ column }) => column)).size === 1)) {
-      return found[0];
-    }
-    if (found.length > 1) {
-      const choices = found.map((field) => (field.table ? `${field.table}.${field.name}` : field.name));
-      scope.text.fail(location, `the column ${written()} is ambiguous`, `it may be ${choices.join(" or ")}`);
-    }
-  }
-  return undefined;
+  const written = () => scope.text.spelling(name, location, table === undefined ? "name" : "qualified");
+  const holder = scope.levels.find((level) => table !== undefined && level.some((field) => field.table === table));
+  const candidates = (holder ? [holder] : scope.levels).map((level) =>
+    named(visibleFields(level, table), (field) => field.name, name, written),
+  );
+  const found =
+    candidates.find((fields) => fields.some((field) => isMeantBy(name, field) || field.name === written())) ??
+    candidates.find((fields) => fields.length > 0) ??
+    [];
+  if (found.length <= 1 || (!table && new Set(found.map(({ column }) => column)).size === 1)) return found[0];
+  const choices = found.map((field) => (field.table ? `${field.table}.${field.name}` : field.name));
+  return scope.text.fail(location, `the column ${written()} is ambiguous`, `it may be ${choices.join(" or ")}`);
 }
 
 export function failOnColumn(scope: Scope, table: string | undefined, name: string, location?: number): never {

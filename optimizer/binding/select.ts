@@ -1,19 +1,29 @@
 import type { Node, ResTarget, SelectStmt, SortBy } from "libpg-query";
-import { type Column, columnsOf, type Expression, keyOf } from "../logical/expressions.ts";
-import { filter, grouping, outerColumnsOf, outputsOf, type Relation, type SortKey } from "../logical/relations.ts";
+import { type Column, columnsOf, type Expression, keyOf, sizeOf, UNTYPED } from "../logical/expressions.ts";
+import {
+  filter,
+  grouping,
+  mapAllExpressions,
+  outerColumnsOf,
+  outputsOf,
+  type Relation,
+  type SortKey,
+} from "../logical/relations.ts";
 import { simplify } from "../logical/simplify.ts";
 import { locationOf, namesIn, selectIn } from "../syntax.ts";
 import { Aggregation } from "./aggregation.ts";
+import { cast, isNumber, isStringLiteral } from "./coercion.ts";
 import { Computed } from "./computed.ts";
 import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
-import { CALENDAR_INTERVAL } from "./literals.ts";
-import { type Bound, failOnColumn, findField, named, type Scope, visibleFields, within } from "./scope.ts";
+import { type Bound, failOnColumn, findField, isMeantBy, named, type Scope, visibleFields, within } from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
+import { CALENDAR_INTERVAL } from "./time-literals.ts";
 
 /** A bound expression of the select list or a later clause. */
 interface Item {
   readonly value: Expression;
   readonly name: string;
+  readonly folded?: string | undefined;
   readonly location: number | undefined;
   /** Emptied when the item becomes a grouping key, since they are then joined before the grouping. */
   readonly subqueries: Subquery[];
@@ -64,7 +74,7 @@ export class SelectBinder {
         );
     const computed = new Computed();
     const columnOf = (item: Item) => computed.columnFor(finalValue(item), outputsOf(base), item.name);
-    const fields = targets.map((item) => ({ name: item.name, column: columnOf(item) }));
+    const fields = targets.map((item) => ({ name: item.name, folded: item.folded, column: columnOf(item) }));
     const keys = order.map((item, i) => this.#sortKey(columnOf(item), sorts[i]));
     const partition = distinctOn.map(columnOf);
     let relation = computed.addTo(filter(base, having.map(finalValue)));
@@ -87,7 +97,11 @@ export class SelectBinder {
   }
 
   #item(node: Node, clause: string, isCondition = false, name = "Value"): Item {
-    const alias = (wanted: string) => this.#outputNamed(wanted, locationOf(node))?.value;
+    const alias = (wanted: string) => {
+      const value = this.#outputNamed(wanted, locationOf(node))?.value;
+      if (value) this.#scope.budget.spend(sizeOf(value));
+      return value;
+    };
     const binder = this.#binder({ name: clause, aggregation: this.#aggregation, alias });
     const location = locationOf(node);
     const value = isCondition ? binder.condition(node) : binder.bind(node);
@@ -100,27 +114,41 @@ export class SelectBinder {
     const { text } = this.#scope;
     const node = val as Node;
     if ("ColumnRef" in node && node.ColumnRef.fields?.some((field) => "A_Star" in field)) {
-      const table = namesIn(node.ColumnRef.fields).at(-2);
+      const [, table, schema] = namesIn(node.ColumnRef.fields).toReversed();
+      if (schema) text.refuse(location, "a schema name");
       const fields = visibleFields(this.from.fields, table);
       if (fields.length === 0 && table)
         failOnColumn({ ...this.#scope, levels: [this.from.fields] }, table, "*", location);
       if (fields.length === 0) text.fail(location, "* needs a from");
-      return fields.map((field) => ({ value: field.column, name: field.name, location, subqueries: [] }));
+      return fields.map((field) => ({
+        value: field.column,
+        name: field.name,
+        folded: field.folded,
+        location,
+        subqueries: [],
+      }));
     }
     const item = this.#item(node, "select");
-    return [{ ...item, name: name === undefined ? this.#impliedName(node) : text.spelling(name, location, true) }];
+    return [
+      {
+        ...item,
+        ...(name === undefined
+          ? this.#impliedName(node)
+          : { name: text.spelling(name, location, "alias"), folded: name }),
+      },
+    ];
   }
 
-  #impliedName(node: Node | undefined): string {
-    if (!node) return "Column";
-    if ("ColumnRef" in node) {
+  #impliedName(node: Node | undefined): Pick<Item, "name" | "folded"> {
+    if (node && "ColumnRef" in node) {
       const [name, table] = namesIn(node.ColumnRef.fields).toReversed();
-      return findField(this.#scope, table, name, node.ColumnRef.location)?.name ?? name;
+      const field = findField(this.#scope, table, name, node.ColumnRef.location);
+      return { name: field?.name ?? name, folded: field?.folded };
     }
-    if ("FuncCall" in node) return namesIn(node.FuncCall.funcname).at(-1) as string;
-    if ("TypeCast" in node) return this.#impliedName(node.TypeCast.arg);
-    const [first] = ("SubLink" in node && selectIn(node.SubLink.subselect)?.targetList) || [];
-    return (first && "ResTarget" in first && first.ResTarget.name) || "Column";
+    if (node && "FuncCall" in node) return { name: namesIn(node.FuncCall.funcname).at(-1) as string };
+    if (node && "TypeCast" in node) return this.#impliedName(node.TypeCast.arg);
+    const [first] = (node && "SubLink" in node && selectIn(node.SubLink.subselect)?.targetList) || [];
+    return { name: (first && "ResTarget" in first && first.ResTarget.name) || "Column" };
   }
 
   #outputNamed(name: string, location: number | undefined): Item | undefined {
@@ -148,7 +176,8 @@ export class SelectBinder {
     const [name, ...more] = "ColumnRef" in node ? namesIn(node.ColumnRef.fields) : [];
     const isBare = name !== undefined && more.length === 0;
     const isInput = () => findField({ ...this.#scope, levels: [this.from.fields] }, undefined, name, location);
-    return (isBare && !(preferInput && isInput()) && this.#outputNamed(name, location)) || this.#item(node, clause);
+    const output = isBare && !(preferInput && isInput()) && this.#outputNamed(name, location);
+    return output && (isMeantBy(name, output) || !isInput()) ? output : this.#item(node, clause);
   }
 
   #groupBy(node: Node): void {
@@ -166,8 +195,9 @@ export class SelectBinder {
       const used = [...columnsOf(aggregation.overGroups(item.value))];
       for (const subquery of item.subqueries) {
         const comparison = subquery.comparison && aggregation.overGroups(subquery.comparison);
-        used.push(...outerColumnsOf(subquery.right), ...(comparison ? columnsOf(comparison) : []));
-        relation = attach(relation, [{ ...subquery, comparison }]);
+        const right = mapAllExpressions(subquery.right, (expression) => aggregation.overGroups(expression));
+        used.push(...outerColumnsOf(right), ...(comparison ? columnsOf(comparison) : []));
+        relation = attach(relation, [{ ...subquery, right, comparison }]);
       }
       const stray = aggregation.ungrouped(used);
       const message = `the column ${stray?.name} must be in group by or inside an aggregate`;
@@ -192,8 +222,12 @@ export class SelectBinder {
   #amount(node: Node | undefined, name: string): number | undefined {
     if (!node) return undefined;
     const { context, text } = this.outer;
-    const amount = simplify(this.#binder({ name }, this.outer).bind(node), context);
-    const value = amount.kind === "constant" ? amount.value : -1;
+    const given = this.#binder({ name }, this.outer).bind(node);
+    if (given.kind === "constant" && given.type === "longint" && (given.value as bigint) > 0n)
+      return Number.MAX_SAFE_INTEGER;
+    const isCount = isNumber(given) || isStringLiteral(given) || given.type === UNTYPED;
+    const amount = isCount && simplify(cast(given, "int", context), context);
+    const value = amount && amount.kind === "constant" ? amount.value : -1;
     if (value === undefined || (Number.isSafeInteger(value) && (value as number) >= 0))
       return value as number | undefined;
     return text.fail(locationOf(node), `${name} needs a constant whole number that is not negative`);

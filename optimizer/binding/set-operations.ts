@@ -12,6 +12,7 @@ import {
 import { extend, filter, grouping, outputsOf, type Relation, type Union } from "../logical/relations.ts";
 import { unify } from "./coercion.ts";
 import { Computed } from "./computed.ts";
+import { declare, sharedBy } from "./declared.ts";
 
 export interface Branch {
   readonly relation: Relation;
@@ -30,10 +31,14 @@ export function aligned(branches: readonly Branch[], what: string, context: Cont
   return branches.map(({ relation }, row) => ({ relation, values: positions.map((values) => values[row]) }));
 }
 
+/** A new column for what the branches have at that position. */
+export const columnFor = (branches: readonly Branch[], position: number, name: string): Column =>
+  declare(newColumn(name, branches[0].values[position].type), sharedBy(branches.map(({ values }) => values[position])));
+
 export function unionAll(branches: readonly Branch[], names: readonly string[]): Union {
   return {
     kind: "union",
-    columns: branches[0].values.map(({ type }, i) => newColumn(names[i], type)),
+    columns: branches[0].values.map((_, i) => columnFor(branches, i, names[i])),
     branches: branches.map(({ relation, values }) => {
       const computed = new Computed();
       const columns = values.map((value, i) => computed.columnFor(value, outputsOf(relation), names[i]));

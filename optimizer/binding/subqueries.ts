@@ -1,6 +1,27 @@
 import { UserError } from "../../core/index.ts";
-import { type Column, type Expression, newColumn } from "../logical/expressions.ts";
-import { grouping, type Join, type Relation, rowCount } from "../logical/relations.ts";
+import {
+  type Column,
+  choice,
+  columnsOf,
+  copyColumn,
+  type Expression,
+  isVolatile,
+  lenientCall,
+  newColumn,
+  nullOf,
+  replace,
+  usesOnly,
+} from "../logical/expressions.ts";
+import { failsForSomeRows, mayFail } from "../logical/failure.ts";
+import {
+  grouping,
+  type Join,
+  mapAllExpressions,
+  outerColumnsOf,
+  outputsOf,
+  type Relation,
+  rowCount,
+} from "../logical/relations.ts";
 import type { Bound } from "./scope.ts";
 
 /** The join that brings in a subquery's result, still without its left input. */
@@ -8,6 +29,20 @@ export type Subquery = Omit<Join, "left">;
 
 export const attach = (relation: Relation, subqueries: readonly Subquery[]): Relation =>
   subqueries.reduce<Relation>((left, subquery) => ({ ...subquery, left }), relation);
+
+/** What may fail on the enclosing query's values is NULL in the rows for which the guard is not true. */
+export function guarded(subquery: Subquery, guard: () => Expression): Subquery {
+  const { right, comparison } = subquery;
+  const shield = (outer: ReadonlySet<Column>) => (expression: Expression) =>
+    replace(expression, (part) => {
+      if (!mayFail(part)) return part;
+      const condition = failsForSomeRows(part) && usesOnly(part, outer) ? guard() : undefined;
+      return condition && !isVolatile(condition) ? choice(condition, part, nullOf(part.type)) : undefined;
+    });
+  const compared = comparison ? columnsOf(comparison).filter((column) => !outputsOf(right).has(column)) : [];
+  const shielded = shield(new Set([...outerColumnsOf(right), ...compared]));
+  return { ...subquery, right: mapAllExpressions(right, shielded), comparison: comparison && shielded(comparison) };
+}
 
 export function markedBy(right: Relation, comparison?: Expression): { subquery: Subquery; value: Column } {
   const mark = newColumn("Found", "bool");
@@ -28,9 +63,9 @@ export function scalarSubquery({ relation, fields }: Bound): { subquery: Subquer
   const [{ column }] = fields;
   const joined = (right: Relation): Subquery => ({ kind: "join", type: "inner", right, predicates: [] });
   if (hasOneRow(relation)) return { subquery: joined(relation), value: column };
-  const [first, rows] = [newColumn(column.name, column.type), newColumn("Rows", "int")];
+  const [first, rows] = [copyColumn(column), newColumn("Rows", "int")];
   return {
     subquery: joined(grouping(relation, [], [{ column: first, operator: "min", argument: column }, rowCount(rows)])),
-    value: { kind: "call", name: "sqlsingle", type: column.type, args: [first, rows], strict: false, volatile: false },
+    value: { ...lenientCall("sqlsingle", column.type, [first, rows]), declared: column.declared },
   };
 }

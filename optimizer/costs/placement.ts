@@ -1,6 +1,6 @@
 // A rough forecast of where rows will be, so that the join order can avoid moving many. physical/ makes the real choice.
 
-import type { Column, Expression } from "../logical/expressions.ts";
+import { type Column, type Expression, remembered } from "../logical/expressions.ts";
 import { equatedColumns } from "../logical/predicates.ts";
 import { inputsOf, type JoinType, outputsOf, type Relation } from "../logical/relations.ts";
 import { TRANSFER_BYTE } from "./costs.ts";
@@ -15,7 +15,7 @@ export interface Placement {
 const MASTER: Placement = { servers: 0, partition: [] };
 const TYPICAL_ROW_BYTES = 24;
 
-export function placementOf(relation: Relation): Placement {
+export const placementOf: (relation: Relation) => Placement = remembered((relation) => {
   if (relation.kind === "scan") {
     const { servers = 0, key } = relation.source.spread ?? {};
     return { servers, partition: relation.columns.filter(({ name }) => name === key) };
@@ -27,7 +27,7 @@ export function placementOf(relation: Relation): Placement {
       .map(placementOf)
       .find((input) => input.servers > 0) ?? MASTER;
   return { servers, partition: partition.filter((column) => outputsOf(relation).has(column)) };
-}
+});
 
 interface Side {
   readonly rows: number;

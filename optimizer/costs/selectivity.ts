@@ -1,4 +1,5 @@
 import { type Column, columnsOf, type Expression, isComparison, isFixed, isForm } from "../logical/expressions.ts";
+import { MAY_HOLD } from "../logical/failure.ts";
 import { asBound } from "../logical/predicates.ts";
 
 export interface ColumnEstimate {
@@ -76,8 +77,9 @@ function selectivityOf(predicate: Expression, lookup: Lookup): number {
   if (!("args" in predicate)) return 0.5;
   const of = (operand: Expression) => selectivityOfAll([operand], lookup);
   if (predicate.kind === "call") {
+    if (predicate.name === MAY_HOLD) return of(predicate.args[0]);
     const isSpatial = predicate.args.some(({ type }) => !["int", "real", "string", "text", "instant"].includes(type));
-    return predicate.name === "sqllike" ? PATTERN : isSpatial ? SPATIAL : OTHER;
+    return ["sqllike", "sqlilike"].includes(predicate.name) ? PATTERN : isSpatial ? SPATIAL : OTHER;
   }
   const { name, args } = predicate;
   if (name === "and") return selectivityOfAll(args, lookup);

@@ -1,22 +1,36 @@
 // Scalar expressions with SQL's meaning. They hold no subqueries: the binder turns those into joins.
 
+import type { Interval } from "../../algebras/sql/index.ts";
+
 export type Expression = Column | Constant | DatabaseObject | Form | Call;
 
+/** Which of SQL's types a real or an instant stands for. `local time` is that of `now()`. */
+export interface Declared {
+  readonly name: "numeric" | "timestamp" | "timestamptz" | "local time";
+  /** The digits after the point. */
+  readonly scale?: number | undefined;
+}
+
+interface Typed {
+  readonly type: string;
+  readonly declared?: Declared | undefined;
+}
+
 /** Told apart by identity, so that moving a part of a plan never captures a name. */
-export interface Column {
+export interface Column extends Typed {
   readonly kind: "column";
   readonly id: number;
   /** Only a suggestion for the attribute's name. */
   readonly name: string;
-  readonly type: string;
 }
 
-export interface Constant {
+export interface Constant extends Typed {
   readonly kind: "constant";
-  readonly type: string;
   readonly value: unknown;
   /** Of a decimal literal, or a sum or product of some: the value is `digits / 10^scale`. */
-  readonly exact?: Decimal;
+  readonly exact?: Decimal | undefined;
+  /** Of an interval literal. */
+  readonly interval?: Interval;
 }
 
 export interface Decimal {
@@ -25,9 +39,8 @@ export interface Decimal {
 }
 
 /** An object of an attribute type. */
-export interface DatabaseObject {
+export interface DatabaseObject extends Typed {
   readonly kind: "object";
-  readonly type: string;
   readonly name: string;
 }
 
@@ -40,22 +53,24 @@ export type Comparison = "=" | "#" | "<" | "<=" | ">" | ">=";
 export type FormName = Comparison | "and" | "or" | "not" | "same" | "isnull" | "istrue" | "case" | "coalesce" | "in";
 
 /** An operation whose meaning the rules know. */
-export interface Form {
+export interface Form extends Typed {
   readonly kind: "form";
-  readonly type: string;
   readonly name: FormName;
   readonly args: readonly Expression[];
 }
 
 /** A call of an algebra's operator or a stored function. */
-export interface Call {
+export interface Call extends Typed {
   readonly kind: "call";
-  readonly type: string;
   readonly name: string;
   readonly args: readonly Expression[];
   /** NULL whenever an argument is. */
   readonly strict: boolean;
   readonly volatile: boolean;
+  /** A stored function or a plug-in's operator, of which nothing says for which values it fails. */
+  readonly foreign?: boolean;
+  /** The arguments from this position on are one list, as in `p translate[1.0, 2.0]`. */
+  readonly listFrom?: number | undefined;
 }
 
 /** The type of a NULL that nothing has given a type. It is stored as an int. */
@@ -65,10 +80,11 @@ export const storedType = (type: string): string => (type === UNTYPED ? "int" : 
 let columnCount = 0;
 
 export const newColumn = (name: string, type: string): Column => ({ kind: "column", id: columnCount++, name, type });
-export const copyColumn = ({ name, type }: Column): Column => newColumn(name, type);
+export const copyColumn = (column: Column): Column => ({ ...column, id: columnCount++ });
 export const constant = (type: string, value: unknown): Constant => ({ kind: "constant", type, value });
 export const nullOf = (type: string): Constant => constant(type, undefined);
 export const integer = (value: number): Constant => constant("int", value);
+export const stringOf = (value: string): Constant => constant("string", value);
 
 export const TRUE = constant("bool", true);
 export const FALSE = constant("bool", false);
@@ -92,6 +108,13 @@ export const strictCall = (name: string, type: string, ...args: Expression[]): C
   args,
   strict: true,
   volatile: false,
+});
+
+/** A call that may have a value though an argument is NULL. */
+export const lenientCall = (name: string, type: string, args: readonly Expression[]): Call => ({
+  ...strictCall(name, type),
+  args,
+  strict: false,
 });
 
 const connective = (name: "and" | "or", neutral: Constant) => (operands: readonly Expression[]) =>
@@ -182,7 +205,7 @@ export const keyOf: (expression: Expression) => string = remembered((expression)
       const { type, value } = expression;
       return typeof value === "object"
         ? unique()
-        : `${type}:${value === undefined ? "" : JSON.stringify(String(value))}`;
+        : `${type}:${value === undefined ? "" : JSON.stringify(Object.is(value, -0) ? "-0" : String(value))}`;
     }
     default:
       if (expression.kind === "call" && expression.volatile) return unique();

@@ -244,6 +244,24 @@ export const outerColumnsOf: (relation: Relation) => readonly Column[] = remembe
 export const correlationOf = ({ left, right }: Join): Column[] =>
   outerColumnsOf(right).filter((column) => outputsOf(left).has(column));
 
+/** A part that occurs twice counts twice. */
+export const operatorCount: (relation: Relation) => number = remembered((relation) =>
+  inputsOf(relation).reduce((count, input) => count + operatorCount(input), 1),
+);
+
+/** Writing more than this twice could double the plan at each level of subqueries. */
+const MAX_COPIED_OPERATORS = 24;
+
+export const mayCopy = (relation: Relation): boolean =>
+  operatorCount(relation) <= MAX_COPIED_OPERATORS && isRepeatable(relation);
+
+/** Changes the expressions of all operators. */
+export const mapAllExpressions = (relation: Relation, change: (expression: Expression) => Expression): Relation =>
+  mapExpressions(
+    mapInputs(relation, (input) => mapAllExpressions(input, change)),
+    change,
+  );
+
 /** Whether computing it twice is sure to give the same rows. Sums of reals depend on the order of their terms. */
 export const isRepeatable: (relation: Relation) => boolean = remembered(
   (relation) =>

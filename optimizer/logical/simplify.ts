@@ -31,8 +31,10 @@ const simplest = new WeakSet<Expression>();
 /** Folds constants and moves `not` inwards. The value stays the same, also where it is NULL. */
 export function simplify(expression: Expression, context: Context): Expression {
   if (simplest.has(expression) || !("args" in expression)) return expression;
+  context.checkCancelled();
   const current = mapArguments(expression, (argument) => simplify(argument, context));
   const next = (current.kind === "form" ? simplifyForm(current) : undefined) ?? fold(current, context);
+  if (next?.kind === "constant" && current.declared) return { ...next, declared: current.declared };
   if (next) return simplify(next, context);
   simplest.add(current);
   return current;

@@ -93,11 +93,20 @@ export class ExpressionWriter {
     return this.#plans.call(operator, ...args.map(this.value));
   }
 
-  #call({ name, args }: Call): Plan {
+  #call({ name, args, listFrom }: Call): Plan {
     const { context } = this;
     const [moment, part] = args;
-    const component = name === "sqlextract" && part.kind === "constant" && COMPONENTS.get(String(part.value));
+    const component =
+      name === "sqlextract" &&
+      moment.type === "instant" &&
+      part.kind === "constant" &&
+      COMPONENTS.get(String(part.value));
     if (component) return this.#of(component, moment);
+    if (listFrom !== undefined) {
+      const items = args.slice(listFrom).map(this.value);
+      const list: Plan = { kind: "list", type: items.map(({ type }) => type), items };
+      return resolveCall(name, [...args.slice(0, listFrom).map(this.value), list], context);
+    }
     if (!unwrap(context.objects.typeOf(name), "map")) return resolveCall(name, args.map(this.value), context);
     const callee = checkExpression(name, context) as FunctionPlan;
     return { kind: "apply", type: callee.body.type, callee, args: args.map(this.value) };

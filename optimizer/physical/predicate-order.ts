@@ -1,6 +1,7 @@
 import { DICTIONARY_VALUES, NUMBER_TYPES } from "../costs/costs.ts";
 import { type Lookup, selectivityOfAll } from "../costs/selectivity.ts";
-import { argumentsOf, columnsOf, type Expression } from "../logical/expressions.ts";
+import { argumentsOf, columnsOf, type Expression, split } from "../logical/expressions.ts";
+import { mayFail } from "../logical/failure.ts";
 import { asBound } from "../logical/predicates.ts";
 
 function costOf(expression: Expression): number {
@@ -19,7 +20,7 @@ export function costPerRow(predicate: Expression, lookup: Lookup): number {
   return byDictionary ? 1.5 : Math.max(1, costOf(predicate));
 }
 
-/** First those that remove the most rows for their cost. The two ends of a range count as one. */
+/** First those that remove the most rows for their cost. The two ends of a range count as one. Those that may fail come last, as they were written. */
 export function inBestOrder(predicates: readonly Expression[], lookup: Lookup): Expression[] {
   const rank = (predicate: Expression): number => {
     const subject = asBound(predicate)?.subject;
@@ -29,5 +30,6 @@ export function inBestOrder(predicates: readonly Expression[], lookup: Lookup): 
     return -removed / costPerRow(predicate, lookup);
   };
   const ranks = new Map(predicates.map((predicate) => [predicate, rank(predicate)]));
-  return predicates.toSorted((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number));
+  const [failing, safe] = split(predicates, mayFail);
+  return [...safe.sort((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number)), ...failing];
 }

@@ -1,7 +1,8 @@
 import { hashJoinCost, nestedLoopCost } from "../costs/costs.ts";
 import { conjunctsOf, disjunctsOf, type Expression, isForm, isVolatile, not, test } from "../logical/expressions.ts";
+import { mayFail } from "../logical/failure.ts";
 import { asKeyPair } from "../logical/predicates.ts";
-import { isRepeatable, join, outputsOf } from "../logical/relations.ts";
+import { join, mayCopy, outputsOf } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
 
 /** A join on `a = b or c = d` has no key to hash, but each alternative has. A pair goes to the first that it meets. */
@@ -14,7 +15,7 @@ export const disjunctiveJoinToUnion: Rule = {
     const hasKeys = (predicate: Expression) => disjunctsOf(predicate).every((part) => conjunctsOf(part).some(isKey));
     const disjunction = predicates.find((predicate) => isForm(predicate, "or") && hasKeys(predicate));
     if (!disjunction || predicates.some(isKey) || predicates.some(isVolatile)) return undefined;
-    if (!isRepeatable(left) || !isRepeatable(right)) return undefined;
+    if (predicates.some(mayFail) || !mayCopy(left) || !mayCopy(right)) return undefined;
 
     const alternatives = disjunctsOf(disjunction);
     const [a, b, found] = [left, right, relation].map((part) => estimator.rows(part));

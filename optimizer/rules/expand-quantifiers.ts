@@ -1,6 +1,6 @@
 import { type Column, copyColumn, type Expression, FALSE, form, isNull, nullOf, TRUE } from "../logical/expressions.ts";
 import { asKeyPair } from "../logical/predicates.ts";
-import { extend, isRepeatable, join, outputsOf, type Relation, shared } from "../logical/relations.ts";
+import { extend, join, mayCopy, outputsOf, type Relation, shared } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
 
 /** `any` with something other than one equality asks twice: whether the comparison is ever true, and ever NULL. */
@@ -10,7 +10,7 @@ export const expandQuantifiers: Rule = {
     if (relation.kind !== "join" || !relation.mark || !relation.comparison) return undefined;
     const { left, predicates, mark, comparison } = relation;
     if (asKeyPair(comparison, outputsOf(left), outputsOf(relation.right))?.nullSafe === false) return undefined;
-    const right = isRepeatable(relation.right) ? relation.right : shared(relation.right, "subquery");
+    const right = mayCopy(relation.right) ? relation.right : shared(relation.right, "subquery");
     const marking = (input: Relation, found: Column, condition: Expression): Relation => ({
       ...join("mark", input, right, [...predicates, condition]),
       mark: found,

@@ -1,5 +1,6 @@
 import { asFilteredScan } from "../costs/index-choice.ts";
 import { isVolatile, test, usesAny } from "../logical/expressions.ts";
+import { mayFail } from "../logical/failure.ts";
 import { equatedColumns } from "../logical/predicates.ts";
 import { join, outputsOf } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
@@ -12,6 +13,7 @@ export const filterAfterMergeJoin: Rule = {
   name: "filter-after-merge-join",
   apply(relation, { estimator }) {
     if (relation.kind !== "join" || (relation.type !== "inner" && relation.type !== "semi")) return undefined;
+    if (relation.predicates.some(mayFail)) return undefined;
     for (const [side, other] of [
       ["right", relation.left],
       ["left", relation.right],

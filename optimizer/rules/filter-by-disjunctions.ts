@@ -8,13 +8,14 @@ import {
   isVolatile,
   usesOnly,
 } from "../logical/expressions.ts";
+import { mayFail } from "../logical/failure.ts";
 import { outputsOf, type Relation } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
 
 /** What each alternative asks of one input alone, if each asks something. */
 function impliedFor(input: Relation, disjunction: Expression): Expression[] {
   const parts = disjunctsOf(disjunction).map((alternative) =>
-    conjunctsOf(alternative).filter((term) => !isVolatile(term) && usesOnly(term, outputsOf(input))),
+    conjunctsOf(alternative).filter((term) => !isVolatile(term) && !mayFail(term) && usesOnly(term, outputsOf(input))),
   );
   return parts.every((terms) => terms.length > 0) ? [anyOf(parts.map(allOf))] : [];
 }

@@ -7,6 +7,7 @@ import {
   usesAny,
   usesOnly,
 } from "../logical/expressions.ts";
+import { mayFail } from "../logical/failure.ts";
 import { inTwoSteps } from "../logical/partial-aggregates.ts";
 import {
   expressionsOf,
@@ -33,7 +34,8 @@ interface Parts {
 }
 
 function innerJoinsOf(relation: Relation): { inputs: Relation[]; predicates: Expression[] } {
-  if (relation.kind !== "join" || relation.type !== "inner") return { inputs: [relation], predicates: [] };
+  if (relation.kind !== "join" || relation.type !== "inner" || relation.predicates.some(mayFail))
+    return { inputs: [relation], predicates: [] };
   const [left, right] = [relation.left, relation.right].map(innerJoinsOf);
   return {
     inputs: [...left.inputs, ...right.inputs],
@@ -86,7 +88,8 @@ function groupedEarly({ input, keys, aggregates }: Grouping, planning: Planning)
   ) {
     parts = { facts: joins.right, predicates: joins.predicates, joinRest: (right) => ({ ...joins, right }) };
   }
-  if (!parts || [...expressionsOf(input), ...parts.predicates].some(isVolatile)) return undefined;
+  if (!parts || [...expressionsOf(input), ...parts.predicates].some((each) => isVolatile(each) || mayFail(each)))
+    return undefined;
   const { facts } = parts;
   const earlyKeys = [...parts.predicates.flatMap(columnsOf), ...sourcesOf(keys)].filter((column) =>
     outputsOf(facts).has(column),

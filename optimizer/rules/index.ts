@@ -4,6 +4,7 @@ import { disjunctiveJoinToUnion } from "./disjunctive-join-to-union.ts";
 import { expandQuantifiers } from "./expand-quantifiers.ts";
 import { factorDisjunctions } from "./factor-disjunctions.ts";
 import { filterAfterMergeJoin } from "./filter-after-merge-join.ts";
+import { filterBeforeFailing } from "./filter-before-failing.ts";
 import { filterByDisjunctions } from "./filter-by-disjunctions.ts";
 import { flattenUnions } from "./flatten-unions.ts";
 import { groupBeforeJoin } from "./group-before-join.ts";
@@ -69,6 +70,7 @@ export function optimize(query: Selection, planning: Planning): Relation {
   project();
   repeatedly(RESHAPING);
   once(filterByDisjunctions);
+  once(filterBeforeFailing);
   once(propagateConstants);
   repeatedly(RESHAPING);
   project();

@@ -1,16 +1,15 @@
-import { extend, type Relation, referencesIn, sharedTablesOf } from "../logical/relations.ts";
+import { extend, type Relation, referencesIn, type SharedTable, sharedTablesOf } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
 
 /** A `with` table that the query reads only once is no different from a subquery. */
 export function inlineWithTables(query: Relation): Rule {
   const references = [query, ...sharedTablesOf(query).map(({ relation }) => relation)].flatMap(referencesIn);
-  const once = references.filter((reference) =>
-    references.every((other) => other === reference || other.table !== reference.table),
-  );
+  const uses = new Map<SharedTable, number>();
+  for (const { table } of references) uses.set(table, (uses.get(table) ?? 0) + 1);
   return {
     name: "inline-with-tables",
     apply: (relation) =>
-      relation.kind === "reference" && once.includes(relation)
+      relation.kind === "reference" && uses.get(relation.table) === 1
         ? extend(relation.table.relation, relation.columns)
         : undefined,
   };

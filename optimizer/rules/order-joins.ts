@@ -1,13 +1,23 @@
 import { JoinGraph, type Subplan } from "../costs/join-graph.ts";
 import { isVolatile } from "../logical/expressions.ts";
-import { expressionsOf, mapInputs, type Relation } from "../logical/relations.ts";
+import { mayFail } from "../logical/failure.ts";
+import { expressionsOf, inputsOf, mapInputs, type Relation } from "../logical/relations.ts";
 import type { Planning } from "./rule.ts";
 
 /** Beyond this many inputs, trying all connected sets would take too long. */
 const MAX_EXHAUSTIVE = 10;
 
+/** Whether the joins, in the order written, pair all rows of two inputs. That order is too slow to keep. */
+function hasProduct(relation: Relation): boolean {
+  if (relation.kind === "filter") return hasProduct(relation.input);
+  if (relation.kind !== "join") return false;
+  return (relation.type === "inner" && relation.predicates.length === 0) || inputsOf(relation).some(hasProduct);
+}
+
+/** A predicate that may fail stays after the joins that come before it. */
 const isReorderable = (relation: Relation): boolean =>
   !expressionsOf(relation).some(isVolatile) &&
+  (!expressionsOf(relation).some(mayFail) || (relation.kind === "join" && hasProduct(relation))) &&
   (relation.kind === "filter" ? isReorderable(relation.input) : relation.kind === "join" && relation.type !== "full");
 
 /** The best plan for each set of inputs that predicates connect, the larger sets first. */
@@ -33,9 +43,11 @@ function dynamicProgramming(graph: JoinGraph): Subplan[] {
 function greedy(graph: JoinGraph, parts: readonly Subplan[], { context }: Planning): Subplan {
   let open = parts;
   while (open.length > 1) {
-    context.checkCancelled();
     const candidates = (products: boolean) =>
-      open.flatMap((a, i) => open.slice(i + 1).flatMap((b) => graph.combine(a, b, products) ?? []));
+      open.flatMap((a, i) => {
+        context.checkCancelled();
+        return open.slice(i + 1).flatMap((b) => graph.combine(a, b, products) ?? []);
+      });
     const joins = candidates(false);
     const best = (joins.length > 0 ? joins : candidates(true)).reduce((a, b) => (b.rows < a.rows ? b : a));
     open = [...open.filter(({ members }) => (members & best.members) === 0n), best];
@@ -46,6 +58,7 @@ function greedy(graph: JoinGraph, parts: readonly Subplan[], { context }: Planni
 /** Chooses the order of each cluster of inner, left, semi, anti and mark joins by their estimated cost. */
 export function orderJoins(relation: Relation, planning: Planning): Relation {
   const orderBelow = (part: Relation) => orderJoins(part, planning);
+  planning.context.checkCancelled();
   if (!isReorderable(relation)) return mapInputs(relation, orderBelow);
   const graph = new JoinGraph(relation, isReorderable, orderBelow, planning.estimator, planning.context);
   const isSmall = graph.inputs.length <= MAX_EXHAUSTIVE;

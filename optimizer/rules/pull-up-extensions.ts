@@ -1,4 +1,5 @@
-import { isVolatile, substitute } from "../logical/expressions.ts";
+import { type Expression, isVolatile, substitute, usesAny } from "../logical/expressions.ts";
+import { mayFail } from "../logical/failure.ts";
 import { expressionsOf, extend, mapExpressions } from "../logical/relations.ts";
 import { mayInline } from "./push-selections.ts";
 import type { Rule } from "./rule.ts";
@@ -15,8 +16,11 @@ export const pullUpExtensions: Rule = {
       const isAlias = expressionsOf(extension).every(({ kind }) => kind === "column");
       let below = input;
       while (below.kind === "extend" || below.kind === "filter") below = below.input;
-      if (below.kind !== "join" && !isAlias) continue;
-      if (!expressionsOf(relation).every((used) => mayInline(used, substitute(used, definitions)))) continue;
+      if (below.kind !== "join" && !isAlias && !expressionsOf(extension).some(mayFail)) continue;
+      // What may fail has to stay above the joins that pick its rows.
+      const failing = new Set([...definitions].flatMap(([column, value]) => (mayFail(value) ? [column] : [])));
+      const fits = (used: Expression) => !usesAny(used, failing) && mayInline(used, substitute(used, definitions));
+      if (!expressionsOf(relation).every(fits)) continue;
       return extend(
         mapExpressions({ ...relation, [side]: input }, (used) => substitute(used, definitions)),
         definitions,

@@ -1,4 +1,5 @@
 import { type Expression, isVolatile, sizeOf, split, substitute, usesOnly } from "../logical/expressions.ts";
+import { linksInputs, mayFail } from "../logical/failure.ts";
 import { filter, outputsOf, type Relation } from "../logical/relations.ts";
 import type { Rule } from "./rule.ts";
 
@@ -31,12 +32,15 @@ function passageOf(relation: Relation): Passage | undefined {
       const { type, left } = relation;
       if (type === "inner") {
         return {
-          admits: () => true,
+          admits: (predicate) => !mayFail(predicate) || linksInputs(predicate, relation),
           through: (more) => ({ ...relation, predicates: [...relation.predicates, ...more] }),
         };
       }
       return {
-        admits: (predicate) => type !== "full" && usesOnly(predicate, outputsOf(left)),
+        admits: (predicate) =>
+          type !== "full" &&
+          usesOnly(predicate, outputsOf(left)) &&
+          (!mayFail(predicate) || type === "left" || type === "mark" || linksInputs(predicate, left)),
         through: (predicates) => ({ ...relation, left: filter(left, predicates) }),
       };
     }
@@ -81,10 +85,15 @@ export const pushSelections: Rule = {
       return input.predicates.some(isVolatile) ? undefined : filter(input.input, [...input.predicates, ...predicates]);
     }
     const passage = passageOf(input);
-    const [moving, staying] = split(
-      predicates,
-      (predicate) => !isVolatile(predicate) && usesOnly(predicate, outputsOf(input)) && !!passage?.admits(predicate),
-    );
+    const canMove = (predicate: Expression) =>
+      !isVolatile(predicate) && usesOnly(predicate, outputsOf(input)) && !!passage?.admits(predicate);
+    // One that may fail stays behind those that could be its guard, unless a join needs it as its condition.
+    const guards = predicates.filter((predicate) => !canMove(predicate));
+    const isHeld = (predicate: Expression) =>
+      mayFail(predicate) &&
+      !linksInputs(predicate, input) &&
+      guards.some((guard) => !mayFail(guard) || predicates.indexOf(guard) < predicates.indexOf(predicate));
+    const [moving, staying] = split(predicates, (predicate) => canMove(predicate) && !isHeld(predicate));
     return passage && moving.length > 0 ? filter(passage.through(moving), staying) : undefined;
   },
 };

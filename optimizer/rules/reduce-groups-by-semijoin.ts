@@ -1,7 +1,7 @@
 import { groupingCost, hashJoinCost } from "../costs/costs.ts";
 import { type Column, test } from "../logical/expressions.ts";
 import { equatedColumns } from "../logical/predicates.ts";
-import { type Grouping, inputsOf, isRepeatable, join, outputsOf, type Relation } from "../logical/relations.ts";
+import { type Grouping, inputsOf, join, mayCopy, outputsOf, type Relation } from "../logical/relations.ts";
 import { orderJoins } from "./order-joins.ts";
 import type { Planning, Rule } from "./rule.ts";
 
@@ -26,7 +26,7 @@ function bestReduction(groups: Grouping, other: Relation, pairs: readonly (reado
   const options = pairs.flatMap(([key, partner]) =>
     (groups.keys.includes(key) && outputsOf(other).has(partner) ? equalsOf(partner, other) : []).flatMap((column) =>
       originsOf(column, other)
-        .filter((origin) => outputsOf(origin).has(column) && isRepeatable(origin))
+        .filter((origin) => outputsOf(origin).has(column) && mayCopy(origin))
         .map((origin) => {
           const reduced = join("semi", groups.input, origin, [test("=", key, column)]);
           const kept = estimator.rows(reduced);

@@ -20,6 +20,7 @@ export interface Rule {
 }
 
 function attempt(rule: Rule, relation: Relation, planning: Planning): Relation | undefined {
+  planning.context.checkCancelled();
   const result = rule.apply(relation, planning);
   if (result) planning.applied.add(rule.name);
   return result;
@@ -31,7 +32,6 @@ export function applyRepeatedly(root: Relation, rules: readonly Rule[], planning
   function settle(start: Relation): Relation {
     let relation = start;
     while (!settled.has(relation)) {
-      planning.context.checkCancelled();
       let next: Relation | undefined;
       for (const rule of rules) next ??= attempt(rule, relation, planning);
       next ??= mapInputs(relation, settle);

@@ -51,7 +51,7 @@ afterAll(async () => {
 test.each([
   "select 0.06 + 0.01 = 0.07, 0.1 * 3 = 0.3, -0.5 - 1, 7 / 2, -7 % 3, 5.5 % 2, 2 ^ 10, 1e2, 9007199254740991",
   "select cast('12' as int), cast(2.5 as int), cast(size as int), cast(id as text), cast('t' as boolean), cast(1.234 as decimal(5, 2)) from u",
-  "select round(size), round(id, -1), ceil(size), floor(size), trunc(-size), sign(id - 6), sqrt(id), ln(id), log(id), exp(size) from u",
+  "select round(size, 0), round(id, -1), ceil(size), floor(size), trunc(-size), sign(id - 6), sqrt(id), ln(id), log(id), exp(size) from u",
   "select date '2024-01-31' + interval '1' month, timestamp '2024-01-01 10:30:00' - interval '1 day 02:00:00', date '2024-02-28' + 2",
   "select extract(epoch from timestamp '1970-01-02'), year(date '1999-05-01'), cast(timestamp '2024-01-01 10:30:00' as date)",
   "select date '2024-03-01' - date '2024-02-01' > 28, date '2024-03-01' > '2024-02-01'",

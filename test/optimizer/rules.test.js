@@ -79,7 +79,7 @@ const CASES = [
     "select id, rank < any (select rank from shop where id < 9) from shop",
     /mark join < .*mark join/,
   ],
-  ["flatten-unions", "select 1 union all select 2 union all select 3", /^union < values < values < values$/],
+  ["flatten-unions", "select 1 union all (select 2 union all select 3)", /^union < values < values < values$/],
   ["decorrelate", "select id, (select count(*) from sale where shop = id and day < 5) from shop", /^hash left join/],
   [
     "decorrelate",

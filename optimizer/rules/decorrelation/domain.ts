@@ -8,8 +8,8 @@ import {
   grouping,
   type Join,
   join,
+  mapAllExpressions,
   mapExpressions,
-  mapInputs,
   outerColumnsOf,
   type Relation,
   shared,
@@ -40,8 +40,7 @@ export function joinThroughDomain(dependent: Join): Relation {
 
   function renamed(relation: Relation, values: readonly Column[], deep = false): Relation {
     const names = new Map(outer.map((column, i) => [column, values[i]]));
-    const inputs = deep ? mapInputs(relation, (input) => renamed(input, values, true)) : relation;
-    return mapExpressions(inputs, (expression) => substitute(expression, names));
+    return (deep ? mapAllExpressions : mapExpressions)(relation, (expression) => substitute(expression, names));
   }
 
   function perValue(relation: Relation): PerValue {

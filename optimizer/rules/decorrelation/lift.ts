@@ -11,6 +11,7 @@ import {
   usesAny,
   usesOnly,
 } from "../../logical/expressions.ts";
+import { mayFail } from "../../logical/failure.ts";
 import { expressionsOf, extend, filter, outerColumnsOf, outputsOf, type Relation } from "../../logical/relations.ts";
 
 /** A relation that does not use the outer columns, and predicates that together with it give the original. */
@@ -22,25 +23,27 @@ export interface Lifted {
 export function lift(relation: Relation, outer: ReadonlySet<Column>): Lifted | undefined {
   const isCorrelated = (part: Relation) => outerColumnsOf(part).some((column) => outer.has(column));
   const usesOuter = (expression: Expression) => usesAny(expression, outer);
+  // The lifted predicates may be the guards of one that can fail, which then goes with them.
+  const mustGo = (expression: Expression) => usesOuter(expression) || mayFail(expression);
   if (!isCorrelated(relation)) return { relation, predicates: [] };
   if (expressionsOf(relation).some(isVolatile)) return undefined;
   switch (relation.kind) {
     case "filter": {
       const input = lift(relation.input, outer);
-      const [lifted, staying] = split(relation.predicates, usesOuter);
+      const [lifted, staying] = split(relation.predicates, mustGo);
       return input && { relation: filter(input.relation, staying), predicates: [...input.predicates, ...lifted] };
     }
     case "extend":
     case "repeat": {
-      const input = expressionsOf(relation).some(usesOuter) ? undefined : lift(relation.input, outer);
+      const input = expressionsOf(relation).some(mustGo) ? undefined : lift(relation.input, outer);
       return input && { ...input, relation: { ...relation, input: input.relation } };
     }
     case "join": {
-      const usesOuterItself = isCorrelated(relation.right) || expressionsOf(relation).some(usesOuter);
+      const usesOuterItself = isCorrelated(relation.right) || expressionsOf(relation).some(mustGo);
       if (relation.type === "full" || (relation.type !== "inner" && usesOuterItself)) return undefined;
       const [left, right] = [lift(relation.left, outer), lift(relation.right, outer)];
       if (!left || !right) return undefined;
-      const [lifted, predicates] = split(relation.predicates, usesOuter);
+      const [lifted, predicates] = split(relation.predicates, mustGo);
       return {
         relation: { ...relation, left: left.relation, right: right.relation, predicates },
         predicates: [...left.predicates, ...right.predicates, ...lifted],

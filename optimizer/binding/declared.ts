@@ -1,0 +1,38 @@
+// A real may be SQL's numeric or its double precision, and an instant a date or a timestamp. These round and print
+// differently, so the binder follows which one an expression is. A stored real is a double precision.
+
+import { type Declared, type Expression, isForm } from "../logical/expressions.ts";
+
+export const NUMERIC: Declared = { name: "numeric" };
+export const TIMESTAMP: Declared = { name: "timestamp" };
+
+export function declaredOf(expression: Expression): Declared | undefined {
+  if (expression.kind === "constant" && expression.exact) return { name: "numeric", scale: expression.exact.scale };
+  if (expression.declared || !isForm(expression, "case", "coalesce")) return expression.declared;
+  return sharedBy(expression.args.filter(({ type }) => type === expression.type));
+}
+
+/** What all of them are, leaving NULLs aside. */
+export function sharedBy(expressions: readonly Expression[]): Declared | undefined {
+  const [first, ...others] = expressions
+    .filter((each) => each.kind !== "constant" || each.value !== undefined)
+    .map(declaredOf);
+  if (!first || others.some((other) => other?.name !== first.name)) return undefined;
+  return others.every((other) => other?.scale === first.scale) ? first : { name: first.name };
+}
+
+/** Not for a column that is in use, which has to stay the object that it is. */
+export const declare = <E extends Expression>(expression: E, declared: Declared | undefined): E =>
+  declared === expression.declared ? expression : { ...expression, declared };
+
+/** Whether PostgreSQL would compute with it exactly. */
+export const isExact = (expression: Expression): boolean =>
+  expression.type !== "real" || declaredOf(expression)?.name === "numeric";
+
+/** The digits after the point, if they are known. */
+export const scaleOf = (expression: Expression): number | undefined =>
+  expression.type === "real" ? declaredOf(expression)?.scale : 0;
+
+/** A real that comes only from exact numbers is a numeric. */
+export const computedFrom = (result: Expression, operands: readonly Expression[], scale?: number): Expression =>
+  result.type === "real" && operands.every(isExact) ? declare(result, { name: "numeric", scale }) : result;
