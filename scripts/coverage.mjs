@@ -1,7 +1,7 @@
 // Runs the tests, and reports what they reach of the sources, in their own process and in all that they start.
 // Arguments go to Vitest. A process that is killed reports nothing.
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { CoverageReport } from "monocart-coverage-reports";
 import { javaScriptOf } from "../test/support/typescript-hooks.js";
@@ -13,6 +13,15 @@ rmSync("coverage", { recursive: true, force: true });
 // Those tests are about the code cache, which a build for coverage lacks.
 const args = ["vitest", "run", "--exclude", "test/package/start-up.test.js", ...process.argv.slice(2)];
 const { status } = spawnSync("npx", args, { stdio: "inherit", env: { ...process.env, NODE_V8_COVERAGE: counts } });
+
+for (const file of readdirSync(counts).map((name) => resolve(counts, name))) {
+  try {
+    JSON.parse(readFileSync(file, "utf8"));
+  } catch {
+    // Its process was killed as it wrote.
+    rmSync(file);
+  }
+}
 
 const report = new CoverageReport({
   name: "Terzo",
