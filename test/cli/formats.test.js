@@ -71,3 +71,24 @@ test("a table cut to the terminal says what it leaves out", () => {
   expect(lines[2]).toMatch(/x… \| y+… \|$/);
   expect(lines.at(-1)).toBe("5 rows, first 2 shown, no room for C");
 });
+
+test("geojson makes a feature of a lone geometry, and json an array of a list", async () => {
+  const { features } = JSON.parse(await output("query makepoint(8, 50)", "geojson"));
+  expect(features).toEqual([{ type: "Feature", geometry: { type: "Point", coordinates: [8, 50] }, properties: {} }]);
+  expect(JSON.parse(await output("list type constructors", "json")).flatMap(Object.values)).toContain("mpoint");
+});
+
+test("help shows a type with a constant of it", async () => {
+  expect(await output("help mpoint", "table")).toMatch(
+    /^type mpoint +\(TemporalAlgebra\).*kinds: .*DATA.*\[const mpoint value /s,
+  );
+});
+
+test("an flist is shown as its matrix of pieces", async () => {
+  const query = "query intstream(1, 5) transformstream spread[; Elem, 3, TRUE;]";
+  const show = async (format) => (await workFolder().run(query, "--servers", "2", "--format", format)).stdout;
+  expect(await show("table")).toMatch(
+    /Row.*Tuples.*\n(.*\n)?\W*1\W+1\W+1\W+1\W.*\n\W*2\W+1\W+2\W+2\W.*\n\W*3\W+1\W+1\W+2\W/,
+  );
+  expect((await show("nested")).replace(/\s+/g, " ")).toContain("((1 (1) '') (2 (1) '') (1 (1) '')) 3 ");
+});
