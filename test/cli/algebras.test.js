@@ -19,7 +19,7 @@ const MODULE = `import { algebra, int, scalar } from "terzo"; export default ${A
 test("a new algebra passes its self-test and its test file, and is never written over", async () => {
   const { terzo, read, path } = workFolder();
   expect((await terzo("algebra", "new", "my/text")).status).toBe(0);
-  expect((await terzo("test", "--algebra", "my/text")).stdout).toBe("8 passed, 0 failed\n");
+  expect((await terzo("test", "--algebra", "my/text")).stdout).toBe("10 passed, 0 failed\n");
   expect((await terzo("test", "--algebra", "my/text", "my/text/algebra.test")).stdout).toBe("3 passed, 0 failed\n");
 
   const edited = read("my/text/index.ts").replace("Math.max(a.high, b.high)", "a.high");
