@@ -1,4 +1,5 @@
 import type { SharedContext } from "../algebra/context.ts";
+import type { UserError } from "../errors.ts";
 import type { Engine } from "../scopes/engine.ts";
 import { Scope } from "../scopes/scope.ts";
 import { Committed, type ObjectVersion, Overlay } from "./catalog/committed.ts";
@@ -28,10 +29,12 @@ export class Database extends Scope {
     readonly name: string,
     readonly folder: string,
     closed: () => void,
+    /** Why it can only be read. */
+    refusal?: UserError,
   ) {
     super("database", engine, engine.memory.budget);
     this.context = { registry: engine.registry, memory: this.memory };
-    this.committed = new Committed(folder, engine.memory.cache);
+    this.committed = new Committed(folder, engine.memory.cache, refusal);
     this.atEnd(closed);
     this.atEnd(() => this.committed.close());
   }

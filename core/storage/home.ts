@@ -3,10 +3,10 @@ import { join, resolve } from "node:path";
 import { service } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { Engine } from "../scopes/engine.ts";
-import { attempt, syncPath } from "./bytes/files.ts";
+import { attempt, ifPossible, syncPath } from "./bytes/files.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { CATALOG_FILE, DATA_FOLDER } from "./catalog/committed.ts";
-import { lockDatabase } from "./catalog/lock.ts";
+import { type DatabaseLock, lockDatabase } from "./catalog/lock.ts";
 import { Database } from "./database.ts";
 
 const NAME = /^[A-Z][A-Z0-9_]*$/;
@@ -80,29 +80,31 @@ export class Home {
   }
 
   #load(name: string): Database {
-    const unlock = this.#lock(name);
+    const { release: unlock, refusal } = this.#lock(name);
     const closed = (): void => {
       this.#open.delete(name);
       unlock();
     };
     try {
       const folder = join(this.#databases, name);
-      return attempt(`open database ${name}`, () => new Database(this.engine, name, folder, closed));
+      return attempt(`open database ${name}`, () => new Database(this.engine, name, folder, closed, refusal));
     } catch (error) {
       unlock();
       throw error;
     }
   }
 
-  #lock(name: string): () => void {
+  #lock(name: string): DatabaseLock {
     checkName(name);
-    const locks = join(this.path, "locks");
-    attempt(`make the folder ${locks}`, () => mkdirSync(locks, { recursive: true }));
-    return lockDatabase(join(locks, name), name);
+    return lockDatabase(join(this.path, "locks", name), name);
   }
 
   #changing(name: string, action: string, change: (folder: string, aside: string) => void): void {
-    const unlock = this.#lock(name);
+    const { release: unlock, refusal } = this.#lock(name);
+    if (refusal) {
+      unlock();
+      throw refusal;
+    }
     const aside = join(this.#databases, `.${name}`);
     try {
       attempt(`${action} database ${name}`, () => {
@@ -111,7 +113,7 @@ export class Home {
         syncPath(this.#databases);
       });
     } finally {
-      rmSync(aside, { recursive: true, force: true });
+      ifPossible(() => rmSync(aside, { recursive: true, force: true }));
       unlock();
     }
   }

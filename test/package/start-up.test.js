@@ -19,7 +19,7 @@ test("commands run when V8 rejects the cache", () => {
   expect(node("--no-opt", TERZO, "run", "--home", workFolder().path, "-e", commands)).toBe("3");
 });
 
-test("a session without servers loads no package but lmdb's native half", () => {
+test("a session without servers loads no package but the one that locks files", () => {
   const { path, read } = workFolder({
     "spy.cjs": `require("node:worker_threads").parentPort?.on("message", () =>
       require("node:fs").writeFileSync(__dirname + "/loaded", Object.keys(require.cache).join("\\n")));`,
@@ -27,5 +27,5 @@ test("a session without servers loads no package but lmdb's native half", () => 
   const commands = "create database d;\nopen database d;\nlet n = 1;\nquery n + 2";
   node("--require", join(path, "spy.cjs"), TERZO, "run", "--home", path, "-e", commands);
   const packages = read("loaded").match(/(?<=node_modules\/)[^/]+(?!.*node_modules)/g);
-  expect(new Set(packages)).toEqual(new Set(["lmdb", "@lmdb"]));
+  expect(new Set(packages)).toEqual(new Set(["fs-native-extensions"]));
 });

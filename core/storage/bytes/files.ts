@@ -13,6 +13,22 @@ export function attempt<T>(action: string, work: () => T): T {
   }
 }
 
+/** For file operations that may as well not happen. Gives undefined if the system refuses. */
+export function ifPossible<T>(work: () => T): T | undefined {
+  try {
+    return attempt("go on", work);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): void {
+  for (let done = 0; done < bytes.length; ) {
+    done += writeSync(descriptor, bytes, done, bytes.length - done, offset + done);
+  }
+}
+
 const MAX_OPEN_FILES = 128;
 /** In the order in which they were opened. */
 const openFiles = new Set<LazyFile>();
@@ -86,17 +102,13 @@ export const fileSource = (path: string, name?: string): FileSource => new FileS
 export class FileSink extends LazyFile implements ByteSink {
   size = 0;
 
-  constructor(path: string) {
+  constructor(path: string, mode?: number) {
     super(path, "r+");
-    attempt(`write ${path}`, () => closeSync(openSync(path, "w")));
+    attempt(`write ${path}`, () => closeSync(openSync(path, "w", mode)));
   }
 
   write(bytes: Uint8Array): void {
-    attempt(`write ${this.path}`, () => {
-      for (let done = 0; done < bytes.length; ) {
-        done += writeSync(this.descriptor, bytes, done, bytes.length - done, this.size + done);
-      }
-    });
+    attempt(`write ${this.path}`, () => writeAt(this.descriptor, bytes, this.size));
     this.size += bytes.length;
   }
 

@@ -1,8 +1,8 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { SMALL_BLOB_BYTES, StoredBlob } from "../blob.ts";
 import type { BlockCache } from "../block-cache.ts";
-import { discardFile, FileSink, FileSource, syncPath } from "../bytes/files.ts";
+import { attempt, discardFile, FileSink, FileSource, ifPossible, syncPath } from "../bytes/files.ts";
 import { type ByteSource, copyBytes } from "../bytes/source.ts";
 import { type Catalog, Changes } from "./catalog.ts";
 
@@ -19,6 +19,7 @@ interface Kept {
 /** The committed blobs of a database. Each goes when no object refers to it and no snapshot holds it. */
 export class BlobKeeper {
   readonly #kept = new Map<string, Kept>();
+  #unclaimed: string[] = [];
 
   constructor(
     private readonly folder: string,
@@ -31,10 +32,25 @@ export class BlobKeeper {
 
   /** Removes what a crash, or the removal of a damaged object, has left behind. */
   removeUnreferenced(): void {
-    for (const id of readdirSync(this.folder)) if (!this.#kept.has(id)) discardFile(join(this.folder, id));
+    const files = readdirSync(this.folder).filter((id) => !this.#kept.has(id));
+    if (this.catalog.isVersion1) this.#unclaimed = files;
+    if (!this.catalog.verify()) return;
+    for (const id of files) discardFile(join(this.folder, id));
     const changes = new Changes();
     for (const id of this.catalog.names("blob")) if (!this.#kept.has(id)) changes.remove("blob", id);
-    if (changes.records.size > 0) this.catalog.change(changes);
+    if (changes.records.size > 0) ifPossible(() => this.catalog.change(changes));
+  }
+
+  /** A catalog of version 1 cannot be verified fully, so the files that it does not claim are kept, out of the way. */
+  #setUnclaimedAside(): void {
+    const aside = join(dirname(this.folder), "unclaimed");
+    for (; this.#unclaimed.length > 0; this.#unclaimed.shift()) {
+      const [id] = this.#unclaimed;
+      attempt(`move a file to ${aside}`, () => {
+        mkdirSync(aside, { recursive: true });
+        renameSync(join(this.folder, id), join(aside, id));
+      });
+    }
   }
 
   /** `owner` is the object that errors name. */
@@ -55,6 +71,7 @@ export class BlobKeeper {
     const unused = removed.filter(([id]) => this.#kept.get(id)?.references === 0);
     for (const [id, size] of unused) if (size <= SMALL_BLOB_BYTES) changes.remove("blob", id);
     try {
+      this.#setUnclaimedAside();
       this.#makeDurable(
         [...fresh.values()].map(({ blob }) => blob),
         changes,

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { UserError } from "../../errors.ts";
 import type { Type } from "../../types/type.ts";
 import type { BlockCache } from "../block-cache.ts";
 import { DamagedData } from "../bytes/source.ts";
@@ -63,8 +64,8 @@ export class Committed {
   readonly #catalog: Catalog;
   readonly #references = new Map<string, readonly BlobReference[]>();
 
-  constructor(folder: string, cache: BlockCache) {
-    const catalog = new Catalog(join(folder, CATALOG_FILE));
+  constructor(folder: string, cache: BlockCache, refusal?: UserError) {
+    const catalog = new Catalog(join(folder, CATALOG_FILE), refusal);
     this.#catalog = catalog;
     try {
       for (const name of catalog.names("type")) this.types.set(name, catalog.read("type", name) as Type);

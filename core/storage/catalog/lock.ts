@@ -1,40 +1,54 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { dirname } from "node:path";
 import { UserError } from "../../errors.ts";
-import { openEnvironment } from "./environment.ts";
+import { tryLock } from "../bytes/file-lock.ts";
+import { attempt, discardFile, ifPossible } from "../bytes/files.ts";
 
-const ATTEMPTS = 5;
+export interface DatabaseLock {
+  release(): void;
+  /** Set if the home cannot be written. Other readers may then hold the database too, so nothing may change it. */
+  readonly refusal?: UserError;
+}
 
-/** The process ids in LMDB's table of readers, whose lines are: pid, thread, transaction or `-`. */
-const activeReaders = (table: string): number[] =>
-  [...table.matchAll(/^\s*(\d+)\s+\S+\s+\d+\s*$/gm)].map((match) => Number(match[1]));
+const READ_ONLY = ["EROFS", "EACCES", "EPERM"];
 
-/** LMDB gives all users of a file in one thread the same read transaction. */
 const heldInThisThread = new Set<string>();
 
-/**
- * Takes a database for one session, and gives the function that lets go of it. The lock is a read transaction on an
- * empty LMDB file: LMDB ties readers to file locks, which the system drops however a process ends, and lists their pids.
- */
-export function lockDatabase(path: string, name: string): () => void {
-  let holder = process.pid;
-  // Two that come at the same moment see each other; both step back, for different times.
-  for (let attempt = 0; attempt < ATTEMPTS && !heldInThisThread.has(path); attempt++) {
-    if (attempt > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 40);
-    const environment = openEnvironment(path);
-    const transaction = environment.useReadTransaction();
-    const release = (): void => {
-      heldInThisThread.delete(path);
-      transaction.done();
-      void environment.close();
-    };
-    environment.readerCheck();
-    const readers = activeReaders(environment.readerList());
-    if (readers.length === 1) {
-      heldInThisThread.add(path);
-      return release;
-    }
-    holder = readers.find((pid) => pid !== process.pid) ?? process.pid;
-    release();
+/** Takes a database for one engine. The note that says who has it serves only the message to the next one. */
+export function lockDatabase(path: string, name: string): DatabaseLock {
+  const [file, note] = [`${path}-lock`, `${path}-holder`];
+  const take = (mode: "exclusive" | "shared"): (() => void) => {
+    const unlock = attempt(`lock ${file}`, () => tryLock(file, mode));
+    if (unlock) return unlock;
+    const who = heldInThisThread.has(path) ? `another session of this process (${process.pid})` : holderIn(note);
+    throw new UserError(`database ${name} is held by ${who}`, {
+      hint: "one process at a time can have a database open",
+    });
+  };
+
+  let unlock: () => void;
+  try {
+    attempt(`make the folder ${dirname(path)}`, () => mkdirSync(dirname(path), { recursive: true }));
+    unlock = take("exclusive");
+  } catch (error) {
+    const code = ((error as UserError).cause as NodeJS.ErrnoException | undefined)?.code;
+    if (!code || !READ_ONLY.includes(code)) throw error;
+    // A copy of a home may lack its locks.
+    return { release: existsSync(file) ? take("shared") : () => {}, refusal: error as UserError };
   }
-  const who = holder === process.pid ? `another session of this process (${holder})` : `process ${holder}`;
-  throw new UserError(`database ${name} is held by ${who}`, { hint: "one session at a time can have a database open" });
+  heldInThisThread.add(path);
+  ifPossible(() => writeFileSync(note, `process ${process.pid} on ${hostname()}`));
+  return {
+    release() {
+      heldInThisThread.delete(path);
+      discardFile(note);
+      unlock();
+    },
+  };
+}
+
+function holderIn(note: string): string {
+  const text = ifPossible(() => readFileSync(note, "utf8")) ?? "";
+  return /^process \d+ on [\w.-]+$/.test(text) ? text : "another process";
 }

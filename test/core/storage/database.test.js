@@ -183,12 +183,12 @@ describe("damage", () => {
   test.each([
     ["missing", (path) => rmSync(path)],
     ["empty", (path) => truncateSync(path, 0)],
-    ["cut short", (path) => truncateSync(path, 9000)],
+    ["cut short", (path) => truncateSync(path, 4700)],
     ["overwritten", (path) => writeFileSync(path, "x".repeat(50_000))],
   ])("that leaves the catalog %s keeps the database closed, and its files", async (_, harm) => {
     await db.run(`let r = ${LARGE};\nclose database;`);
     harm(folder("catalog"));
-    await expect(db.command("open database test")).rejects.toThrow(/catalog( is missing| is damaged|: MDB_INVALID)/);
+    await expect(db.command("open database test")).rejects.toThrow(/catalog is (missing|damaged)/);
     expect(files().length).toBe(1);
     await db.command("delete database test");
   });
