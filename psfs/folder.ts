@@ -4,7 +4,7 @@
 //   pieces/HOME/DATABASE/kept/ID   referred to by a stored flist
 //   files/NAME                     written by a script
 //   aliases/NAME/                  an empty marker for each piece that was given this name
-//   scratch/PID/                   what the tasks of one process spill
+//   scratch/ID/, scratch/ID.lock   what the tasks of one process spill, and the file that it holds locked
 //   work/                          the working directory of tasks
 
 import {
@@ -19,8 +19,8 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
-import { UserError } from "../core/front.ts";
+import { basename, dirname, join } from "node:path";
+import { attempt, tryLock, UserError } from "../core/front.ts";
 import { crypto } from "./crypto.ts";
 import { isAfter, type NamedFile, type Owner, type Scope } from "./piece.ts";
 
@@ -32,21 +32,13 @@ const entriesOf = (folder: string): string[] => (existsSync(folder) ? readdirSyn
 export const randomId = (): string => crypto().randomBytes(6).toString("hex");
 
 function withParent(path: string): string {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  attempt(`make the folder ${dirname(path)}`, () => mkdirSync(dirname(path), { recursive: true, mode: 0o700 }));
   return path;
 }
 
 /** Removing a large file takes long, and two requests may race for it. */
 const remove = (path: string): Promise<void> =>
   promises.unlink(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 export async function sync(path: string): Promise<void> {
   const file = await promises.open(path, "r");
@@ -85,15 +77,17 @@ export class Folder {
   readId(): string {
     const path = join(this.root, "node.json");
     if (!this.wasUsed) {
-      const draft = withParent(`${path}.${process.pid}`);
-      writeFileSync(draft, JSON.stringify({ version: LAYOUT_VERSION, id: randomId() }), { flush: true });
+      const draft = withParent(`${path}.${randomId()}`);
       try {
-        linkSync(draft, path);
+        attempt(`write ${path}`, () => {
+          writeFileSync(draft, JSON.stringify({ version: LAYOUT_VERSION, id: randomId() }), { flush: true });
+          linkSync(draft, path);
+        });
       } catch (error) {
         // Another process got there first.
         if (!this.wasUsed) throw error;
       } finally {
-        rmSync(draft);
+        rmSync(draft, { force: true });
       }
     }
     const [, version, id] = /^\{"version":(\d+),"id":"(\w+)"/.exec(readFileSync(path, "utf8")) ?? [];
@@ -110,11 +104,19 @@ export class Folder {
   /** A folder for this process's temporary files. Removes those that ended processes have left. */
   claimScratch(): string {
     const scratch = join(this.root, "scratch");
-    for (const pid of entriesOf(scratch)) {
-      if (Number(pid) === process.pid || !isRunning(Number(pid)))
-        rmSync(join(scratch, pid), { recursive: true, force: true });
-    }
-    return join(scratch, String(process.pid));
+    return attempt(`write in ${scratch}`, () => {
+      for (const id of new Set(entriesOf(scratch).map((name) => basename(name, ".lock")))) {
+        const unlock = tryLock(join(scratch, `${id}.lock`));
+        if (!unlock) continue;
+        for (const name of [id, `${id}.lock`]) rmSync(join(scratch, name), { recursive: true, force: true });
+        unlock();
+      }
+      // The lock lasts as long as the process. Process ids would not do: two containers may have the same.
+      for (;;) {
+        const own = join(scratch, randomId());
+        if (tryLock(withParent(`${own}.lock`))) return own;
+      }
+    });
   }
 
   /** Where to write a new piece. */

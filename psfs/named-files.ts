@@ -1,6 +1,7 @@
 // The files that scripts write and read by name.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import { attempt } from "../core/front.ts";
 import { readList, type Type, UserError, writeList } from "../core/index.ts";
 import { type PsfsNode, reached, waitForAll } from "./node.ts";
 import { describeNode, type NamedFile, type Piece } from "./piece.ts";
@@ -51,7 +52,8 @@ export function pinFile(self: PsfsNode, { node, file }: FileOnNode): Piece | str
 export function writeTypePiece(self: PsfsNode, type: Type): Piece {
   const id = self.newId();
   const text = Buffer.from(`${writeList(type)}\n`);
-  writeFileSync(self.pathOf(id), text);
+  const path = self.pathOf(id);
+  attempt(`write ${path}`, () => writeFileSync(path, text));
   return { id, nodes: [self.number], rows: 0, bytes: text.length };
 }
 

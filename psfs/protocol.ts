@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import * as v from "valibot";
-import { UserError } from "../core/front.ts";
+import { attempt, UserError } from "../core/front.ts";
 import { type ByteRange, lengthOf } from "./byte-range.ts";
 import { type Folder, sync } from "./folder.ts";
 import { bytes, count, type Handlers, nothing } from "./rpc.ts";
@@ -59,7 +59,7 @@ export function psfsHandlers(folder: Folder): Handlers<PsfsProtocol> {
       if (offset > 0 && statSync(path, { throwIfNoEntry: false })?.size !== offset) {
         throw new UserError(`a chunk of piece ${id} does not continue it`);
       }
-      writeFileSync(path, chunk, { flag: offset > 0 ? "a" : "w" });
+      attempt(`write ${path}`, () => writeFileSync(path, chunk, { flag: offset > 0 ? "a" : "w" }));
     },
     pin: ({ owner, id, file }) => folder.pin(owner, file, id),
     async install({ owner, id, file }) {

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { uniqueId } from "../../core/front.ts";
 import { Cancelled, type Session } from "../../core/host.ts";
 import { UserError } from "../../core/index.ts";
 import { checkDefinitions } from "./definitions.ts";
@@ -47,7 +48,7 @@ export async function runTests(files: readonly string[], session: Session, fill 
 
 async function* selfTest(session: TestedSession): AsyncGenerator<Verdict> {
   const { registry } = session.context;
-  const database = `selftest${process.pid}`;
+  const database = `selftest${uniqueId().replace("-", "")}`;
   await session.run(`create database ${database}`);
   await session.run(`open database ${database}`);
   for (const algebra of registry.plugIns) yield* checkDefinitions(algebra, session);

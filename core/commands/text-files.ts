@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { messageOf, UserError } from "../errors.ts";
 import type { TextSource } from "../language/list-reader.ts";
+import { uniqueId } from "../storage/unique-id.ts";
 import { strictDecoder } from "./decoding.ts";
 
 const PIECE_BYTES = 1 << 16;
@@ -61,7 +62,7 @@ export function readTextFile(path: string, encoding: string): string {
 
 /** Writes UTF-8. A file that exists is replaced only once the new one is complete. */
 export function writeTextFile(path: string, pieces: Iterable<string>): void {
-  const partial = `${path}.${process.pid}.partial`;
+  const partial = `${path}.${uniqueId()}.partial`;
   const file = onFile("write", path, () => openSync(partial, "w"));
   let pending = "";
   const flush = () => {

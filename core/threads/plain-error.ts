@@ -9,10 +9,14 @@ export interface PlainError {
   readonly stack?: string | undefined;
 }
 
+/** What a disk or its permissions refuse is for the user to mend, wherever it happens. */
+const REFUSALS: unknown[] = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM", "EIO"];
+
 export function toPlainError(error: unknown): PlainError {
   const message = messageOf(error);
   if (error instanceof Cancelled) return { kind: "cancelled", message };
   if (error instanceof UserError) return { kind: "user", message, hint: error.hint, span: error.span };
+  if (REFUSALS.includes((error as NodeJS.ErrnoException | undefined)?.code)) return { kind: "user", message };
   return { kind: "internal", message, stack: error instanceof Error ? error.stack : undefined };
 }
 
