@@ -4,7 +4,10 @@ import { Packr } from "msgpackr";
 import * as v from "valibot";
 import type { Dealer, Router } from "zeromq";
 import { fromPlainError, type PlainError, toPlainError, UserError } from "../core/front.ts";
+import { bytes, checked, count } from "./shapes.ts";
 import { MAX_FRAME_BYTES, type Network } from "./sockets.ts";
+
+export { bytes, checked, count };
 
 export const PROTOCOL_VERSION = 1;
 
@@ -26,8 +29,6 @@ export interface Caller {
 }
 
 export const nothing = v.void();
-export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-export const bytes = v.custom<Uint8Array>((value) => value instanceof Uint8Array);
 export const plainError: v.GenericSchema<PlainError> = v.object({
   kind: v.picklist(["user", "cancelled", "internal"]),
   message: v.string(),
@@ -60,12 +61,6 @@ function decode(frame: Uint8Array | undefined): v.InferOutput<typeof anyHeader> 
   } catch {
     return undefined;
   }
-}
-
-export function checked<S extends v.GenericSchema>(schema: S, value: unknown): v.InferOutput<S> {
-  const result = v.safeParse(schema, value, { abortEarly: true });
-  if (result.success) return result.output;
-  throw new UserError(`malformed message: ${v.getDotPath(result.issues[0]) ?? "its body"} is not valid`);
 }
 
 /** Answers requests, several at a time, until the socket is closed. */

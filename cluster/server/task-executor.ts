@@ -20,8 +20,9 @@ import { byHash, writeParts } from "../../psfs/partition.ts";
 import type { PeerHandlers } from "../../psfs/peers.ts";
 import { asUnreadable } from "../../psfs/piece-reader.ts";
 import { type Written, writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
-import { decodePlan, decodeProgram, decoding, encode, type Program } from "../program.ts";
+import { encode, type Program } from "../program.ts";
 import type { DoneReport, Order, Report } from "../protocol.ts";
+import { decodePlan, decodeProgram, decoding } from "./decode-program.ts";
 import type { SlotSetup } from "./slot.ts";
 import { TaskInputs } from "./task-inputs.ts";
 

@@ -1,0 +1,48 @@
+import * as v from "valibot";
+import { checkExpression, messageOf, type PlainPlan, planFromPlain, unpackPlain } from "../../core/host.ts";
+import { type Context, type Plan, type Type, UserError } from "../../core/index.ts";
+import { bytes, checked, count } from "../../psfs/shapes.ts";
+import { decodeList, type Expression, type Program } from "../program.ts";
+
+const typeShape: v.GenericSchema<Type> = v.lazy(() => v.union([v.string(), v.array(typeShape)]));
+const attributes = v.optional(v.array(v.string()));
+const planShape = v.object({
+  parameters: v.array(v.object({ name: v.string(), type: typeShape })),
+  nodes: v.pipe(
+    v.array(v.looseObject({ children: v.array(count), type: v.optional(typeShape), name: v.optional(v.string()) })),
+    v.check((nodes) => nodes.every(({ children }, position) => children.every((child) => child < position))),
+  ),
+});
+const programShape = v.looseObject({
+  plan: v.optional(bytes),
+  list: v.optional(bytes),
+  type: typeShape,
+  inputs: v.array(
+    v.looseObject({ label: v.string(), type: typeShape, form: v.picklist(["stream", "table", "value"]), attributes }),
+  ),
+  output: v.variant("form", [
+    v.looseObject({ form: v.literal("value") }),
+    v.looseObject({ form: v.literal("stream"), attributes, statistics: v.boolean() }),
+    v.looseObject({ form: v.literal("buckets"), attributes, key: v.string(), count }),
+  ]),
+  database: v.string(),
+  encoding: v.string(),
+});
+
+/** Runs a step that reads what a peer has sent, whose faults are the message's. */
+export function decoding<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`malformed message: its task cannot be read (${messageOf(error)})`, { cause: error });
+  }
+}
+
+export const decodeProgram = (packed: Uint8Array): Program =>
+  decoding(() => checked(programShape, unpackPlain(packed)));
+
+export const decodePlan = ({ plan, list }: Expression, context: Context): Plan =>
+  plan
+    ? planFromPlain(checked(planShape, unpackPlain(plan)) as unknown as PlainPlan, context)
+    : checkExpression(decodeList(list as Uint8Array), context);
