@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../algebra/context.ts";
 import type { Registry } from "../algebra/registry.ts";
 import { UserError } from "../errors.ts";
-import { fieldsOf, type Type } from "../types/type.ts";
+import { fieldsOf, isFunction, type Type } from "../types/type.ts";
 import { checkNameLength } from "./catalog/catalog.ts";
 import {
   applyChanges,
@@ -93,10 +93,25 @@ export class DatabaseView {
     const object = this.#object(name);
     const { algebras } = this.context.registry;
     const missing = object?.heading.algebras.filter((needed) => !algebras.some((algebra) => algebra.name === needed));
-    if (!missing?.length) return object?.damage;
+    if (!missing?.length) return object && (object.damage ?? this.#takenType(name, object.heading));
     return new UserError(`the object ${name} needs the algebra ${missing.join(" and ")}, which is not loaded`, {
       hint: "load it with --algebra; the object is kept meanwhile",
     });
+  }
+
+  /** A plug-in that has taken the name of the object's type would misread its value. */
+  #takenType(name: string, { type, algebras }: ObjectHeading): UserError | undefined {
+    const { registry } = this.context;
+    if (isFunction(type)) return undefined;
+    const rival = registry.plugIns.find(
+      (plugIn) => !algebras.includes(plugIn.name) && algebrasOf(type, registry).includes(plugIn.name),
+    );
+    return (
+      rival &&
+      new UserError(`the object ${name} has a built-in type whose name ${rival.name} has taken`, {
+        hint: "use it without that plug-in",
+      })
+    );
   }
 
   /** The same instance throughout a command. A function's value is a nested list. */

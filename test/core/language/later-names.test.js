@@ -5,6 +5,7 @@ import { builtInAlgebras } from "../../../api/built-in-algebras.ts";
 import { admitPlugIns, Registry } from "../../../core/host.ts";
 import { algebra, dataType, scalar } from "../../../core/index.ts";
 import { openSession } from "../../support/session.js";
+import { workFolder } from "../../support/terzo.js";
 
 const heading = { help: "For a test.", example: ["1", "1"] };
 const onInt = (name, syntax, run) => scalar({ ...heading, name, syntax, args: [int], result: int, run });
@@ -116,6 +117,15 @@ describe("a plug-in's definition", () => {
   test("wins over a later overload of an old name", async () => {
     await open(algebra({ name: "Digits", operators: [onInt("length", undefined, (n) => `${n}`.length)] }));
     expect(await db.plain('length(123) + length("ab")')).toBe(5);
+  });
+
+  test("does not read what was stored with the built-in type of its name", async () => {
+    const home = workFolder().path;
+    const before = await openSession({ builtIn, home });
+    await before.command("let old = [const trail value 4]");
+    await before.close();
+    db = await openSession({ builtIn, home, algebras: [algebra({ name: "Trails", types: [numberType("trail", 2)] })] });
+    await expect(db.query("old")).rejects.toThrow("whose name Trails has taken");
   });
 
   test("wins over a later type, whose operators leave its values alone", async () => {
