@@ -39,6 +39,7 @@ export { rewrite } from "./execution/rewrite.ts";
 export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts";
 export { MAX_DEPTH, tooDeep } from "./language/limits.ts";
 export { ListReader } from "./language/list-reader.ts";
+export { isOriginalName } from "./language/names.ts";
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand, ScriptCutter } from "./language/script.ts";
 export { SQL_START } from "./language/sql-text.ts";

@@ -1,6 +1,6 @@
 // Calls of the algebras' operators, typed by the engine's own checker.
 
-import { Cancelled, checkExpression, planToList, resultOfNoRows } from "../../core/host.ts";
+import { builtInSpelling, Cancelled, checkExpression, planToList, resultOfNoRows } from "../../core/host.ts";
 import {
   type Context,
   describeType,
@@ -15,6 +15,7 @@ import { type Expression, storedType, UNTYPED } from "../logical/expressions.ts"
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantPlan } from "../physical/expressions.ts";
 import { coerce, comparesMoving, dataTypeOf, isStringLiteral } from "./coercion.ts";
+import { isStoredFunction } from "./own-functions.ts";
 import { named } from "./scope.ts";
 
 /** The operator or stored function with this name, in any letter case and by preference as it is `written`. */
@@ -46,21 +47,22 @@ const isIndexed = (name: string, { registry }: Context): boolean =>
     indexes?.some(({ searches }) => searches.some(({ serves }) => serves.includes(name))),
   );
 
-function exactCall(name: string, args: readonly Expression[], context: Context): Expression {
+function exactCall(name: string, args: readonly Expression[], context: Context, own: boolean): Expression {
+  const spelling = own ? name : builtInSpelling(name, context);
   const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
-  const listFrom = listPosition(name, context);
+  const listFrom = own && isStoredFunction(name, context) ? undefined : listPosition(spelling, context);
   const body = (parameters: string[]) => {
     const operands = args.map((argument, i) =>
       argument.kind === "constant" ? planToList(constantPlan(argument), context) : parameters[i],
     );
-    return [name, ...operands.slice(0, listFrom), ...(listFrom === undefined ? [] : [operands.slice(listFrom)])];
+    return [spelling, ...operands.slice(0, listFrom), ...(listFrom === undefined ? [] : [operands.slice(listFrom)])];
   };
   const plan = checkBody(types, body, context);
   const type = context.registry.dataType(plan.type)?.name;
   if (!type) throw new UserError(`${name} gives ${describeType(plan.type)}, which cannot be the value of a column`);
   const strict = plan.kind === "call" && "scalar" in plan.binding && !plan.binding.whenUndefined;
   const foreign = plan.kind !== "call" || (context.registry.isPlugIn(plan.operator) && !isIndexed(name, context));
-  return { kind: "call", name, args, type, strict, volatile: !isPure(plan), foreign, listFrom };
+  return { kind: "call", name, args, type, strict, volatile: !isPure(plan), foreign, listFrom, own };
 }
 
 /** The first result of the attempts that raises no UserError; else the error of the first. */
@@ -106,8 +108,9 @@ function withConversions<T>(
   ]);
 }
 
-export const operatorCall = (name: string, args: readonly Expression[], context: Context): Expression =>
-  withConversions(args, (operands) => exactCall(name, operands, context), context);
+/** Of the built-in operator, unless it is the user's `own` function or operator that is meant. */
+export const operatorCall = (name: string, args: readonly Expression[], context: Context, own = false): Expression =>
+  withConversions(args, (operands) => exactCall(name, operands, context, own), context);
 
 export interface Fold {
   readonly args: readonly Expression[];

@@ -45,6 +45,7 @@ import {
 import { extreme, sqlFunctionCall, sqlFunctionNames } from "./functions.ts";
 import { bindLiteral } from "./literals.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
+import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
 
@@ -267,10 +268,14 @@ export class ExpressionBinder {
     if (call.func_variadic) throw new UserError("variadic is not supported");
     if (call.over) throw new UserError("a window function is not supported");
     if (call.agg_order) throw new UserError("an ordered aggregate is not supported");
-    const aggregate = aggregateNamed(name, call.args?.length ?? 1, context);
+    const callable = callableNamed(given, context, () => text.spelling(given, call.location));
+    const own = callable !== undefined && isUsersOwn(callable, context) ? callable : undefined;
+    const isStored = own !== undefined && isStoredFunction(own, context);
+    const aggregate = isStored ? undefined : aggregateNamed(name, call.args?.length ?? 1, context);
     if (aggregate) return this.#aggregate(call, name, aggregate);
     if (call.agg_star || call.agg_distinct || call.agg_filter) throw new UserError(`there is no aggregate ${name}`);
     const args = this.#all(call.args);
+    if (own && (isStored || !context.registry.operators(own)[0].pulls)) return operatorCall(own, args, context, true);
     if (name === "now" && args.length === 0) return this.#clock(name);
     const known = sqlFunctionCall(name, args, context);
     if (known) return known;
@@ -278,8 +283,7 @@ export class ExpressionBinder {
     if (arity && !context.registry.operators(name).some(({ madeBy }) => madeBy === "overloaded")) {
       throw new UserError(`${name} takes ${arity === 1 ? "one argument" : `${arity} arguments`}`);
     }
-    const operator = callableNamed(given, context, () => text.spelling(given, call.location));
-    if (operator) return operatorCall(operator, args, context);
+    if (callable) return operatorCall(callable, args, context, isStoredFunction(callable, context));
     const hint = suggestion(name, [...sqlFunctionNames(), ...context.registry.operatorNames()]);
     throw new UserError(`there is no function ${text.spelling(given, call.location)}`, { hint });
   }

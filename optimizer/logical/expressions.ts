@@ -71,6 +71,8 @@ export interface Call extends Typed {
   readonly foreign?: boolean;
   /** The arguments from this position on are one list, as in `p translate[1.0, 2.0]`. */
   readonly listFrom?: number | undefined;
+  /** It calls a stored function or a plug-in's operator, also if a built-in one has that name. */
+  readonly own?: boolean;
 }
 
 /** The type of a NULL that nothing has given a type. It is stored as an int. */

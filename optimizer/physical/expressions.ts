@@ -93,8 +93,9 @@ export class ExpressionWriter {
     return this.#plans.call(operator, ...args.map(this.value));
   }
 
-  #call({ name, args, listFrom }: Call): Plan {
+  #call({ name, args, listFrom, own }: Call): Plan {
     const { context } = this;
+    const operator = own ? name : context.registry.builtInName(name);
     const [moment, part] = args;
     const component =
       name === "sqlextract" &&
@@ -105,9 +106,10 @@ export class ExpressionWriter {
     if (listFrom !== undefined) {
       const items = args.slice(listFrom).map(this.value);
       const list: Plan = { kind: "list", type: items.map(({ type }) => type), items };
-      return resolveCall(name, [...args.slice(0, listFrom).map(this.value), list], context);
+      return resolveCall(operator, [...args.slice(0, listFrom).map(this.value), list], context);
     }
-    if (!unwrap(context.objects.typeOf(name), "map")) return resolveCall(name, args.map(this.value), context);
+    if (!own || !unwrap(context.objects.typeOf(name), "map"))
+      return resolveCall(operator, args.map(this.value), context);
     const callee = checkExpression(name, context) as FunctionPlan;
     return { kind: "apply", type: callee.body.type, callee, args: args.map(this.value) };
   }
