@@ -1,4 +1,4 @@
-import type { NumberColumn } from "../../../core/index.ts";
+import { allocate, type NumberColumn } from "../../../core/index.ts";
 import { parseInstant } from "../../datetime/index.ts";
 import { type Fallback, NumberFields } from "./numbers.ts";
 import type { Records } from "./records.ts";
@@ -46,7 +46,7 @@ export function instantReader(fallback: Fallback): (records: Records, field: num
     const { bytes, offsets, count } = records;
     const stride = records.width + 1;
     const fields = new NumberFields(records, field, fallback);
-    const data = new Float64Array(count);
+    const data = allocate.doubles(count);
     for (let row = 0, index = field; row < count; row++, index += stride) {
       const start = offsets[index];
       const length = offsets[index + 1] - 1 - start;

@@ -1,4 +1,4 @@
-import { NumberColumn } from "../../../core/index.ts";
+import { allocate, NumberColumn } from "../../../core/index.ts";
 import { BadField, type Records } from "./records.ts";
 
 const ZERO = 48;
@@ -26,7 +26,7 @@ export class NumberFields {
     const value = length === 0 ? undefined : this.fallback(this.records.text(row, this.field));
     if (value === null) throw new BadField(row);
     if (value !== undefined) return value;
-    this.#valid ??= new Uint8Array(this.records.count).fill(1);
+    this.#valid ??= allocate.bytes(this.records.count).fill(1);
     this.#valid[row] = 0;
     return 0;
   }
@@ -41,7 +41,7 @@ export function readInts(records: Records, field: number, fallback: Fallback): N
   const { bytes, offsets, count } = records;
   const stride = records.width + 1;
   const fields = new NumberFields(records, field, fallback);
-  const narrow = new Int32Array(count);
+  const narrow = allocate.ints(count);
   let wide: Float64Array | undefined;
   for (let row = 0, index = field; row < count; row++, index += stride) {
     const start = offsets[index];
@@ -58,7 +58,10 @@ export function readInts(records: Records, field: number, fallback: Fallback): N
     if (at < end || digits === 0 || digits > EXACT_DIGITS || (digits > 1 && bytes[first] === ZERO)) {
       value = fields.unusual(row, end - start);
     } else if (first > start) value = 0 - value;
-    if (wide === undefined && (value | 0) !== value) wide = Float64Array.from(narrow);
+    if (wide === undefined && (value | 0) !== value) {
+      wide = allocate.doubles(count);
+      wide.set(narrow);
+    }
     if (wide === undefined) narrow[row] = value;
     else wide[row] = value;
   }
@@ -70,7 +73,7 @@ export function readReals(records: Records, field: number, fallback: Fallback, m
   const { bytes, offsets, count } = records;
   const stride = records.width + 1;
   const fields = new NumberFields(records, field, fallback);
-  const data = new Float64Array(count);
+  const data = allocate.doubles(count);
   for (let row = 0, index = field; row < count; row++, index += stride) {
     const start = offsets[index];
     const end = offsets[index + 1] - 1;

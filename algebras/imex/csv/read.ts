@@ -1,4 +1,4 @@
-import { type Context, StringColumn, UserError } from "../../../core/index.ts";
+import { allocate, type Context, StringColumn, UserError } from "../../../core/index.ts";
 import { bool, string } from "../../standard/index.ts";
 import { type FileTable, fileReader } from "../inference/file-reader.ts";
 import { attributeNames } from "../inference/names.ts";
@@ -53,7 +53,7 @@ function optionalStrings(): FieldReader {
     let valid: Uint8Array | undefined;
     for (let row = 0; row < codes.length; row++) {
       if (offsets[codes[row]] < offsets[codes[row] + 1]) continue;
-      valid ??= new Uint8Array(codes.length).fill(1);
+      valid ??= allocate.bytes(codes.length).fill(1);
       valid[row] = codes[row] = 0;
     }
     return new StringColumn(codes, dictionary, valid);

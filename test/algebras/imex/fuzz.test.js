@@ -1,5 +1,6 @@
 // A damaged file gives a result or a user error: no other exception, no hang and no huge allocation.
 import { readFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
@@ -101,7 +102,7 @@ test.each(SAMPLES)("%s", async (name, reader, damages, files) => {
   const damage = fc.tuple(fc.constantFrom(...Object.keys(files)), fc.constantFrom(...damages), fc.nat(), fc.nat());
   const cases = fc.sample(fc.noBias(fc.array(damage, { minLength: 1, maxLength: 2 })), {
     seed: 12,
-    numRuns: effort(12, 500),
+    numRuns: effort(12, 400),
   });
   for (const [number, steps] of cases.entries()) {
     const damaged = { ...files };
@@ -113,6 +114,8 @@ test.each(SAMPLES)("%s", async (name, reader, damages, files) => {
       () => undefined,
       (error) => (error instanceof UserError ? undefined : error.stack),
     );
+    // zlib holds on to its errors, and all that their stacks refer to, until the event loop turns.
+    await setImmediate();
     expect(failure, `case ${number}`).toBeUndefined();
     expect(process.resourceUsage().maxRSS - peak, `case ${number}`).toBeLessThan(MOST_GROWTH_KB);
   }

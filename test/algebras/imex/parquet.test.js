@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
+import { decompress } from "../../../algebras/imex/parquet/compression.ts";
 import { DuckDb } from "../../../bench/duckdb.ts";
 import { relation, sessionWithFiles } from "./files.js";
 
@@ -97,6 +98,14 @@ test.each(["encodings-v1", "encodings-v2"])("every encoding in %s gives the same
       expect(String(value)).toBe(String(isNull ? undefined : values[key[0]]));
   }
 });
+
+test.each(["SNAPPY", "GZIP", "ZSTD", "BROTLI", "LZ4", "LZ4_RAW"])(
+  "no bytes are an empty page of %s, and no other",
+  (codec) => {
+    expect(decompress(Buffer.alloc(0), 0, codec).length).toBe(0);
+    expect(() => decompress(Buffer.alloc(0), 8, codec)).toThrow();
+  },
+);
 
 test("a page that does not match its checksum is refused", async () => {
   const bytes = readFileSync(fixture("checksums"));
