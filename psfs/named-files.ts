@@ -1,6 +1,7 @@
 // The files that scripts write and read by name.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { attempt } from "../core/front.ts";
 import { readList, type Type, UserError, writeList } from "../core/index.ts";
 import { type PsfsNode, reached, waitForAll } from "./node.ts";
@@ -48,10 +49,14 @@ export function pinFile(self: PsfsNode, { node, file }: FileOnNode): Piece | str
   return { id, nodes: [node], rows: 0, bytes: found.value };
 }
 
+/** A line after the type: the format's version and a checksum. The files of version 1 have none. */
+const sealOf = (type: string): string => `TZTY 2 ${crc32(type)}\n`;
+
 /** Writes a type file as a new piece of this node. */
 export function writeTypePiece(self: PsfsNode, type: Type): Piece {
   const id = self.newId();
-  const text = Buffer.from(`${writeList(type)}\n`);
+  const line = `${writeList(type)}\n`;
+  const text = Buffer.from(line + sealOf(line));
   const path = self.pathOf(id);
   attempt(`write ${path}`, () => writeFileSync(path, text));
   return { id, nodes: [self.number], rows: 0, bytes: text.length };
@@ -59,8 +64,11 @@ export function writeTypePiece(self: PsfsNode, type: Type): Piece {
 
 export function readTypeFile(self: PsfsNode, { node, file }: FileOnNode): Type | undefined {
   const text = node === self.number ? readLocalFile(self, file) : readRemoteFile(self, { node, file });
+  if (text === undefined) return undefined;
+  const line = text.slice(0, text.indexOf("\n") + 1);
   try {
-    return text === undefined ? undefined : (readList(text, { files: false }) as Type);
+    if (text !== line && text !== line + sealOf(line)) throw new UserError("its checksum does not match");
+    return readList(line, { files: false }) as Type;
   } catch (error) {
     throw new UserError(`the file ${file.name} on ${describeNode(node)} is damaged`, { cause: error });
   }

@@ -64,3 +64,29 @@ test("reading leaves a database of the first release as it is, and a change keep
   expect(await inSession(home, "dumped", (db) => db.plain("n + (staff count)"))).toBe(3);
   expect(readdirSync(join(folder, "unclaimed"))).toEqual(["stray"]);
 });
+
+test("a flipped bit in a named file or in its type gives the same rows or names the file", async () => {
+  const { path } = workFolder();
+  const db = await openSession({ home: path });
+  try {
+    await db.query(`intstream(1, 3) namedtransformstream[No] fconsume["few", '';;]`);
+    const read = () => db.plain(`"few" ffeed['';;] consume`);
+    const expected = await read();
+    for (const name of ["few_type", "few"]) {
+      const file = join(path, "psfs", "files", name);
+      const bytes = readFileSync(file);
+      for (let at = 0; at < bytes.length; at += name === "few" ? effort(9, 1) : 1) {
+        writeFileSync(
+          file,
+          bytes.map((byte, index) => (index === at ? byte ^ (1 << (at % 8)) : byte)),
+        );
+        const found = await read().catch((error) => error);
+        if (found instanceof UserError) expect(found.message).toMatch(/few.* damaged/);
+        else expect(found).toEqual(expected);
+      }
+      writeFileSync(file, bytes);
+    }
+  } finally {
+    await db.close();
+  }
+});
