@@ -1,24 +1,30 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 
 export interface Options {
-  /** The TPC-H scale factor. */
+  /** The TPC-H scale factor, and the tens of millions of rows of the analytics workload. */
   readonly scale: number;
   /** How many warm runs each median is taken of. */
   readonly runs: number;
-  /** Where generated files are kept from run to run. */
+  /** Where generated files and loaded databases are kept from run to run. */
   readonly data: string;
   /** A script with the hand plans, each as `let Qn = ...;`. */
   readonly plans: string;
   /** A BerlinMOD dump to use instead of generated trips. */
   readonly trips?: string | undefined;
+  /** The names of the queries and workloads to run, if not all. */
+  readonly only?: readonly string[] | undefined;
+  /** Terzo's databases are loaded again. */
+  readonly fresh?: boolean | undefined;
+  /** Another built checkout to compare with. */
+  readonly baseline?: string | undefined;
 }
 
 /** What the suites of one run share. */
 export class Bench {
   readonly #scratch: string;
   readonly #made = new Map<string, unknown>();
-  readonly #cleanUps: (() => unknown)[] = [];
+  readonly #loadedNow = new Set<string>();
 
   constructor(readonly options: Options) {
     mkdirSync(options.data, { recursive: true });
@@ -40,7 +46,7 @@ export class Bench {
   cached(name: string, fill: (folder: string) => void): string {
     const folder = resolve(this.options.data, name);
     if (!existsSync(folder)) {
-      this.note(`generating ${folder}`);
+      this.note(`making ${folder}`);
       const draft = this.folder();
       fill(draft);
       renameSync(draft, folder);
@@ -48,7 +54,22 @@ export class Bench {
     return folder;
   }
 
-  /** A database or a measurement that several suites need is made once in a run. */
+  /** The folder of a database. That of an earlier run serves if it has the same key: all that it was made from. */
+  loaded(name: string, key: unknown, load: (folder: string) => void, fresh = false): string {
+    const path = join("loaded", name);
+    const folder = resolve(this.options.data, path);
+    const [keyFile, wanted] = [join(folder, "key.json"), JSON.stringify(key)];
+    const fits = existsSync(keyFile) && readFileSync(keyFile, "utf8") === wanted;
+    if (!fits || (fresh && !this.#loadedNow.has(name))) rmSync(folder, { recursive: true, force: true });
+    mkdirSync(dirname(folder), { recursive: true });
+    return this.cached(path, (draft) => {
+      load(draft);
+      writeFileSync(join(draft, basename(keyFile)), wanted);
+      this.#loadedNow.add(name);
+    });
+  }
+
+  /** A measurement that several suites need is made once in a run. */
   once<T>(what: string, make: () => T): T {
     if (!this.#made.has(what)) {
       this.note(what);
@@ -57,16 +78,11 @@ export class Bench {
     return this.#made.get(what) as T;
   }
 
-  atEnd(cleanUp: () => unknown): void {
-    this.#cleanUps.push(cleanUp);
-  }
-
   note(activity: string): void {
     console.error(`[${process.uptime().toFixed(0).padStart(4)} s] ${activity}`);
   }
 
-  async close(): Promise<void> {
-    for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
+  close(): void {
     rmSync(this.#scratch, { recursive: true, force: true });
   }
 }

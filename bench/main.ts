@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,22 +9,32 @@ import { chartOf } from "./chart.ts";
 import { markdownOf } from "./report.ts";
 import type { Comparison, Suite } from "./suite.ts";
 import { SUITES } from "./suites/index.ts";
+import { WORKLOADS } from "./suites/workloads.ts";
+import { programIn } from "./terzo.ts";
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 const describe = ({ name, help, optional }: Suite) =>
-  `  ${name.padEnd(14)}${help}${optional ? " (only if named)" : ""}`;
+  `  ${name.padEnd(20)}${help}${optional ? " (only if named)" : ""}`;
 
 const { _: named, ...options } = yargs(process.argv.slice(2))
   .usage(`npm run bench -- [SUITE...] [options]\n\nSuites:\n${SUITES.map(describe).join("\n")}`)
   .options({
-    scale: { type: "number", default: 1, describe: "The TPC-H scale factor" },
+    scale: { type: "number", default: 1, describe: "The TPC-H scale factor; analytics has 10 million rows for each" },
     runs: { type: "number", default: 5, describe: "Warm runs for each median; about half as many for long work" },
     data: {
       type: "string",
       default: process.env.TERZO_BENCH_DATA ?? beside(".data"),
       defaultDescription: "TERZO_BENCH_DATA, else bench/.data",
-      describe: "Where generated files are kept",
+      describe: "Where generated files and loaded databases are kept; delete a folder there to have it made again",
     },
+    only: {
+      type: "string",
+      coerce: (lists: string | string[]) => [lists].flat().flatMap((list) => list.split(",")),
+      describe:
+        "Runs only these SQL queries and hand plans, such as Q1,join-large; tpch and analytics mean all of theirs",
+    },
+    fresh: { type: "boolean", describe: "Loads Terzo's databases again, as is due after a change to how it stores" },
+    baseline: { type: "string", describe: "Another built checkout, with which plans, sql and analytics take turns" },
     plans: {
       type: "string",
       default: beside("plans/sequential.sec"),
@@ -34,9 +44,13 @@ const { _: named, ...options } = yargs(process.argv.slice(2))
     trips: { type: "string", describe: "A BerlinMOD database dump; default: generated trips of two sizes" },
     out: { type: "string", describe: "Where results.md, results.json and results.svg go; default: as --data" },
   })
-  .check(({ _, scale, runs }) => {
+  .check(({ _, scale, runs, only, baseline }) => {
     const unknown = _.find((name) => !SUITES.some((suite) => suite.name === name));
     if (unknown !== undefined) return `There is no suite ${unknown}.`;
+    const queries = WORKLOADS.flatMap(({ name, queries }) => [name, ...Object.keys(queries(scale))]);
+    const stray = only?.find((name) => !queries.includes(name));
+    if (stray !== undefined) return `There is no query ${stray}. There are: ${queries.join(", ")}.`;
+    if (baseline !== undefined && !existsSync(programIn(baseline))) return `There is no ${programIn(baseline)}.`;
     return (scale > 0 && Number.isInteger(runs) && runs > 0) || "--scale and --runs must be positive, --runs whole.";
   })
   .strictOptions()
@@ -48,7 +62,7 @@ const { _: named, ...options } = yargs(process.argv.slice(2))
 async function outcomeOf(suite: Suite, bench: Bench): Promise<Comparison[]> {
   bench.note(`suite ${suite.name}`);
   try {
-    return await suite.run(bench);
+    return (await suite.run(bench)).filter(({ rows }) => rows.length > 0);
   } catch (error) {
     console.error(error);
     const row = { work: suite.help, value: Number.NaN, baseline: Number.NaN, problem: String(error) };
@@ -61,7 +75,7 @@ const setting = [
   `${availableParallelism()} cores of ${cpus()[0]?.model}`,
   `${Math.round(totalmem() / 2 ** 30)} GiB`,
   `Node.js ${process.version}`,
-  `DuckDB ${duckdbVersion()} on one thread\n`,
+  `DuckDB ${duckdbVersion()}\n`,
 ].join(", ");
 console.log(setting);
 
@@ -74,7 +88,7 @@ try {
     comparisons.push(...outcome);
   }
 } finally {
-  await bench.close();
+  bench.close();
 }
 
 const out = options.out ?? options.data;

@@ -4,7 +4,7 @@ import { type Comparison, meetsTarget, type Row, ratioOf } from "./suite.ts";
 export const figure = (value: number): string => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
 
 function targetOf({ atMost, atLeast }: Row): string {
-  const short = (bound: number) => Number(bound.toPrecision(2));
+  const short = (bound: number) => Number(bound.toPrecision(3));
   if (atMost !== undefined) return `at most ${short(atMost)}`;
   return atLeast === undefined ? "" : `at least ${short(atLeast)}`;
 }

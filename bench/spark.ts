@@ -7,7 +7,8 @@ import { defaultMemory } from "../core/front.ts";
 import type { Bench } from "./bench.ts";
 import type { Timings } from "./suite.ts";
 import { fileOf, sqlColumns, TABLES } from "./tpch/tables.ts";
-import { tpchFiles } from "./tpch/workload.ts";
+import { TPCH } from "./tpch/workload.ts";
+import { filesOf } from "./workload.ts";
 
 export const SPARK_CORES = 2;
 
@@ -30,7 +31,7 @@ export interface QueryGroup {
 
 /** The median of the warm runs of each query and its answer, all from one JVM that has the TPC-H tables cached. */
 export function timeInSpark(bench: Bench, groups: readonly QueryGroup[]): { version: string; timings: Timings } {
-  const [files, folder] = [tpchFiles(bench), bench.folder()];
+  const [files, folder] = [filesOf(bench, TPCH), bench.folder()];
   const [input, output] = ["work.json", "timings.json"].map((name) => join(folder, name));
   const tables = TABLES.map((name) => ({ name, file: fileOf(name, files), columns: sqlColumns(name) }));
   writeFileSync(input, JSON.stringify({ tables, groups }));

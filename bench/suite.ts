@@ -1,5 +1,6 @@
 import { type Answer, differenceBetween } from "./answers.ts";
 import type { Bench } from "./bench.ts";
+import type { Trace } from "./trace.ts";
 
 /** One file in suites/, named in suites/index.ts. */
 export interface Suite {
@@ -40,11 +41,17 @@ export interface Timing {
   /** Of the run that warms up. */
   readonly firstMs?: number;
   readonly answer?: Answer | undefined;
+  readonly trace?: Trace | undefined;
   readonly problem?: string | undefined;
 }
 
 /** Timings by the name of their work. */
 export type Timings = Readonly<Record<string, Timing>>;
+
+export function firstRuns(timings: Timings): Timings {
+  const entries = Object.entries(timings).map(([work, timing]) => [work, { ...timing, ms: Number(timing.firstMs) }]);
+  return Object.fromEntries(entries);
+}
 
 export function versus(work: string, subject: Timing, baseline: Timing, target: Target = {}): Row {
   const problem = subject.problem ?? baseline.problem ?? differenceBetween(subject.answer, baseline.answer);
@@ -63,11 +70,9 @@ export function meanOf(work: string, rows: readonly Row[]): Row {
   return { work, value: mean("value"), baseline: mean("baseline"), problem };
 }
 
-/** The rows, and one more for their geometric mean. */
-export const withMean = (rows: readonly Row[], target: Target = {}): Row[] => [
-  ...rows,
-  { ...meanOf("geometric mean", rows), ...target },
-];
+/** The rows, and one more for their geometric mean if there are any. */
+export const withMean = (rows: readonly Row[], target: Target = {}, work = "geometric mean"): Row[] =>
+  rows.length > 0 ? [...rows, { ...meanOf(work, rows), ...target }] : [];
 
 export const ratioOf = (row: Row): number => row.value / row.baseline;
 
@@ -86,13 +91,13 @@ export async function millisecondsOf(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/**
- * The median of what each measurement gives in so many runs, after one that warms up. They take turns, so that a slow
- * spell of the machine meets them all.
- */
-export async function inRounds(runs: number, measurements: readonly (() => Promise<number>)[]): Promise<number[]> {
+/** The first of a measurement's times warms up. */
+export const timingOf = ([firstMs, ...warm]: readonly number[]): Timing => ({ firstMs, ms: median(warm) });
+
+/** Takes each measurement once, and so many times more. They take turns, so that a slow spell of the machine meets them all. */
+export async function inRounds(runs: number, measurements: readonly (() => Promise<number>)[]): Promise<Timing[]> {
   const times = measurements.map((): number[] => []);
   for (let run = 0; run <= runs; run++)
     for (const [i, measure] of measurements.entries()) times[i].push(await measure());
-  return times.map((own) => median(own.slice(1)));
+  return times.map(timingOf);
 }

@@ -1,12 +1,19 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isList, type NestedList, readList, type Type, tupleWithin, writeList } from "../core/index.ts";
 import type { Answer, Value } from "./answers.ts";
-import { median, type Timing, type Timings } from "./suite.ts";
+import { ALL_CORES, nodeOn } from "./cores.ts";
+import { type Timing, type Timings, timingOf } from "./suite.ts";
+import { type Pipeline, type Task, type Trace, traceOfPipelines, traceOfTasks } from "./trace.ts";
 
-export const TERZO = fileURLToPath(new URL("../dist/terzo.js", import.meta.url));
+/** The built command line of a checkout. */
+export const programIn = (checkout = fileURLToPath(new URL("..", import.meta.url))): string =>
+  resolve(checkout, "dist/terzo.js");
+
+export const TERZO = programIn();
+const TASKS = 'query SEC2TASKS feed filter[.State = "done"] project[Job, Stage, Server, Ms] consume;';
 const PEAK_MEMORY = new URL("peak-memory.js", import.meta.url).href;
 
 /** A line of `--report`. */
@@ -15,6 +22,7 @@ interface CommandRecord {
   readonly ms: number;
   readonly result?: string;
   readonly error?: string;
+  readonly pipelines?: readonly Pipeline[];
 }
 
 function plain(list: NestedList): Value {
@@ -28,6 +36,26 @@ function answerOf(result: string): Answer {
   return tupleWithin(type) ? (value as NestedList[][]).map((row) => row.map(plain)) : [[plain(value)]];
 }
 
+/** Of the run that took the median time. */
+function typicalTrace(runs: readonly CommandRecord[]): Trace | undefined {
+  const typical = runs.toSorted((a, b) => a.ms - b.ms)[(runs.length - 1) >> 1];
+  return typical?.pipelines && traceOfPipelines(typical.ms, typical.pipelines);
+}
+
+/** Of a command that stands between two listings of the tasks. */
+function traceBetween([before, command, after]: readonly CommandRecord[]): Trace | undefined {
+  if (!before.result || !after.result) return undefined;
+  const [earlier, all] = [before.result, after.result].map((result) => answerOf(result) as readonly Task[]);
+  const lastJob = Math.max(0, ...earlier.map(([job]) => job));
+  const own = all.filter(([job]) => job > lastJob);
+  return traceOfTasks(command.ms, own);
+}
+
+interface Launch {
+  readonly program?: string;
+  readonly cores?: number;
+}
+
 /** A database that is used through the built command line, as a user would. */
 export class Terzo {
   /** Of the largest process of the last run. */
@@ -36,10 +64,11 @@ export class Terzo {
   constructor(
     readonly folder: string,
     private readonly flags: readonly string[] = [],
+    private readonly launch: Launch = {},
   ) {}
 
-  static create(folder: string, flags: readonly string[] = []): Terzo {
-    const terzo = new Terzo(folder, flags);
+  static create(folder: string, flags: readonly string[] = [], launch: Launch = {}): Terzo {
+    const terzo = new Terzo(folder, flags, launch);
     mkdirSync(folder, { recursive: true });
     terzo.#script(["create database bench;"]);
     return terzo;
@@ -47,7 +76,12 @@ export class Terzo {
 
   /** The same database, run with further flags. */
   with(...flags: string[]): Terzo {
-    return new Terzo(this.folder, [...this.flags, ...flags]);
+    return new Terzo(this.folder, [...this.flags, ...flags], this.launch);
+  }
+
+  /** The same database, with all its processes confined to so many cores. */
+  on(cores: number): Terzo {
+    return new Terzo(this.folder, this.flags, { ...this.launch, cores });
   }
 
   /** Runs the commands, each ended by a semicolon, in one process. Gives their times; all must succeed. */
@@ -58,21 +92,25 @@ export class Terzo {
     });
   }
 
-  /** The median of the warm runs of each command, and its answer. The commands take turns in one process. */
+  /** The median of the warm runs of each command, its answer and its trace. The commands take turns in one process. */
   time(commands: Readonly<Record<string, string>>, runs: number): Timings {
-    const names = Object.keys(commands);
-    const records = this.#records(Array.from({ length: runs + 1 }, () => Object.values(commands)).flat());
-    const timingOf = (index: number): Timing => {
-      const own = records.filter((_, at) => at % names.length === index);
+    const [names, round] = [Object.keys(commands), Object.values(commands)];
+    const hasServers = this.flags.includes("--servers");
+    const earlier = Array.from({ length: runs }, () => round).flat();
+    const script = [...earlier, ...(hasServers ? [TASKS, ...round.flatMap((command) => [command, TASKS])] : round)];
+    const records = this.#records(script);
+    const timed = records.filter((_, at) => script[at] !== TASKS);
+    const timingAt = (index: number): Timing => {
+      const own = timed.filter((_, at) => at % names.length === index);
       const { result } = own[runs];
       return {
-        ms: median(own.slice(1).map(({ ms }) => ms)),
-        firstMs: own[0].ms,
+        ...timingOf(own.map(({ ms }) => ms)),
         answer: result === undefined ? undefined : answerOf(result),
+        trace: hasServers ? traceBetween(records.slice(earlier.length + 2 * index)) : typicalTrace(own.slice(1)),
         problem: own.find(({ ok }) => !ok)?.error,
       };
     };
-    return Object.fromEntries(names.map((name, index) => [name, timingOf(index)]));
+    return Object.fromEntries(names.map((name, index) => [name, timingAt(index)]));
   }
 
   remove(): void {
@@ -90,11 +128,16 @@ export class Terzo {
     writeFileSync(script, `${commands.join("\n")}\n`);
     for (const file of [report, memory]) writeFileSync(file, "");
     const options = ["--home", home, "--report", report, "--keep-going", "--format", "nested", ...this.flags];
-    const { stderr, status, signal } = spawnSync(
-      process.execPath,
-      ["--import", PEAK_MEMORY, TERZO, "run", script, ...options],
-      { stdio: ["ignore", "ignore", "pipe"], env: { ...process.env, PEAK_MEMORY_FILE: memory }, maxBuffer: Infinity },
+    const { program = TERZO, cores = ALL_CORES } = this.launch;
+    const { stderr, status, signal, error } = spawnSync(
+      ...nodeOn(cores, ["--import", PEAK_MEMORY, program, "run", script, ...options]),
+      {
+        stdio: ["ignore", "ignore", "pipe"],
+        env: { ...process.env, PEAK_MEMORY_FILE: memory, TERZO_TRACE: "1" },
+        maxBuffer: Infinity,
+      },
     );
+    if (error) throw error;
     const lines = (file: string) => readFileSync(file, "utf8").split("\n").filter(Boolean);
     const records = lines(report).map((line) => JSON.parse(line) as CommandRecord);
     if (records.length !== commands.length) {

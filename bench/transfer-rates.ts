@@ -66,7 +66,7 @@ async function measure(folder: string, runs: number): Promise<void> {
       runs,
       [() => fetchAll(link), () => receiveAll(bare)].map((work) => () => millisecondsOf(work)),
     );
-    console.log(JSON.stringify(times.map((ms) => (CHUNKS * CHUNK_BYTES) / 1000 / ms)));
+    console.log(JSON.stringify(times.map(({ ms }) => (CHUNKS * CHUNK_BYTES) / 1000 / ms)));
   } finally {
     bare.close();
     if (sender.kill("SIGKILL")) await once(sender, "exit");

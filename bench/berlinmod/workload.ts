@@ -5,6 +5,7 @@ import { TextAtom, writeList } from "../../core/index.ts";
 import type { Timings } from "../suite.ts";
 import { Terzo } from "../terzo.ts";
 import { plansIn } from "../tpch/workload.ts";
+import { sum } from "../trace.ts";
 
 const scriptNamed = (name: string): URL => new URL(`${name}.sec`, import.meta.url);
 
@@ -20,18 +21,33 @@ export interface BerlinModTimings {
   readonly questions: Timings;
 }
 
+const scriptFor = (servers: number): string => (servers === 0 ? "sequential" : "parallel");
+
+export const questionsFor = (servers: number): Record<string, string> => plansIn(scriptNamed(scriptFor(servers)));
+
+/** Commands that build each index of one process anew, by the index's name. */
+export function indexBuilds(): Record<string, string> {
+  const builds = preparationIn("sequential").flatMap((command) => {
+    const [, name] = /^let (by\w+) /.exec(command) ?? [];
+    return name ? [[name, command.replace("let", "let_")]] : [];
+  });
+  return Object.fromEntries(builds);
+}
+
+/** The commands that restore the dump, the second of them, and prepare it for the questions. */
+export const loadingOf = (dump: string, servers: number): string[] => [
+  "close database;",
+  `restore database bench from ${writeList(new TextAtom(resolve(dump)))};`,
+  ...preparationIn("parameters"),
+  ...preparationIn(scriptFor(servers)),
+];
+
 /** Loads the dump into a new database in the folder and asks the 17 questions, on so many data servers or on none. */
 export function runBerlinMod(dump: string, folder: string, servers: number, runs: number): BerlinModTimings {
-  const script = servers === 0 ? "sequential" : "parallel";
   const terzo = Terzo.create(folder, servers === 0 ? [] : ["--servers", String(servers)]);
-  const [, restore, ...rest] = terzo.run([
-    "close database;",
-    `restore database bench from ${writeList(new TextAtom(resolve(dump)))};`,
-    ...preparationIn("parameters"),
-    ...preparationIn(script),
-  ]);
-  const preparation = { restore: { ms: restore }, indexes: { ms: rest.reduce((sum, ms) => sum + ms) } };
-  const questions = terzo.time(plansIn(scriptNamed(script)), runs);
+  const [, restore, ...rest] = terzo.run(loadingOf(dump, servers));
+  const preparation = { restore: { ms: restore }, indexes: { ms: sum(rest) } };
+  const questions = terzo.time(questionsFor(servers), runs);
   terzo.remove();
   return { preparation, questions };
 }

@@ -1,13 +1,20 @@
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Bench } from "../bench.ts";
 import { generateBerlinMod } from "../berlinmod/generate.ts";
-import { runBerlinMod } from "../berlinmod/workload.ts";
+import { indexBuilds, loadingOf, questionsFor, runBerlinMod } from "../berlinmod/workload.ts";
 import { eachVersus, type Suite, withMean } from "../suite.ts";
+import { Terzo } from "../terzo.ts";
 import { growth } from "./tenfold.ts";
 
 const SERVERS = 2;
 
-function measure(bench: Bench, name: string, dump: string) {
+interface Trips {
+  readonly name: string;
+  readonly dump: string;
+}
+
+function measure(bench: Bench, { name, dump }: Trips) {
   bench.note(`BerlinMOD on ${name}`);
   const [alone, spread] = [0, SERVERS].map((servers) => runBerlinMod(dump, bench.folder(), servers, bench.fewRuns));
   const rows = [
@@ -18,24 +25,50 @@ function measure(bench: Bench, name: string, dump: string) {
   return { name, comparison, timings: { ...alone.preparation, ...alone.questions } };
 }
 
-function measureGenerated(bench: Bench, vehicles: number, days: number) {
+function generated(bench: Bench, size: "small" | "large"): Trips {
+  const few = 2 * Math.ceil(30 * bench.options.scale);
+  const [vehicles, days] = size === "small" ? [few, 1] : [2.5 * few, 4];
   const fill = (folder: string) => generateBerlinMod(join(folder, "dump"), vehicles, days);
   const folder = bench.cached(`trips-${vehicles}-${days}`, fill);
-  return measure(bench, `${vehicles} cars for ${24 * days} hours`, join(folder, "dump"));
+  return { name: `${vehicles} cars for ${24 * days} hours`, dump: join(folder, "dump") };
 }
+
+const given = ({ options: { trips } }: Bench) => (trips ? { name: basename(trips), dump: trips } : undefined);
 
 export const berlinmod: Suite = {
   name: "berlinmod",
   help: `the 17 BerlinMOD questions, in one process and on ${SERVERS} data servers`,
   async run(bench) {
-    const { trips, scale } = bench.options;
-    if (trips) return [measure(bench, basename(trips), trips).comparison];
-    const vehicles = 2 * Math.ceil(30 * scale);
-    const [small, large] = [measureGenerated(bench, vehicles, 1), measureGenerated(bench, 2.5 * vehicles, 4)];
+    const trips = given(bench);
+    if (trips) return [measure(bench, trips).comparison];
+    const [small, large] = [measure(bench, generated(bench, "small")), measure(bench, generated(bench, "large"))];
     return [
       small.comparison,
       large.comparison,
       growth("Ten times the trips", large.name, large.timings, small.timings),
+    ];
+  },
+};
+
+export const berlinmodThreads: Suite = {
+  name: "berlinmod-threads",
+  help: "BerlinMOD's index builds and its questions 9 and 10: the gain of --threads 2 over --threads 1",
+  async run(bench) {
+    const { name, dump } = given(bench) ?? generated(bench, "large");
+    const commands = loadingOf(dump, 0);
+    const load = (folder: string) => Terzo.create(folder).run(commands);
+    const terzo = new Terzo(bench.loaded("trips-terzo", [commands, statSync(dump).mtimeMs], load, bench.options.fresh));
+    const { byPlace, byPlaceAndTime } = indexBuilds();
+    const { Q4, Q9, Q10, Q13 } = questionsFor(0);
+    const targeted = { "R-tree by place": byPlace, "R-tree by place and time": byPlaceAndTime, Q9, Q10 };
+    const checks = { "Q4, which reads the first": Q4, "Q13, which reads the second": Q13 };
+    const [one, two] = ["1", "2"].map((threads) => {
+      bench.note(`BerlinMOD on ${name}, threads: ${threads}`);
+      return terzo.with("--threads", threads).time({ ...targeted, ...checks }, bench.fewRuns);
+    });
+    const rows = eachVersus(one, two).map((row) => (row.work in targeted ? { ...row, atLeast: 1.6 } : row));
+    return [
+      { title: `BerlinMOD on ${name}: gain of a second thread`, subject: "1 thread", baseline: "2 threads", rows },
     ];
   },
 };

@@ -1,12 +1,14 @@
 import type { Suite } from "../suite.ts";
-import { berlinmod } from "./berlinmod.ts";
+import { berlinmod, berlinmodThreads } from "./berlinmod.ts";
+import { sqlServers, threads } from "./gains.ts";
 import { load } from "./load.ts";
-import { plans } from "./plans.ts";
+import { inMemory, plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
+import { projectedCores, projectedServers, serial, serialServers } from "./scaling.ts";
 import { servers } from "./servers.ts";
 import { spark } from "./spark.ts";
 import { spill } from "./spill.ts";
-import { sql, sqlServers } from "./sql.ts";
+import { analytics, sql } from "./sql.ts";
 import { startup } from "./startup.ts";
 import { tenfold, tenfoldBounded } from "./tenfold.ts";
 import { transfer } from "./transfer.ts";
@@ -17,11 +19,19 @@ export const SUITES: readonly Suite[] = [
   load,
   plans,
   sql,
+  inMemory,
+  analytics,
+  threads,
+  serial,
+  projectedCores,
   servers,
   sqlServers,
+  serialServers,
+  projectedServers,
   transfer,
   spark,
   berlinmod,
+  berlinmodThreads,
   plugin,
   spill,
   tenfold,

@@ -1,15 +1,17 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Bench } from "../bench.ts";
+import { ALL_CORES } from "../cores.ts";
 import { DuckDb } from "../duckdb.ts";
 import { median, millisecondsOf, type Suite, type Timing, versus } from "../suite.ts";
 import { Terzo } from "../terzo.ts";
 import { duckdbLoad, terzoLoad } from "../tpch/tables.ts";
-import { tpchFiles } from "../tpch/workload.ts";
+import { TPCH } from "../tpch/workload.ts";
+import { filesOf } from "../workload.ts";
 
 function intoTerzo(bench: Bench): Timing {
   const terzo = Terzo.create(bench.folder());
-  const [ms] = terzo.run([terzoLoad("LINEITEM", tpchFiles(bench))]);
+  const [ms] = terzo.run([terzoLoad("LINEITEM", filesOf(bench, TPCH))]);
   const { answer, problem } = terzo.time({ sum: "query LINEITEM feed sum[L_EXTENDEDPRICE];" }, 0).sum;
   terzo.remove();
   return { ms, answer, problem };
@@ -17,8 +19,8 @@ function intoTerzo(bench: Bench): Timing {
 
 async function intoDuckDb(bench: Bench): Promise<Timing> {
   const folder = bench.folder();
-  const duckdb = await DuckDb.open(join(folder, "load.duckdb"));
-  const statement = duckdbLoad("LINEITEM", tpchFiles(bench));
+  const duckdb = await DuckDb.open(join(folder, "load.duckdb"), ALL_CORES);
+  const statement = duckdbLoad("LINEITEM", filesOf(bench, TPCH));
   const ms = await millisecondsOf(() => duckdb.run(statement));
   const answer = await duckdb.run("SELECT sum(L_EXTENDEDPRICE) FROM LINEITEM");
   duckdb.close();

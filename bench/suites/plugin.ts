@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { type Suite, versus } from "../suite.ts";
-import { tpchInTerzo } from "../tpch/workload.ts";
+import { TPCH } from "../tpch/workload.ts";
+import { inTerzo } from "../workload.ts";
 
 const sumOf = (product: string): string => `query LINEITEM feed projectextend[; Product: ${product}] sum[Product];`;
 
@@ -8,7 +9,7 @@ export const plugin: Suite = {
   name: "plugin",
   help: "a plug-in's scalar operator, against the same one built in",
   async run(bench) {
-    const terzo = tpchInTerzo(bench).with("--algebra", fileURLToPath(new URL("plugin-algebra.js", import.meta.url)));
+    const terzo = inTerzo(bench, TPCH).with("--algebra", fileURLToPath(new URL("plugin-algebra.js", import.meta.url)));
     const time = (product: string) => terzo.time({ sum: sumOf(product) }, 3 * bench.options.runs).sum;
     const [pluggedIn, builtIn] = ["times(.L_EXTENDEDPRICE, .L_TAX)", ".L_EXTENDEDPRICE * .L_TAX"].map(time);
     const rows = [versus("a product of reals", pluggedIn, builtIn, { atMost: 1.5 })];

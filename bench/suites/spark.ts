@@ -1,7 +1,8 @@
 import { findSparkSubmit } from "../../cluster/spark/installation.ts";
 import { SPARK_CORES, timeInSpark } from "../spark.ts";
 import { eachVersus, type Suite, withMean } from "../suite.ts";
-import { SQL_QUERIES, sqlTimings, tpchOnServers } from "../tpch/workload.ts";
+import { TPCH } from "../tpch/workload.ts";
+import { chosen, inTerzo, terzoTimings } from "../workload.ts";
 
 const JOIN = "join that shuffles LINEITEM and ORDERS";
 const SMALL_JOB = "job on 10 rows";
@@ -26,9 +27,9 @@ export const spark: Suite = {
       return [];
     }
     const manyRuns = 10 * bench.options.runs;
-    const terzo = tpchOnServers(bench, SPARK_CORES);
-    terzo.run(["let TEN = intstream(1, 10) namedtransformstream[No] spread[; No, TRUE;] hadoopMap[; . consume];"]);
-    const sql = sqlTimings(bench, SPARK_CORES);
+    const terzo = inTerzo(bench, TPCH, { servers: SPARK_CORES });
+    terzo.run(["let_ TEN = intstream(1, 10) namedtransformstream[No] spread[; No, TRUE;] hadoopMap[; . consume];"]);
+    const sql = terzoTimings(bench, TPCH, { servers: SPARK_CORES });
     const join = terzo.time({ [JOIN]: TERZO_JOIN }, bench.fewRuns);
     const smallJob = terzo.time(
       { [SMALL_JOB]: "query TEN hadoopMap[DLF; . feed projectextend[; Twice: .No * 2]] collect[] consume;" },
@@ -38,7 +39,7 @@ export const spark: Suite = {
     const { version, timings } = timeInSpark(bench, [
       {
         preparation: [],
-        queries: SQL_QUERIES,
+        queries: chosen(bench, TPCH),
         runs: bench.options.runs,
       },
       {

@@ -1,6 +1,7 @@
 import { type Row, type Suite, versus } from "../suite.ts";
 import { attributesOf } from "../tpch/tables.ts";
-import { tpchInTerzo } from "../tpch/workload.ts";
+import { TPCH } from "../tpch/workload.ts";
+import { inTerzo } from "../workload.ts";
 
 const BUDGET = "128M";
 const RESIDENT_LIMIT_MB = 500;
@@ -29,7 +30,7 @@ export const spill: Suite = {
   name: "spill",
   help: `sorting, joining and grouping all 16 columns of LINEITEM under --memory ${BUDGET}`,
   async run(bench) {
-    const free = tpchInTerzo(bench);
+    const free = inTerzo(bench, TPCH);
     const bounded = free.with("--memory", BUDGET);
     const times: Row[] = [];
     const memory: Row[] = [];

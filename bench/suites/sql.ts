@@ -1,38 +1,39 @@
-import { eachVersus, meanOf, type Suite, withMean } from "../suite.ts";
-import { duckdbTimings, sqlTimings } from "../tpch/workload.ts";
+import { ANALYTICS } from "../analytics/workload.ts";
+import type { Bench } from "../bench.ts";
+import { type Comparison, eachVersus, firstRuns, meanOf, type Suite, type Timings, withMean } from "../suite.ts";
+import { TPCH } from "../tpch/workload.ts";
+import { chosen, duckdbTimings, oneProcessTimings, type Workload } from "../workload.ts";
+import { forEach } from "./workloads.ts";
+
+/** The table for `--baseline`, if that is given. */
+export function againstBaseline(title: string, { own, baseline }: { own: Timings; baseline?: Timings }): Comparison[] {
+  if (!baseline) return [];
+  const first = meanOf("the same of first runs", eachVersus(firstRuns(own), firstRuns(baseline)));
+  const rows = [...withMean(eachVersus(own, baseline), { atMost: 1 }), first];
+  return [{ title: `${title} against the baseline`, subject: "Terzo", baseline: "Baseline", rows }];
+}
+
+function againstDuckDb(bench: Bench, workload: Workload, atMost: number): Comparison[] {
+  const { title } = workload;
+  const terzo = oneProcessTimings(bench, workload, title, chosen(bench, workload));
+  const duckdb = duckdbTimings(bench, workload);
+  const first = eachVersus(firstRuns(terzo.own), firstRuns(duckdb));
+  const columns = { subject: "Terzo", baseline: "DuckDB" };
+  return [
+    { title: `${title} on all cores`, ...columns, rows: withMean(eachVersus(terzo.own, duckdb), { atMost }) },
+    { title: `${title}: first runs in a new process`, ...columns, rows: withMean(first, { atMost: 1.75 }) },
+    ...againstBaseline(title, terzo),
+  ];
+}
 
 export const sql: Suite = {
   name: "sql",
-  help: "the 22 TPC-H queries as SQL, in one process",
-  async run(bench) {
-    const [terzo, duckdb] = [sqlTimings(bench, 0), await duckdbTimings(bench)];
-    const warm = eachVersus(terzo, duckdb);
-    const first = warm.map((row) => ({ ...row, value: terzo[row.work].firstMs ?? Number.NaN }));
-    const rows = [...withMean(warm, { atMost: 2 }), meanOf("the same of Terzo's first runs", first)];
-    return [{ title: "SQL", subject: "Terzo", baseline: "DuckDB", rows }];
-  },
+  help: "the 22 TPC-H queries as SQL in one process, against DuckDB on all cores",
+  run: forEach([TPCH], (bench, workload) => againstDuckDb(bench, workload, 1)),
 };
 
-export const sqlServers: Suite = {
-  name: "sql-servers",
-  help: "the 22 TPC-H queries as SQL on 1 and 2 data servers",
-  async run(bench) {
-    const [alone, one, two] = [0, 1, 2].map((servers) => sqlTimings(bench, servers));
-    // Shows what a second core is worth on this machine.
-    const threads = eachVersus(await duckdbTimings(bench, 2), await duckdbTimings(bench));
-    return [
-      {
-        title: "SQL on one data server",
-        subject: "1 server",
-        baseline: "One process",
-        rows: withMean(eachVersus(one, alone), { atMost: 1.3 }),
-      },
-      {
-        title: "SQL on two data servers",
-        subject: "2 servers",
-        baseline: "1 server",
-        rows: [...withMean(eachVersus(two, one), { atMost: 1 / 1.5 }), meanOf("DuckDB on 2 threads and on 1", threads)],
-      },
-    ];
-  },
+export const analytics: Suite = {
+  name: "analytics",
+  help: "groupings, joins and sorts of 10 million rows in no order, likewise",
+  run: forEach([ANALYTICS], (bench, workload) => againstDuckDb(bench, workload, 1.2)),
 };

@@ -23,7 +23,7 @@ export const startup: Suite = {
       ...commands.flatMap((command) => ["-e", command]),
     ]);
     const [bare, ...times] = await inRounds(6 * bench.options.runs, [["-e", "0"], ...calls].map(timeNode));
-    const rows = Object.keys(COMMANDS).map((work, i) => versus(work, { ms: times[i] }, { ms: bare }, { atMost: 4 }));
+    const rows = Object.keys(COMMANDS).map((work, i) => versus(work, times[i], bare, { atMost: 4 }));
     return [{ title: "Start-up", subject: "terzo run -e", baseline: "node -e 0", rows }];
   },
 };

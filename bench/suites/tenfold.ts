@@ -1,6 +1,7 @@
 import type { Bench } from "../bench.ts";
 import { type Comparison, type Suite, type Timings, withMean } from "../suite.ts";
-import { plansIn, planTimings, tpchInTerzo } from "../tpch/workload.ts";
+import { handPlans, planTimings, TPCH } from "../tpch/workload.ts";
+import { inTerzo } from "../workload.ts";
 
 const times = (bench: Bench, factor: number): number => Number((bench.options.scale * factor).toPrecision(6));
 
@@ -18,9 +19,9 @@ export const tenfold: Suite = {
   name: "tenfold",
   help: "the hand plans, against the same on a tenth of the data",
   async run(bench) {
-    const { scale, plans, runs } = bench.options;
-    const small = tpchInTerzo(bench, times(bench, 0.1)).time(plansIn(plans), runs);
-    return [growth("Ten times the data", `Scale factor ${scale}`, planTimings(bench), small)];
+    const { scale, runs } = bench.options;
+    const small = inTerzo(bench, TPCH, { scale: times(bench, 0.1) }).time(handPlans(bench), runs);
+    return [growth("Ten times the data", `Scale factor ${scale}`, planTimings(bench).own, small)];
   },
 };
 
@@ -29,8 +30,10 @@ export const tenfoldBounded: Suite = {
   help: "the hand plans on 3 and 0.3 times the scale factor under --memory 512M",
   optional: true,
   async run(bench) {
-    const [large, small] = [3, 0.3].map((factor) => tpchInTerzo(bench, times(bench, factor)).with("--memory", "512M"));
-    const [slow, quick] = [large, small].map((terzo) => terzo.time(plansIn(bench.options.plans), bench.fewRuns));
+    const [large, small] = [3, 0.3].map((factor) =>
+      inTerzo(bench, TPCH, { scale: times(bench, factor) }).with("--memory", "512M"),
+    );
+    const [slow, quick] = [large, small].map((terzo) => terzo.time(handPlans(bench), bench.fewRuns));
     const time = growth("Ten times the data under --memory 512M: time", `Scale factor ${times(bench, 3)}`, slow, quick);
     const rows = [{ work: "peak resident", value: large.peakMegabytes, baseline: small.peakMegabytes }];
     return [time, { ...time, title: "Ten times the data under --memory 512M: memory", unit: "MB", rows }];

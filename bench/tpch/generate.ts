@@ -1,7 +1,7 @@
 // Data by the distributions of the TPC-H specification, clause 4.2. The rows are not those of the TPC's generator.
 import { mkdirSync } from "node:fs";
 import { Random } from "../random.ts";
-import { TableWriter } from "./table-writer.ts";
+import { TableWriter } from "../table-writer.ts";
 import { fileOf, type TableName } from "./tables.ts";
 import * as words from "./words.ts";
 

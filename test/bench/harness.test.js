@@ -57,7 +57,7 @@ describe.runIf(IS_SWEEP)("a run", () => {
     const { status, stdout, files, saved } = bench("plans");
     expect([status, stdout]).toEqual([0, expect.stringContaining("| geometric mean |")]);
     expect(saved.comparisons[0].rows).toHaveLength(11);
-    expect(files.toSorted()).toEqual(["results.json", "results.md", "results.svg", "sf0.002"]);
+    expect(files.toSorted()).toEqual(["loaded", "results.json", "results.md", "results.svg", "sf0.002"]);
   });
 
   test("fails on a wrong answer", () => {
