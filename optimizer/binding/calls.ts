@@ -26,7 +26,9 @@ export function callableNamed(name: string, { registry, objects }: Context, writ
     name,
     written,
   );
-  return stored[0] ?? named([...registry.operatorNames()], String, name, written)[0];
+  const [operator] = named([...registry.operatorNames()], String, name, written);
+  const prefersOperator = stored.length === 0 || (operator && registry.isReserved(operator) && stored[0] !== written());
+  return prefersOperator ? operator : stored[0];
 }
 
 /** The checked body of a function. The parameters have names that no object can have. */

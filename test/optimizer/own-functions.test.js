@@ -31,7 +31,13 @@ test("a stored function wins over a later aggregate or SQL function, but not ove
   expect(value).toBe("((3 2 2))");
 });
 
-test("so does a plug-in's operator", async () => {
+test("a stored function does not hide an original operator whose name differs only in case", async () => {
+  const db = await open();
+  await db.command("let Sqrt = fun(x: real) x");
+  expect((await db.command("select sqrt(4.0::float8)")).value).toBe("((2.0))");
+});
+
+test("a plug-in's operator wins over a later aggregate", async () => {
   const heading = { name: "corr", help: "Adds.", example: ["corr(1, 2)", "3"] };
   const operators = [scalar({ ...heading, args: [int, int], result: int, run: (x, y) => x + y })];
   const db = await open({ algebras: [algebra({ name: "Mine", operators })] });
