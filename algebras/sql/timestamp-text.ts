@@ -69,8 +69,7 @@ function midnightIn({ year, month, day, era, lateEra }: Record<string, string>):
 
 function read(text: string): Timestamp | undefined {
   if (text.toLowerCase() === "epoch") return { midnight: -UNIX_TIME_OF_ORIGIN, time: 0, offset: 0 };
-  if (/^(-\d+-\d+-\d+|(begin|end) of time)$/.test(text))
-    return { midnight: parseInstant(text) ?? NaN, time: 0, offset: 0 };
+  if (/^(-\d|(begin|end) of time$)/.test(text)) return { midnight: parseInstant(text) ?? NaN, time: 0, offset: 0 };
   for (const form of FORMS) {
     const fields = form.exec(text)?.groups;
     if (!fields) continue;

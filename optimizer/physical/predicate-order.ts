@@ -1,6 +1,6 @@
 import { DICTIONARY_VALUES, NUMBER_TYPES } from "../costs/costs.ts";
 import { type Lookup, selectivityOfAll } from "../costs/selectivity.ts";
-import { argumentsOf, columnsOf, type Expression, split } from "../logical/expressions.ts";
+import { argumentsOf, columnsOf, type Expression, remembered, split } from "../logical/expressions.ts";
 import { mayFail } from "../logical/failure.ts";
 import { asBound } from "../logical/predicates.ts";
 
@@ -22,11 +22,16 @@ export function costPerRow(predicate: Expression, lookup: Lookup): number {
 
 /** First those that remove the most rows for their cost. The two ends of a range count as one. Those that may fail come last, as they were written. */
 export function inBestOrder(predicates: readonly Expression[], lookup: Lookup): Expression[] {
+  const rangeShare = remembered((subject: Expression) =>
+    selectivityOfAll(
+      predicates.filter((each) => asBound(each)?.subject === subject),
+      lookup,
+    ),
+  );
   const rank = (predicate: Expression): number => {
     const subject = asBound(predicate)?.subject;
-    const range = subject ? predicates.filter((each) => asBound(each)?.subject === subject) : [predicate];
     const own = selectivityOfAll([predicate], lookup);
-    const removed = 1 - selectivityOfAll(range, lookup) - own / 1000;
+    const removed = 1 - (subject ? rangeShare(subject) : own) - own / 1000;
     return -removed / costPerRow(predicate, lookup);
   };
   const ranks = new Map(predicates.map((predicate) => [predicate, rank(predicate)]));

@@ -61,6 +61,13 @@ export function pushProjections(query: Selection, { applied }: Planning): Relati
       const known = neededOfTables.get(relation.table) ?? [];
       neededOfTables.set(relation.table, new Set([...known, ...relation.columns.values()]));
     }
+    if (relation.kind === "union") {
+      const branches = relation.branches.map((each) => ({
+        ...each,
+        relation: prune(each.relation, new Set(each.columns)),
+      }));
+      return { ...relation, branches };
+    }
     const below = neededBelow(relation, needed);
     return mapInputs(relation, (input) => prune(input, below));
   }
