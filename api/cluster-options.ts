@@ -11,6 +11,8 @@ export interface ServerSettings {
   readonly origin: string;
   /** In bytes, for each slot. */
   readonly memory: number;
+  /** For each slot. */
+  readonly threads: number;
   readonly patienceMs: number;
 }
 

@@ -16,7 +16,7 @@ interface Reply {
 type Methods<T> = Record<keyof T, (...args: never[]) => unknown>;
 
 /** Room for the deepest expression that the language allows. */
-const STACK_MB = 32;
+export const STACK_MB = 32;
 
 /** The main thread's handle on an executor, whose work is synchronous and would block signals and sockets. */
 export class EngineThread<Executor extends Methods<Executor>> {

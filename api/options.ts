@@ -12,11 +12,14 @@ export interface EngineOptions {
   readonly algebras: readonly string[];
   /** In bytes; missing for the default. */
   readonly memory: number | undefined;
+  /** Per process; missing for the default. */
+  readonly threads: number | undefined;
   readonly encoding: string;
 }
 
 export const LEAST_MEMORY = 1 << 20;
 export const MOST_SERVERS = 256;
+export const MOST_THREADS = 256;
 
 export const homeFolder = (named: string | undefined): string =>
   resolve(named || process.env.TERZO_HOME || join(homedir(), ".terzo"));

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readCatalog } from "../cluster/catalog.ts";
@@ -56,6 +57,7 @@ function localServers(options: EngineOptions): Servers {
     algebras: options.algebras,
     origin: process.cwd(),
     memory,
+    threads: options.threads ?? Math.max(Math.floor(availableParallelism() / size), 1),
     patienceMs: network.patienceMs,
   };
   const fleet = new LocalFleet({

@@ -5,7 +5,6 @@ export {
   aggregate,
   aggregating,
   foldAll,
-  oneGroup,
   requestFor,
 } from "./algebra/aggregate.ts";
 export {
@@ -60,10 +59,20 @@ export { dataToPlain, dataToText } from "./commands/result.ts";
 export { Allowance } from "./compute/buffering/allowance.ts";
 export { Backlog } from "./compute/buffering/backlog.ts";
 export { joined, Load } from "./compute/buffering/load.ts";
-export { Partitions } from "./compute/buffering/partitions.ts";
 export { type Cursor, withCursors } from "./compute/buffering/reader.ts";
+export { distinctRows } from "./compute/grouping/distinct.ts";
+export {
+  type GroupFold,
+  groupResults,
+  isMergeable,
+  type MergeableFold,
+  mergingStates,
+  oneGroup,
+  storedGroupSpecs,
+} from "./compute/grouping/group-state.ts";
 export { GroupTable, type MergeableGrouping } from "./compute/grouping/group-table.ts";
-export { PartialGrouping } from "./compute/grouping/partial-grouping.ts";
+export { hashGroups, singleGroup } from "./compute/grouping/hash-grouping.ts";
+export { partialGroups } from "./compute/grouping/partial-grouping.ts";
 export { mix, Scratch } from "./compute/hashing/arrays.ts";
 export { StringTable } from "./compute/hashing/interning.ts";
 export { hashKeys, hashOfWord, wordOfNumber } from "./compute/hashing/key-hashes.ts";
@@ -91,7 +100,9 @@ export {
   TextAtom,
   writeList,
 } from "./language/nested-list.ts";
+export { scanTable } from "./pipelines/scanning.ts";
 export { checkCancelled } from "./scopes/query.ts";
+
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";
 export type { Persistence, Saved } from "./storage/persistence.ts";

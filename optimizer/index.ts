@@ -1,6 +1,6 @@
 // SQL to typed plans: bind, apply the rules, choose the operators.
 
-import { planAsCommand, type Translation } from "../core/host.ts";
+import { exchangesOf, planAsCommand, rewrite, type Translation } from "../core/host.ts";
 import type { Context } from "../core/index.ts";
 import { bindQuery } from "./binding/query.ts";
 import { Budget } from "./binding/scope.ts";
@@ -42,6 +42,7 @@ export async function translateCommand({ words, query }: SqlCommand, context: Co
     "# estimated rows  step",
     ...steps.flatMap((step) => stepLines(step)),
     `# rules: ${[...rules].join(", ") || "none"}`,
+    ...exchangesOf(rewrite(plan, context).plan, context).map((line) => `# pipeline: ${line}`),
   ];
   return { answer: lines.join("\n") };
 }

@@ -10,7 +10,7 @@ import { build } from "esbuild";
 /** The entries of each bundle. LAYER/NAME is LAYER/entries/NAME.ts, and becomes dist/NAME.js. */
 const PROGRAMS = {
   front: ["cli/terzo", "api/data-server", "api/spark-relay"],
-  engine: ["cli/executor", "api/program-executor", "api/task-slot"],
+  engine: ["cli/executor", "api/program-executor", "api/task-slot", "api/helper"],
 };
 const programs = (name) => PROGRAMS[name].map((entry) => [basename(entry), `${entry.replace("/", "/entries/")}.ts`]);
 /** What the package exports: NAME.ts becomes dist/NAME.mjs. They lie in the engine's bundle, and share its classes. */
@@ -20,7 +20,6 @@ const LIBRARIES = ["index", "engine"];
 const BUNDLED = [
   "bytes",
   "fastest-levenshtein",
-  "lmdb",
   "markdown-table",
   "msgpackr",
   "reflect-metadata",
@@ -44,17 +43,6 @@ const FOR_COVERAGE = Boolean(process.env.NODE_V8_COVERAGE);
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const COMMON_JS = { bundle: true, format: "cjs", platform: "node", target: "node20.19", logLevel: "warning" };
-
-/** lmdb's native half stays in node_modules. The halves must match, so package.json names one exact version. */
-const lmdbPlugin = {
-  name: "lmdb",
-  setup({ onLoad, onResolve }) {
-    onLoad({ filter: /lmdb.dist.index\.cjs$/ }, ({ path }) => ({
-      contents: `"use strict"; const __filename = require.resolve("lmdb"); ${readFileSync(path, "utf8")}`,
-    }));
-    onResolve({ filter: /^lmdb$/ }, ({ kind }) => (kind === "require-resolve" ? { external: true } : null));
-  },
-};
 
 /** Gives the paths of its sources. No module runs before an entry needs it. */
 async function bundle(name, sources) {
@@ -80,7 +68,6 @@ async function bundle(name, sources) {
 const bundleUrl = require("node:url").pathToFileURL(bundlePath).href;`,
     },
     footer: { js: "})" },
-    plugins: [lmdbPlugin],
     metafile: true,
   });
   return Object.keys(metafile.inputs);

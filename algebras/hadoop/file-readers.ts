@@ -66,6 +66,7 @@ function* readFirst(call: Call, schema: Schema, candidates: readonly FileOnNode[
 
 export const ffeed = operator({
   name: "ffeed",
+  touches: { session: true },
   syntax: "_ op[list; list; list]",
   signature: "string x [path, i, j] x [typeServer] x [producer, target, attempts] -> stream(tuple)",
   help: "Reads the PSFS file name, name_i or name_i_j, here or on another server.",
@@ -108,6 +109,7 @@ function checkNode(node: number, serverCount: number): void {
 
 export const pffeed = operator({
   name: "pffeed",
+  touches: { session: true },
   syntax: "_ op[list; list]",
   signature:
     "stream(tuple) x [Row, Column, Server, name, path, attempts] x [typeServer1, typeServer2] -> stream(tuple)",

@@ -79,6 +79,7 @@ export const systemTables = [
 
 export const dataServerCount = operator({
   name: "dataServerCount",
+  touches: { session: true },
   signature: "-> int",
   help: "The number of data servers.",
   example: ["dataServerCount() >= 0", "TRUE"],

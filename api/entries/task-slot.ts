@@ -14,8 +14,9 @@ const setup = workerData as SlotSetup<ServerSettings>;
 const greet = (greeting: SlotGreeting) => port.postMessage(greeting);
 
 async function start(): Promise<void> {
-  const { algebras, origin, memory } = setup.settings;
-  const engine = createEngine({ plugIns: await loadPlugIns(algebras, origin), memory });
+  const { algebras, origin, memory, threads: count } = setup.settings;
+  const threads = { count, modules: algebras, folder: origin };
+  const engine = createEngine({ plugIns: await loadPlugIns(algebras, origin), memory, threads });
   const executor = new TaskExecutor(engine, setup);
   port.on("message", (order) => (order ? port.postMessage(executor.run(order)) : executor.open.forgetRemoved()));
   greet({ algebras: engine.registry.algebras.map(labelOf) });

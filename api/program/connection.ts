@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import { Cancelled, serveBridge, UserError } from "../../core/front.ts";
 import { EngineThread } from "../engine-thread.ts";
-import { type EngineOptions, homeFolder, LEAST_MEMORY, MOST_SERVERS } from "../options.ts";
+import { type EngineOptions, homeFolder, LEAST_MEMORY, MOST_SERVERS, MOST_THREADS } from "../options.ts";
 import { startSession } from "../start-session.ts";
 import { visibleText } from "../terminal-text.ts";
 import { Handover } from "./handover.ts";
@@ -18,6 +18,7 @@ function sessionOptions({
   cluster,
   algebras = [],
   memory,
+  threads,
   encoding = "utf-8",
 }: OpenOptions): EngineOptions {
   const require = (holds: boolean, message: string): void => {
@@ -27,6 +28,8 @@ function sessionOptions({
   require(isCount, `servers must be a number from 1 to ${MOST_SERVERS}`);
   require(servers === undefined || cluster === undefined, "give either servers or cluster");
   require(memory === undefined || memory >= LEAST_MEMORY, `memory must be a number of bytes from ${LEAST_MEMORY} up`);
+  const areThreads = threads === undefined || (Number.isInteger(threads) && threads >= 1 && threads <= MOST_THREADS);
+  require(areThreads, `threads must be a number from 1 to ${MOST_THREADS}`);
   const areNames = Array.isArray(algebras) && algebras.every((module) => typeof module === "string");
   require(areNames, "algebras must be an array of paths or package names: other threads and processes load them");
   return {
@@ -35,6 +38,7 @@ function sessionOptions({
     cluster: cluster && resolve(cluster),
     algebras,
     memory,
+    threads,
     encoding: new TextDecoder(encoding).encoding,
   };
 }

@@ -11,6 +11,8 @@ export interface OpenOptions {
   readonly algebras?: readonly string[];
   /** The budget per process, in bytes. Default: a quarter of RAM in all. */
   readonly memory?: number;
+  /** Per process. Default: the cores available, which local data servers divide among themselves. */
+  readonly threads?: number;
   /** Of the files that commands read. Default: utf-8. */
   readonly encoding?: string;
   /** Takes what operators such as printstream print. Default: console.log. */

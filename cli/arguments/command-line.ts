@@ -13,6 +13,7 @@ import {
   parseEncoding,
   parseMemory,
   parseSparkSetting,
+  parseThreads,
   repeatable,
   single,
 } from "./option-values.ts";
@@ -36,6 +37,7 @@ export function sessionOptions(parser: Argv) {
       },
       algebra: algebraOption,
       memory: parsed("Budget per process, such as 256M (default: a quarter of RAM)", parseMemory),
+      threads: parsed("Threads per process (default: the cores, divided among local servers)", parseThreads),
       format: { ...single("How results are written"), choices: FORMAT_NAMES, default: "table" },
       encoding: { ...parsed("Of the files that are read", parseEncoding), default: "utf-8" },
       report: single("Write one JSON line per command to this file"),
@@ -55,6 +57,7 @@ export function optionsOf(args: Awaited<ReturnType<typeof sessionOptions>["argv"
     spark: args.runner === "spark" ? { master: args["spark-master"], settings: args["spark-conf"] ?? [] } : undefined,
     algebras: args.algebra ?? [],
     memory: args.memory,
+    threads: args.threads,
     format: args.format as Options["format"],
     encoding: args.encoding,
     report: args.report,

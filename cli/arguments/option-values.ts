@@ -1,7 +1,7 @@
 // How the values of options are declared to yargs, and read.
 
 import bytes from "bytes";
-import { LEAST_MEMORY } from "../../api/options.ts";
+import { LEAST_MEMORY, MOST_THREADS } from "../../api/options.ts";
 
 /** For an option that takes one value; of several, the last counts. */
 export const single = (describe: string) =>
@@ -22,6 +22,8 @@ export const parseCount =
     if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
     throw new Error(`${name} takes a number from 1 to ${most}, not "${text}"`);
   };
+
+export const parseThreads = parseCount("--threads", MOST_THREADS);
 
 export function parseSparkSetting(text: string): string {
   if (/^spark\.[^=\s]+=/.test(text)) return text;

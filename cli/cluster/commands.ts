@@ -1,6 +1,14 @@
 import type { Argv } from "yargs";
 import { MOST_SERVERS } from "../../api/options.ts";
-import { algebraOption, parseCount, parsed, parseMemory, repeatable, single } from "../arguments/option-values.ts";
+import {
+  algebraOption,
+  parseCount,
+  parsed,
+  parseMemory,
+  parseThreads,
+  repeatable,
+  single,
+} from "../arguments/option-values.ts";
 import { reportFailure } from "../commands/with-session.ts";
 import type { ExecutorThread } from "../executor.ts";
 
@@ -28,6 +36,7 @@ export function clusterCommands(commands: Argv, executor: ExecutorThread): Argv 
           },
           slots: parsed("How many tasks run at once (default: one for each core)", parseCount("--slots", MOST_SLOTS)),
           memory: parsed("Budget of all slots together (default: a quarter of RAM)", parseMemory),
+          threads: parsed("Threads that one task may use (default: the cores, at most 8)", parseThreads),
           algebra: algebraOption,
           listen: single("Listen on this address of the machine instead of the file's"),
         }),

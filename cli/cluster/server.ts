@@ -15,11 +15,15 @@ import { EXIT } from "../arguments/options.ts";
 /** Other sessions' tasks die with the process, so a slow task gets much longer to stop than on a local server. */
 const CANCEL_GRACE_MS = 30_000;
 
+/** Every slot has helpers of its own, and each of those a heap. */
+const MOST_DEFAULT_THREADS = 8;
+
 export interface ServerOptions {
   readonly cluster: string;
   readonly number: number;
   readonly slots: number | undefined;
   readonly memory: number | undefined;
+  readonly threads: number | undefined;
   readonly algebras: readonly string[];
   readonly listen: string | undefined;
 }
@@ -27,13 +31,14 @@ export interface ServerOptions {
 /** `terzo server`. Gives the exit status once a signal has stopped it. */
 export async function runServer(options: ServerOptions): Promise<number> {
   const { cluster, number, algebras, slots = availableParallelism() } = options;
+  const { threads = Math.min(availableParallelism(), MOST_DEFAULT_THREADS) } = options;
   const { servers } = readCatalog(cluster);
   const entry = servers[number - 1];
   if (!entry) throw new UserError(`${cluster} lists only ${counted(servers.length, "data server")}`);
   const network = new Network(patienceMs(), readKeys(keyFileOf(cluster)));
   const memory = Math.floor((options.memory ?? defaultMemory()) / slots);
   if (memory < LEAST_MEMORY) throw new UserError(`--memory must give each of the ${slots} slots at least 1M`);
-  const settings: ServerSettings = { algebras, origin: process.cwd(), memory, patienceMs: network.patienceMs };
+  const settings: ServerSettings = { algebras, origin: process.cwd(), memory, threads, patienceMs: network.patienceMs };
   const address = addressOf({ ...entry, host: options.listen ?? entry.host });
   const folder = makeFolder(join(entry.directory, "PSFS"));
   const log = (text: string) => process.stderr.write(`terzo: data server ${number} ${visibleText(text)}\n`);

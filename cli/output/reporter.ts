@@ -9,6 +9,7 @@ import {
   type ResultSink,
   resultPieces,
   type ScriptObserver,
+  takeTrace,
   toPlainError,
 } from "../../core/host.ts";
 import { type Context, UserError } from "../../core/index.ts";
@@ -136,7 +137,8 @@ export class Reporter {
       : { result: this.#reportedResult };
     this.#reportedResult = undefined;
     const ms = Math.round(milliseconds * 1e3) / 1e3;
-    this.#report.line(JSON.stringify({ line: command.lines[0], ok: !failure, ms, ...outcome }));
+    const pipelines = takeTrace(performance.now() - milliseconds);
+    this.#report.line(JSON.stringify({ line: command.lines[0], ok: !failure, ms, ...outcome, pipelines }));
     this.#report.flush();
   }
 }

@@ -1,5 +1,7 @@
 import type { Stream } from "../columns/batch.ts";
-import { type Aggregation, aggregatedAttributes } from "./aggregation.ts";
+import { type GroupFold, oneGroup } from "../compute/grouping/group-state.ts";
+import { singleGroup } from "../compute/grouping/hash-grouping.ts";
+import { type Aggregation, aggregatedAttributes, stateTypesOf } from "./aggregation.ts";
 import type { AggregateRequest, Call, GroupStates, StreamInput } from "./call.ts";
 import type { DataType } from "./data-type.ts";
 import type { Binding, Operator, OperatorHeading } from "./operator.ts";
@@ -48,8 +50,17 @@ export function aggregate<T, S, R, More extends unknown[] = []>(
 
 /** The binding of an operator that folds a whole stream as one group. */
 export function aggregating(call: Call, stream: StreamInput, result: DataType, aggregation: Aggregation): Binding {
-  const start = call.aggregates(stream.element, [requestFor(call, stream, aggregation)]);
-  return { type: result.name, aggregation, run: () => foldAll(stream.open(), start()) };
+  const fold = call.portable<GroupFold>({
+    bytesPerGroup: 0,
+    stateTypes: stateTypesOf(aggregation, call.context.registry),
+    start: call.aggregates(stream.element, [requestFor(call, stream, aggregation)]),
+    results: (states) => states,
+  });
+  const run = () => {
+    const [batch] = singleGroup(call.context, stream.open(), fold, true);
+    return batch.vectors[0].get(0);
+  };
+  return { type: result.name, aggregation, run };
 }
 
 /** Asks for the aggregation over its input attributes in all tuples. */
@@ -64,12 +75,4 @@ export function requestFor({ plans }: Call, { element }: StreamInput, aggregatio
 export function foldAll(stream: Stream, states: GroupStates): unknown {
   for (const batch of stream) states.add(batch, oneGroup(batch.length), 1);
   return states.finish(1)[0].get(0);
-}
-
-let zeros = new Int32Array(0);
-
-/** Group 0 for each of `length` rows. */
-export function oneGroup(length: number): Int32Array {
-  if (zeros.length < length) zeros = new Int32Array(length * 2);
-  return zeros.subarray(0, length);
 }

@@ -75,6 +75,7 @@ export interface Linker {
   readonly needed: ReadonlySet<string> | undefined;
   readonly pace: Pace;
   readonly plans: PlanBuilder;
+  portable(part: object): void;
   value(plan: Plan): () => unknown;
   function(plan: FunctionPlan): CompiledFunction;
   aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => MergeableStates;
@@ -297,6 +298,15 @@ export class Call {
   /** Gives a function that starts the states of these aggregates, for batches of such tuples. */
   aggregates(tuple: Type, requests: readonly AggregateRequest[]): () => MergeableStates {
     return this.linker.aggregates(tuple, requests);
+  }
+
+  /**
+   * Lets other threads have their own copy of something that `bind` has made, such as a function argument or a fold.
+   * They get it by binding this call again, so `bind` must declare the same things in the same order each time.
+   */
+  portable<T extends object>(part: T): T {
+    this.linker.portable(part);
+    return part;
   }
 
   /** Access to a plan that is no argument: a part of one, or one made with `plans`. */

@@ -99,4 +99,6 @@ export interface Touching {
   readonly maintains?: readonly number[];
   /** It directs the data servers, so it cannot be part of a job. */
   readonly servers?: boolean;
+  /** It needs a service of its session or task, so it stays on the thread of that. */
+  readonly session?: boolean;
 }

@@ -14,7 +14,7 @@ const LEAST_REUSED_BYTES = 1 << 16;
 const LEAST_SLACK = 16 << 20;
 const MOST_SPARE_BYTES = 64 << 20;
 
-let isSharing = false;
+let isSharing: "in slabs" | "apart" | false = false;
 let slab = new SharedArrayBuffer(0);
 let slabUsed = 0;
 
@@ -39,14 +39,14 @@ export function countShared(bytes: number): void {
   collectGarbage();
 }
 
-export function sharedBuffer(bytes: number): SharedArrayBuffer {
+function sharedBuffer(bytes: number): SharedArrayBuffer {
   countShared(bytes);
   return new SharedArrayBuffer(bytes);
 }
 
 function shared<A>(type: ArrayType<A>, length: number): A {
   const bytes = Math.ceil((length * type.BYTES_PER_ELEMENT) / 8) * 8;
-  if (bytes > SLAB_BYTES / 4) return new type(sharedBuffer(bytes), 0, length);
+  if (isSharing === "apart" || bytes > SLAB_BYTES / 4) return new type(sharedBuffer(bytes), 0, length);
   if (slabUsed + bytes > slab.byteLength) [slab, slabUsed] = [sharedBuffer(SLAB_BYTES), 0];
   slabUsed += bytes;
   return new type(slab, slabUsed - bytes, length);
@@ -61,7 +61,12 @@ export const allocate = {
 };
 
 /** What `make` allocates lies in memory that all threads of the process can read. */
-export function sharing<T>(make: () => T, wanted = true): T {
+export const sharing = <T>(make: () => T): T => allocating("in slabs", make);
+
+/** For what is kept long, and must not keep its neighbours alive. */
+export const sharingApart = <T>(make: () => T): T => allocating("apart", make);
+
+function allocating<T>(wanted: typeof isSharing, make: () => T): T {
   const before = isSharing;
   isSharing = wanted;
   try {
@@ -70,6 +75,10 @@ export function sharing<T>(make: () => T, wanted = true): T {
     isSharing = before;
   }
 }
+
+/** Room for bytes that are about to be read, which need not be cleared first. */
+export const bytesToFill = (length: number): Uint8Array =>
+  isSharing ? allocate.bytes(length) : Buffer.allocUnsafeSlow(length);
 
 export const isShared = ({ buffer }: ArrayBufferView): boolean => buffer instanceof SharedArrayBuffer;
 

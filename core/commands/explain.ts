@@ -1,11 +1,13 @@
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
+import { exchangesOf } from "../execution/exchanges.ts";
 import type { Profile } from "../execution/profile.ts";
 import type { Part } from "../language/command-forms.ts";
 import { writeList } from "../language/nested-list.ts";
 import { parseExpression } from "../language/parser.ts";
 import { abbreviate } from "../language/tokenizer.ts";
 import { unparse } from "../language/unparse.ts";
+import type { PipelineRecord } from "../pipelines/record.ts";
 import { type CallPlan, childrenOf, type Plan } from "../types/plan.ts";
 import { planToList } from "../types/plan-list.ts";
 import { vocabularyOf } from "../types/shadowing.ts";
@@ -25,14 +27,23 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
     "",
     `type: ${describeType(plan.type)}`,
     `rewrites: ${rules.join(", ") || "none"}`,
+    ...exchangesOf(plan, context).map((line) => `pipeline: ${line}`),
   ];
   if (!analyze) return lines.join("\n");
   const profile: Profile = new Map();
   evaluator.query.profile = profile;
+  const pipelines: PipelineRecord[] = [];
+  evaluator.query.pipelines = pipelines;
   const start = performance.now();
   evaluator.execute(plan);
   const total = performance.now() - start;
-  return [...lines, "", ...measurements(plan, profile, context), `total: ${total.toFixed(2)} ms`].join("\n");
+  return [
+    ...lines,
+    "",
+    ...measurements(plan, profile, context),
+    ...threadUse(pipelines),
+    `total: ${total.toFixed(2)} ms`,
+  ].join("\n");
 }
 
 /** A query that runs the plan; as a nested list where patterns cannot say it, as for a grouping without functions. */
@@ -66,6 +77,29 @@ function measurements(root: Plan, profile: Profile, context: Context): string[] 
     for (const input of inputs) visit(input, depth + 1);
   };
   for (const plan of measuredWithin(root)) visit(plan, 0);
+  return aligned(rows);
+}
+
+/** A line for each pipeline that was cut into morsels. A thread waits from the pipeline's start to its end unless busy. */
+function threadUse(records: readonly PipelineRecord[]): string[] {
+  const bySteps = new Map<string, { morsels: number; ms: number; busy: number[] }>();
+  for (const { steps, morselMs, busyMs, waitedMs } of records) {
+    const label = steps.join(" > ");
+    const sum = bySteps.get(label) ?? { morsels: 0, ms: 0, busy: [] };
+    bySteps.set(label, sum);
+    sum.morsels += morselMs.length;
+    sum.ms += Math.max((busyMs[0] ?? 0) + waitedMs, ...Object.values(busyMs));
+    for (const [thread, ms] of Object.entries(busyMs)) sum.busy[Number(thread)] = (sum.busy[Number(thread)] ?? 0) + ms;
+  }
+  const rows = [...bySteps].map(([label, { morsels, ms, busy }]) => {
+    const each = Object.values(busy);
+    const total = each.reduce((sum, time) => sum + time, 0);
+    return [`${each.length}`, `${morsels}`, total.toFixed(2), (ms * each.length - total).toFixed(2), label];
+  });
+  return rows.length > 0 ? ["", ...aligned([["threads", "morsels", "busy ms", "waited ms", "pipeline"], ...rows])] : [];
+}
+
+function aligned(rows: readonly string[][]): string[] {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   return rows.map((row) => row.map((cell, i) => (i < row.length - 1 ? cell.padStart(widths[i]) : cell)).join("  "));
 }

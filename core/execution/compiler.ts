@@ -4,6 +4,7 @@ import type { Binding, RunBinding } from "../algebra/operator.ts";
 import type { Stream } from "../columns/batch.ts";
 import { type Pace, paced } from "../columns/streams.ts";
 import { UserError } from "../errors.ts";
+import { threadPool } from "../pool/pool.ts";
 import {
   type ApplyPlan,
   type CallPlan,
@@ -15,14 +16,17 @@ import {
   type Plan,
 } from "../types/plan.ts";
 import { PlanBuilder } from "../types/plan-builder.ts";
+import { declaredBy } from "../types/properties.ts";
 import { isStream } from "../types/type.ts";
 import { compileAggregates } from "./aggregates.ts";
 import { blame } from "./blame.ts";
 import { compileFunction } from "./compiled-function.ts";
 import { type Demand, EVERYTHING, leavesOf, neededByCall } from "./demand.ts";
 import { Kernel } from "./kernel.ts";
-import { measured, measuredStream, type Profile } from "./profile.ts";
-import { watchedStream } from "./watched-stream.ts";
+import { type BoundCall, declarePortable, type Origin, rebindWith } from "./portable.ts";
+import { measured, measurementOf, type Profile } from "./profile.ts";
+import { type OnRows, splitCall, splitOf } from "./splitting.ts";
+import { Watcher } from "./watched-stream.ts";
 
 export interface EvaluationOptions {
   /** Filled with rows and time per operator. */
@@ -48,6 +52,7 @@ export function linkerForChecking(context: Context): Linker {
     needed: undefined,
     pace: "full",
     plans: new PlanBuilder(context),
+    portable() {},
     value: (plan) => () => compilerFor(plan).compile(plan, EVERYTHING)(),
     function: (plan) => compileFunction(plan, () => compilerFor(plan), EVERYTHING),
     aggregates: () => () => {
@@ -65,7 +70,9 @@ export interface Cell {
 export type Thunk = () => unknown;
 
 /** Turns the parts of one query into closures and generated loops. */
-export class Compiler {
+export class Compiler implements Origin {
+  readonly mayShare: boolean;
+  readonly #results = new Map<Plan, Cell>();
   readonly #cells = new Map<Parameter, Cell>();
   readonly #hasEffects: boolean;
   /** Volatile calls in several places would show if one of them ran a whole batch before the other. */
@@ -79,6 +86,26 @@ export class Compiler {
     const observable = observableCalls(query, false);
     this.#hasEffects = observable.some(({ call }) => call.operator.effects);
     this.#interleaves = observable.length > 1 && observable.some(({ inFunction }) => inFunction);
+    const { registry } = context;
+    const changes = ({ call }: { call: CallPlan }): boolean => {
+      const { touches } = declaredBy(call, context);
+      const algebra = registry.isPlugIn(call.operator) ? registry.algebraOf(call.operator) : undefined;
+      if (algebra && call.operator.effects) context.use(threadPool).stateful.add(algebra);
+      return Boolean(touches?.invalidates || touches?.maintains || (algebra && call.operator.effects));
+    };
+    this.mayShare = observable.filter(changes).length === 0;
+  }
+
+  get readAllColumns(): boolean {
+    return this.options.readAllColumns ?? false;
+  }
+
+  get profile(): Profile | undefined {
+    return this.options.profile;
+  }
+
+  knownValue(plan: Plan): Cell | undefined {
+    return plan.kind === "parameter" ? this.cellOf(plan.parameter) : this.#results.get(plan);
   }
 
   cellOf(parameter: Parameter): Cell {
@@ -113,10 +140,10 @@ export class Compiler {
   }
 
   /** Binds the call again, now with arguments that can be run. */
-  bind(plan: CallPlan, demand: Demand): Binding {
+  bind(plan: CallPlan, demand: Demand, linker = this.#linker({ plan, demand, origin: this, portables: [] })): Binding {
     let binding: Binding | undefined;
     try {
-      binding = plan.operator.bind(new Call(plan.args, this.context, this.#linker(plan, demand), plan.operator));
+      binding = plan.operator.bind(new Call(plan.args, this.context, linker, plan.operator));
     } catch (error) {
       throw blame(
         error instanceof Mismatch ? new UserError(`${plan.name}: ${error.message}`) : error,
@@ -142,11 +169,8 @@ export class Compiler {
   #run(plan: CallPlan, demand: Demand): Thunk {
     const { context } = this;
     const { profile } = this.options;
+    if (isStream(plan.type)) return this.#stream(plan, demand);
     const binding = this.bind(plan, demand) as RunBinding;
-    if (isStream(plan.type)) {
-      const open = watchedStream(plan, binding, demand.needed, context);
-      return profile ? () => measuredStream(open(), plan, profile) : open;
-    }
     const run = (): unknown => {
       try {
         return binding.run();
@@ -154,11 +178,69 @@ export class Compiler {
         throw blame(error, plan, context);
       }
     };
-    const thunk = profile ? () => measured(run, plan, profile) : run;
-    return !this.#hasEffects && isPure(plan) && freeParameters(plan).size === 0 ? once(thunk) : thunk;
+    const thunk = profile ? () => measured(run, measurementOf(plan, profile)) : run;
+    return !this.#hasEffects && isPure(plan) && freeParameters(plan).size === 0 ? this.#once(plan, thunk) : thunk;
   }
 
-  #linker(plan: CallPlan, demand: Demand): Linker {
+  #once(plan: Plan, thunk: Thunk): Thunk {
+    let result: Cell | undefined;
+    return () => {
+      if (result) return result.value;
+      result = { value: thunk() };
+      this.#results.set(plan, result);
+      return result.value;
+    };
+  }
+
+  #stream(plan: CallPlan, demand: Demand): Thunk {
+    const { context, profile } = this;
+    const watcher = new Watcher(plan, demand.needed, context, () => profile && measurementOf(plan, profile));
+    const maySplit = this.mayShare && demand.drained && isPure(plan);
+    const { open, onRows, openInput } = this.bindStream({ plan, demand, origin: this, portables: [] });
+    const split = maySplit ? splitOf(plan, context) : undefined;
+    const openSplit = split ? () => splitCall(plan, split, onRows, openInput(), context) : open;
+    let starts = 0;
+    // A stream that is opened for every tuple or group is part of the pipeline around it.
+    return () => (maySplit && ++starts <= MOST_SPLIT_STARTS ? watcher.split(openSplit) : watcher.alone(open));
+  }
+
+  /** Binds a call that gives a stream. If it has one input stream, `onRows` runs it on other rows instead. */
+  bindStream(call: BoundCall): { open(): Stream; openInput(): Stream; onRows: OnRows } {
+    const { plan, demand } = call;
+    const linker = this.#linker(call);
+    const input = plan.args.find(({ type }) => isStream(type));
+    const openInput = lazily(() => linker.value(input as Plan)) as () => Stream;
+    let given: Stream | undefined;
+    const value: Linker["value"] = (argument) =>
+      argument === input ? () => given ?? openInput() : linker.value(argument);
+    const binding = this.bind(plan, demand, { ...linker, value }) as RunBinding;
+    function* onRows(rows: Stream): Stream {
+      const outer = given;
+      try {
+        given = rows;
+        for (const batch of binding.run() as Stream) {
+          given = outer;
+          yield batch;
+          given = rows;
+        }
+      } finally {
+        given = outer;
+      }
+    }
+    declarePortable(onRows, call);
+    return { open: () => binding.run() as Stream, openInput, onRows };
+  }
+
+  /** In a helper: binds the call for the sake of its portable parts. */
+  portablesOf(plan: CallPlan, demand: Demand): readonly object[] {
+    const call = { plan, demand, origin: this, portables: [] };
+    if (isStream(plan.type)) this.bindStream(call);
+    else this.bind(plan, demand, this.#linker(call));
+    return call.portables;
+  }
+
+  #linker(call: BoundCall): Linker {
+    const { plan, demand } = call;
     const { operator } = plan;
     const drained = demand.drained || !isStream(plan.type);
     const observable = isObservable(plan);
@@ -174,6 +256,7 @@ export class Compiler {
       needed: demand.needed,
       pace: pace === "growing" && plan.args.some(showsDemand) ? "single" : pace,
       plans: new PlanBuilder(this.context),
+      portable: (part) => declarePortable(part, call),
       value: (argument) => {
         const thunk = lazily(() => this.compile(argument, below));
         return isStream(argument.type) && inputPace !== "full" ? () => paced(thunk() as Stream, inputPace) : thunk;
@@ -184,6 +267,12 @@ export class Compiler {
     };
   }
 }
+
+rebindWith((plan, { demand, readAllColumns }, context, profile) =>
+  new Compiler(context, plan, { readAllColumns, profile }).portablesOf(plan, demand),
+);
+
+const MOST_SPLIT_STARTS = 2;
 
 const functionsOf = (call: CallPlan): Plan[] => leavesOf(call.args).filter(({ kind }) => kind === "function");
 
@@ -208,13 +297,5 @@ function lazily<T>(make: () => () => T): () => T {
   return () => {
     thunk ??= make();
     return thunk();
-  };
-}
-
-function once(thunk: Thunk): Thunk {
-  let result: Cell | undefined;
-  return () => {
-    result ??= { value: thunk() };
-    return result.value;
   };
 }

@@ -1,4 +1,3 @@
-import type { Stream } from "../columns/batch.ts";
 import type { Plan } from "../types/plan.ts";
 
 export interface Measurement {
@@ -6,34 +5,41 @@ export interface Measurement {
   starts: number;
   /** The elements that it gave, if it gives a stream. */
   rows: number;
-  /** Its own time and that of its inputs and functions. */
+  /** Its own time and that of its inputs and functions, on all threads. */
   ms: number;
 }
 
 export type Profile = Map<Plan, Measurement>;
 
-function started(plan: Plan, profile: Profile): Measurement {
-  const measurement = profile.get(plan) ?? { starts: 0, rows: 0, ms: 0 };
+export const noMeasurement = (): Measurement => ({ starts: 0, rows: 0, ms: 0 });
+
+export function addMeasurement(sum: Measurement, { starts, rows, ms }: Measurement): void {
+  sum.starts += starts;
+  sum.rows += rows;
+  sum.ms += ms;
+}
+
+export function measurementOf(plan: Plan, profile: Profile): Measurement {
+  const measurement = profile.get(plan) ?? noMeasurement();
   profile.set(plan, measurement);
-  measurement.starts++;
   return measurement;
 }
 
-export function measured(run: () => unknown, plan: Plan, profile: Profile): unknown {
-  const measurement = started(plan, profile);
+export function measured(run: () => unknown, measurement: Measurement): unknown {
   const start = performance.now();
+  measurement.starts++;
   const value = run();
   measurement.ms += performance.now() - start;
   return value;
 }
 
-export function* measuredStream(stream: Stream, plan: Plan, profile: Profile): Stream {
-  const measurement = started(plan, profile);
+/** Adds the time that producing the items takes. */
+export function* timed<T>(items: Iterable<T>, measurement: Measurement, rowsIn?: (item: T) => number): Generator<T> {
   let resumed = performance.now();
-  for (const batch of stream) {
+  for (const item of items) {
     measurement.ms += performance.now() - resumed;
-    measurement.rows += batch.length;
-    yield batch;
+    measurement.rows += rowsIn?.(item) ?? 0;
+    yield item;
     resumed = performance.now();
   }
   measurement.ms += performance.now() - resumed;

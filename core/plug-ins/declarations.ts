@@ -54,6 +54,7 @@ function shapesFor(call: CallPlan | undefined): Record<keyof Declarations, Shape
       reports: optional(oneOf("insert", "delete", "update")),
       maintains: several,
       servers: flag,
+      session: flag,
     },
   };
 }

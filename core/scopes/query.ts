@@ -1,6 +1,7 @@
 import { type Console, type Context, type Objects, service } from "../algebra/context.ts";
 import { messageOf } from "../errors.ts";
 import type { Profile } from "../execution/profile.ts";
+import type { PipelineRecord } from "../pipelines/record.ts";
 import type { CancelFlag } from "../threads/cancel-flag.ts";
 import { Scope } from "./scope.ts";
 
@@ -26,6 +27,8 @@ export class Query extends Scope {
   readonly cancel: CancelFlag;
   /** If set, the operators are measured. */
   profile: Profile | undefined;
+  /** If set, each run of a pipeline is noted. */
+  pipelines: PipelineRecord[] | undefined;
 
   constructor(session: Scope & { readonly context: Context }, { objects, console, encoding, cancel }: Surroundings) {
     super("query", session, session.memory.budget);

@@ -1,4 +1,4 @@
-import type { BlockCache, CacheArea } from "./block-cache.ts";
+import type { BlockCache, CacheArea, ColumnArea } from "./block-cache.ts";
 import { FileSink, FileSource } from "./bytes/files.ts";
 import { type ByteSink, type ByteSource, checksumOf, MemorySink, memorySource, readVerified } from "./bytes/source.ts";
 import { type Format, readHeader, writeHeader } from "./bytes/trailer.ts";
@@ -56,8 +56,14 @@ export class StoredBlob implements ByteSource {
     return area;
   }
 
+  /** @internal Where the columns of a segment are cached. */
+  get columns(): ColumnArea {
+    return this.cache.columns(this.id);
+  }
+
   /** Gives back its room in the cache. */
   release(): void {
+    this.cache.forget(this.id);
     for (const area of this.#areas) area.clear();
     if (this.source instanceof FileSource) this.source.close();
   }

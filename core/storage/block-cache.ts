@@ -1,8 +1,11 @@
+import type { Column } from "../columns/column.ts";
+
 interface Entry {
   readonly home: Map<number, Entry>;
   readonly key: number;
   readonly value: unknown;
   readonly bytes: number;
+  readonly onEvicted: Evicted<unknown> | undefined;
   uses: number;
   position: number;
 }
@@ -12,6 +15,28 @@ export interface CacheArea<T> {
   get(key: number): T | undefined;
   put(key: number, value: T, bytes: number): void;
   clear(): void;
+}
+
+export interface WatchedArea<T> extends CacheArea<T> {
+  has(key: number): boolean;
+  entries(): Iterable<[number, T]>;
+}
+
+type Evicted<T> = (key: number, value: T, bytes: number) => void;
+
+/** The columns of one segment. */
+export interface ColumnArea extends Pick<CacheArea<Column>, "get" | "put"> {
+  readonly id: string;
+  /** Whether a column that is loaded now should lie in shared memory. */
+  isShared(): boolean;
+  release(): void;
+}
+
+/** Keeps columns once for all threads of a process. */
+export interface ColumnSharing {
+  mayShare(): boolean;
+  areaOf(segment: string): CacheArea<Column>;
+  forget(segment: string): void;
 }
 
 const CANDIDATES = 5;
@@ -27,15 +52,41 @@ export class BlockCache {
   #bytes = 0;
   #random = 1;
 
-  constructor(private readonly capacity: () => number) {}
+  readonly #columns = new Map<string, CacheArea<Column>>();
+  /** Set if the process has several threads. */
+  sharing: ColumnSharing | undefined;
+
+  /** `capacity` is told how many bytes the cache holds. */
+  constructor(private readonly capacity: (held: number) => number) {}
+
+  columns(id: string): ColumnArea {
+    const { sharing } = this;
+    const area = sharing?.areaOf(id) ?? this.#columns.get(id) ?? this.area<Column>();
+    if (!sharing) this.#columns.set(id, area);
+    return {
+      id,
+      get: area.get,
+      put: area.put,
+      isShared: () => sharing?.mayShare() ?? false,
+      release: () => this.forget(id),
+    };
+  }
+
+  forget(id: string): void {
+    this.sharing?.forget(id);
+    this.#columns.get(id)?.clear();
+    this.#columns.delete(id);
+  }
 
   get byteLength(): number {
     return this.#bytes;
   }
 
-  area<T>(): CacheArea<T> {
+  area<T>(onEvicted?: Evicted<T>): WatchedArea<T> {
     const home = new Map<number, Entry>();
     return {
+      has: (key) => home.has(key),
+      entries: () => Array.from(home, ([key, { value }]) => [key, value as T]),
       get(key) {
         const entry = home.get(key);
         if (entry === undefined) return undefined;
@@ -44,10 +95,18 @@ export class BlockCache {
       },
       put: (key, value, size) => {
         const bytes = size + BYTES_PER_ENTRY;
-        if (home.has(key) || bytes > this.capacity()) return;
+        if (home.has(key) || bytes > this.capacity(this.#bytes)) return;
         this.#bytes += bytes;
         this.shrink();
-        const entry = { home, key, value, bytes, uses: 0, position: this.#entries.length };
+        const entry = {
+          home,
+          key,
+          value,
+          bytes,
+          onEvicted: onEvicted as Evicted<unknown>,
+          uses: 0,
+          position: this.#entries.length,
+        };
         this.#entries.push(entry);
         home.set(key, entry);
       },
@@ -59,7 +118,7 @@ export class BlockCache {
 
   /** Evicts until the cache is within its capacity. */
   shrink(): void {
-    while (this.#entries.length > 0 && this.#bytes > this.capacity()) this.#remove(this.#victim());
+    while (this.#entries.length > 0 && this.#bytes > this.capacity(this.#bytes)) this.#remove(this.#victim());
   }
 
   #victim(): Entry {
@@ -83,5 +142,6 @@ export class BlockCache {
     }
     entry.home.delete(entry.key);
     this.#bytes -= entry.bytes;
+    entry.onEvicted?.(entry.key, entry.value, entry.bytes);
   }
 }

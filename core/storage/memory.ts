@@ -1,5 +1,6 @@
 import { allocateWithin } from "../columns/allocator.ts";
-import { BlockCache } from "./block-cache.ts";
+import { BlockCache, type ColumnSharing } from "./block-cache.ts";
+import { Ledger } from "./ledger.ts";
 
 export interface Reservation {
   /** Counts bytes that the operator now holds. False means that it should spill and release. */
@@ -14,17 +15,29 @@ const LEAST_CACHE_SHARE = 1 / 16;
 /** The memory that the sorts, joins, groupings and caches of one process share. The cache gets what is left. */
 export class MemoryBudget {
   readonly cache: BlockCache;
-  #used = 0;
+  ledger = new Ledger();
   #holders = 0;
 
   constructor(readonly limit: number) {
     allocateWithin(limit);
-    this.cache = new BlockCache(() => Math.max(limit - this.#used, limit * LEAST_CACHE_SHARE));
+    this.cache = new BlockCache((held) => this.#cacheRoom(held));
+  }
+
+  /** @internal For the thread that runs the queries, before it has reserved or cached anything. */
+  shareAmong(threads: number, columns: ColumnSharing): void {
+    this.ledger = Ledger.shared(threads);
+    this.cache.sharing = columns;
+  }
+
+  /** @internal For a helper. */
+  join(thread: number, entries: Float64Array, columns: ColumnSharing): void {
+    this.ledger = new Ledger(thread, entries);
+    this.cache.sharing = columns;
   }
 
   /** The bytes that operators hold. */
   get reserved(): number {
-    return this.#used;
+    return this.ledger.reserved;
   }
 
   /** A share of the budget for one operator, which must release it when done. */
@@ -33,20 +46,29 @@ export class MemoryBudget {
     const add = (bytes: number): void => {
       this.#holders += Number(held + bytes > 0) - Number(held > 0);
       held += bytes;
-      this.#used += bytes;
+      this.ledger.reserve(bytes);
     };
     return {
       grow: (bytes) => {
         add(bytes);
         this.cache.shrink();
-        return this.#used <= this.limit || held <= this.#guaranteed();
+        return this.reserved <= this.limit || held <= this.#guaranteed();
       },
       release: () => add(-held),
     };
   }
 
+  /** A helper caches only what cannot be shared, such as objects, and all helpers together get half of the room. */
+  #cacheRoom(held: number): number {
+    const { ledger, limit } = this;
+    ledger.cached = held;
+    const left = limit - ledger.reserved - ledger.cachedByOthers;
+    if (ledger.thread === 0) return Math.max(left, limit * LEAST_CACHE_SHARE);
+    return Math.max(Math.min(left, limit / (2 * ledger.threads)), (limit * LEAST_CACHE_SHARE) / ledger.threads);
+  }
+
   /** What an operator may hold even if others have taken all: spilling less than this would free nothing. */
   #guaranteed(): number {
-    return this.limit / (2 * Math.max(this.#holders, 4));
+    return this.limit / (2 * Math.max(this.#holders, 4) * (this.ledger.thread === 0 ? 1 : this.ledger.threads));
   }
 }

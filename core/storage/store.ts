@@ -28,6 +28,11 @@ export class Store {
     private readonly temporaryFolder = tmpdir(),
   ) {}
 
+  /** @internal Where helpers make the folders for their own temporary files. */
+  get folderForHelpers(): string {
+    return this.temporaryFolder;
+  }
+
   /** A new table, with tuple ids from 1. A small one stays in memory. */
   table(schema: Schema, rows: Stream): Table {
     return Table.collect(schema, rows, this);

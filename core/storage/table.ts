@@ -13,7 +13,7 @@ import { type Fetched, fetchRows } from "./table/fetch.ts";
 import { settled, withRuns } from "./table/merging.ts";
 import { inIdOrder } from "./table/overlays.ts";
 import { Run, type RunOutline } from "./table/run.ts";
-import { countRows, NO_RUNS, TableState } from "./table/state.ts";
+import { countRows, NO_RUNS, type ScannedBlock, TableState } from "./table/state.ts";
 import { uniqueId } from "./unique-id.ts";
 
 export type { ScanRange };
@@ -21,13 +21,16 @@ export type { ScanRange };
 const MAX_TUPLE_ID = 2 ** 31 - 2;
 const IDS_ONLY = new Schema([]);
 
-interface SavedTable {
+interface TableParts<R> {
   readonly identity: string;
   readonly version: string;
   readonly nextId: number;
-  /** Rows, updates and deletes. The blobs follow in the same order. */
-  readonly layers: readonly (readonly RunOutline[])[];
+  /** Rows, updates and deletes. */
+  readonly layers: readonly (readonly R[])[];
 }
+
+/** The blobs follow in the order of the runs. */
+type SavedTable = TableParts<RunOutline>;
 
 function checkIds(nextId: number): number {
   if (nextId - 1 <= MAX_TUPLE_ID) return nextId;
@@ -105,6 +108,27 @@ export class Table {
     return this.#state.scan(ranges);
   }
 
+  /** @internal */
+  blocks(ranges: readonly ScanRange[]): ScannedBlock[] {
+    return [...this.#state.blocks(ranges)];
+  }
+
+  /** @internal The table as it is now, which later changes leave alone. */
+  snapshot(): Table {
+    return Table.assemble(this.schema, this.parts, (_, run) => run);
+  }
+
+  /** @internal */
+  get parts(): TableParts<Run> {
+    const { layers, nextId } = this.#state;
+    return {
+      identity: this.identity,
+      version: this.version,
+      nextId,
+      layers: [layers.rows, layers.updates, layers.deletes],
+    };
+  }
+
   /** The tuples with the given ids, which may repeat and come in any order. Ids of no tuple are skipped. */
   fetch(ids: ArrayLike<number>): Fetched {
     return fetchRows(this.#state, ids);
@@ -158,10 +182,15 @@ export class Table {
   }
 
   static load(schema: Schema, { data, blobs }: Required<Saved>): Table {
-    const { identity, version, nextId, layers } = data as SavedTable;
     let next = 0;
+    return Table.assemble(schema, data as SavedTable, (ofRun, outline) => new Run(ofRun, outline, blobs[next++]));
+  }
+
+  /** @internal */
+  static assemble<R>(schema: Schema, parts: TableParts<R>, runOf: (schema: Schema, run: R) => Run): Table {
+    const { identity, version, nextId, layers } = parts;
     const [rows, updates, deletes] = [schema, schema, IDS_ONLY].map((layerSchema, layer) =>
-      layers[layer].map((outline) => new Run(layerSchema, outline, blobs[next++])),
+      layers[layer].map((run) => runOf(layerSchema, run)),
     );
     const table = new Table(schema, NO_RUNS);
     table.#state = new TableState(schema, { rows, updates, deletes }, nextId);

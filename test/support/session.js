@@ -12,12 +12,13 @@ import { writeList } from "../../core/index.ts";
  */
 export async function openSession(given = {}) {
   const { algebras, memory, cluster, beside, home: givenHome = beside?.home, database = "test", ...rest } = given;
-  const { checkCancelled, builtIn, ...options } = rest;
+  const { checkCancelled, builtIn, threads: count, ...options } = rest;
   const home = givenHome ?? mkdtempSync(join(tmpdir(), "terzo-test-"));
   const [printed, warnings] = [[], []];
   const console = { print: (line) => printed.push(line), warn: (message) => warnings.push(message), progress() {} };
   const cancel = Object.assign(new CancelFlag(), checkCancelled && { check: checkCancelled });
-  const engine = beside?.engine ?? createEngine({ home, builtIn, plugIns: algebras, memory, cluster });
+  const threads = count && { count, entry: new URL("../../dist/helper.js", import.meta.url) };
+  const engine = beside?.engine ?? createEngine({ home, builtIn, plugIns: algebras, memory, threads, cluster });
   const session = createSession(engine, { console, cancel, translate: undefined, ...options });
   const { context } = session;
 

@@ -6,6 +6,7 @@ import {
   type Call,
   type CallPlan,
   compareValues,
+  distinctRows,
   fieldsOf,
   operator,
   type Stream,
@@ -16,7 +17,6 @@ import {
 import { int, real } from "../../standard/index.ts";
 import { nameIn } from "../rules/steps.ts";
 import { keepRows } from "../selecting/filters.ts";
-import { byKey, type KeyedConsumer } from "./by-key.ts";
 import { RunFinder } from "./runs.ts";
 
 const REAL_TOLERANCE = 1e-8;
@@ -101,29 +101,12 @@ const krdup = operator({
   },
 });
 
-function firstOfKeys(): KeyedConsumer {
-  let seen = 0;
-  return {
-    bytesPerKey: 0,
-    add(batch, ids, table) {
-      const rows = new Int32Array(table.size - seen);
-      for (let row = 0, count = 0; count < rows.length; row++) {
-        if (ids[row] !== seen) continue;
-        rows[count++] = row;
-        seen++;
-      }
-      return rows.length > 0 ? keepRows(batch, rows) : undefined;
-    },
-    finish: () => [],
-  };
-}
-
 /** `options` are attribute names, and then a bucket count, which has no effect. */
 function hashingKeys(call: Call, source: Argument, options: readonly Argument[]): Binding {
   const { type, schema, open } = source.tuples();
   const names = options.at(-1)?.is(int) ? options.slice(0, -1) : options;
   const keys = names.length > 0 ? names.map((name) => name.attributeOf(schema)) : schema.attributes;
-  return { type, run: () => byKey(open(), { context: call.context, schema, keys }, firstOfKeys) };
+  return { type, run: () => distinctRows(open(), { context: call.context, schema, keys }) };
 }
 
 const rduph = operator({

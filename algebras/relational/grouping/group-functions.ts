@@ -1,3 +1,4 @@
+import type { GroupFold } from "../../../core/index.ts";
 import {
   type Aggregation,
   aggregatedAttributes,
@@ -15,7 +16,6 @@ import {
   type Type,
 } from "../../../core/index.ts";
 import { RowView } from "../rules/row-view.ts";
-import type { GroupFold } from "./group-state.ts";
 
 /** An aggregate in a group function, with the steps between `group` and it turned into functions of one tuple. */
 export interface GroupAggregate {
@@ -102,7 +102,7 @@ export function foldOfGroupFunctions(
     if ("start" in aggregation) return OBJECT_BYTES * (stored[i]?.length ?? 1);
     return 8 + 8 * (stored[i]?.length ?? 2);
   });
-  return {
+  return call.portable<GroupFold>({
     bytesPerGroup: bytes.reduce((sum, each) => sum + each, 0),
     stateTypes: stored.every((types) => types !== undefined) ? stored.flat() : undefined,
     results: (batch) =>
@@ -111,7 +111,7 @@ export function foldOfGroupFunctions(
         finishers.map((finisher) => finisher.map(batch)),
       ),
     start: call.aggregates(tuple, aggregates),
-  };
+  });
 }
 
 const OBJECT_BYTES = 96;

@@ -3,16 +3,17 @@ import {
   type Batch,
   type Call,
   compact,
+  hashGroups,
   operator,
   type Stream,
   type StreamInput,
+  singleGroup,
   streamOfRows,
   streamType,
   Table,
 } from "../../../core/index.ts";
 import { int } from "../../standard/index.ts";
 import { foldOfGroupFunctions } from "./group-functions.ts";
-import { hashGroups, singleGroup } from "./hash-grouping.ts";
 import { foldRuns, tablesOfRuns } from "./run-grouping.ts";
 
 /** The parts of a call with keys and with functions of a group. */
@@ -95,7 +96,7 @@ const summarize = operator({
     const [source, list] = call.arity(2);
     const input = source.tuples();
     const { schema, type, fold, resultsFor } = grouping(call, input, [], list);
-    if (fold) return { type, run: () => singleGroup(input.open(), fold, true) };
+    if (fold) return { type, run: () => singleGroup(call.context, input.open(), fold, true) };
     return {
       type,
       run: () => streamOfRows(schema, [resultsFor(call.context.store.table(input.schema, input.open()))]),

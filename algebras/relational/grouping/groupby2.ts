@@ -4,12 +4,12 @@ import {
   columnOf,
   type DataType,
   type GroupStates,
+  hashGroups,
   operator,
   streamType,
 } from "../../../core/index.ts";
 import { foldOfTuples } from "../aggregates/folds.ts";
 import { stateBytes } from "./group-functions.ts";
-import { hashGroups } from "./hash-grouping.ts";
 
 /** `combine(a, b) :: map(tuple)` */
 function mappedStates(dataType: DataType, map: CompiledFunction, combine: CompiledFunction): GroupStates {

@@ -5,12 +5,13 @@ import {
   type Context,
   compact,
   concatBatches,
+  type GroupFold,
+  groupResults,
   type Schema,
   Scratch,
   type Stream,
   Table,
 } from "../../../core/index.ts";
-import { type GroupFold, groupResults } from "./group-state.ts";
 import { RunFinder } from "./runs.ts";
 
 /** One row per run of equal keys: the key, then the fold's results. Unless `eager`, results gather into full batches. */

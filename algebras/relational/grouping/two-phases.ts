@@ -4,20 +4,21 @@ import {
   type Argument,
   type AttributeSpec,
   type Call,
-  type Context,
   type DataType,
   fieldsOf,
-  type MergeableGrouping,
+  hashGroups,
+  isMergeable,
+  type MergeableFold,
+  mergingStates,
   operator,
-  PartialGrouping,
-  type Stream,
+  partialGroups,
+  singleGroup,
+  storedGroupSpecs,
   streamType,
   type Type,
   tupleWithin,
 } from "../../../core/index.ts";
 import { foldOfGroupFunctions } from "./group-functions.ts";
-import { isMergeable, type MergeableFold, mergingStates, storedGroupSpecs } from "./group-state.ts";
-import { hashGroups, singleGroup } from "./hash-grouping.ts";
 
 /** The functions of a group of such tuples, all of whose aggregates must merge. */
 function mergeableFunctions(
@@ -39,16 +40,6 @@ function mergeableFunctions(
     `${name} needs its whole group at once`,
     "it may use its group only in aggregates that can merge; hashgroupby takes any function",
   );
-}
-
-function* partialGroups(stream: Stream, grouping: MergeableGrouping, context: Context): Stream {
-  const partial = new PartialGrouping(context, grouping);
-  try {
-    for (const batch of stream) yield* partial.add(batch);
-    yield* partial.flush();
-  } finally {
-    partial.release();
-  }
 }
 
 const partialgroupby = operator({
@@ -120,12 +111,12 @@ const mergegroupby = operator({
     const states = schema.attributes.filter((attribute) => !keys.includes(attribute));
     const [found, expected] = [states.map(({ dataType }) => dataType), fold.stateTypes].map(describeTypes);
     if (found !== expected) source.fail(`expected states of the types ${expected} beside the keys, but found ${found}`);
-    const merging = mergingStates(fold, states);
+    const merging = call.portable(mergingStates(fold, states));
     return {
       type: streamType(call.schema([...keys, ...results]).type),
       run: () =>
         keys.length === 0
-          ? singleGroup(open(), merging, true)
+          ? singleGroup(call.context, open(), merging, true)
           : hashGroups(open(), { context: call.context, schema, keys }, merging),
     };
   },

@@ -45,7 +45,7 @@ function bindHashJoin(call: Call, kind: Kind, parts: Parts): Binding {
     probe: { schema: left.schema, keys: keys.map(([key]) => key.index), singles: kind.left ?? "none" },
     build: { schema: right.schema, keys: keys.map(([, key]) => key.index), singles: kind.right ?? "none" },
     pairs: !kind.singlesOnly,
-    predicate: alwaysTrue ? undefined : (probe, build) => test.select(probe, build),
+    predicate: alwaysTrue ? undefined : call.portable(test),
     pure: call.args.every(({ plan }) => isPure(plan)),
   };
   let schema: Schema = kind.left ? left.schema : right.schema;

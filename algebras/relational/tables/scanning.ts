@@ -1,4 +1,4 @@
-import { fieldsOf, type Operator, operator, streamType, tupleWithin } from "../../../core/index.ts";
+import { fieldsOf, type Operator, operator, scanTable, streamType, tupleWithin } from "../../../core/index.ts";
 import { TOWNS, TOWNS_LIST } from "./examples.ts";
 
 const feed = operator({
@@ -12,7 +12,7 @@ const feed = operator({
   touches: { reads: [0] },
   bind(call) {
     const { schema, get } = call.arity(1)[0].table();
-    return { type: streamType(schema.type), run: () => get().scan() };
+    return { type: streamType(schema.type), run: () => scanTable(call.context, get()) };
   },
 });
 
@@ -32,9 +32,7 @@ const feedproject = operator({
     const positions = attributes.map(({ index }) => index);
     return {
       type: streamType(call.schema(attributes).type),
-      *run() {
-        for (const batch of get().scan()) yield batch.pick(positions);
-      },
+      run: () => scanTable(call.context, get(), { attributes: positions }),
     };
   },
 });
@@ -65,7 +63,10 @@ const feedblocks = operator({
       const [least, most] = bounds.map((bound) => bound.any() as () => number | undefined);
       return () => ({ attribute: index, least: least() ?? -Infinity, most: most() ?? Infinity });
     });
-    return { type: streamType(schema.type), run: () => get().scan(ranges.map((range) => range())) };
+    return {
+      type: streamType(schema.type),
+      run: () => scanTable(call.context, get(), { ranges: ranges.map((range) => range()) }),
+    };
   },
 });
 

@@ -11,6 +11,10 @@ export class Reader {
     this.#open = open;
   }
 
+  get hasStarted(): boolean {
+    return this.#iterator !== undefined;
+  }
+
   next(): Batch | undefined {
     if (this.#done) return undefined;
     this.#iterator ??= this.#open()[Symbol.iterator]();

@@ -1,5 +1,5 @@
 import type { Context } from "../../algebra/context.ts";
-import { BATCH_ROWS, type Batch } from "../../columns/batch.ts";
+import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import { rowRange } from "../../columns/gather.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { GroupTable, keysOf, type MergeableGrouping } from "./group-table.ts";
@@ -78,5 +78,15 @@ export class PartialGrouping {
     const states = this.grouping.start();
     states.add(rows, rowRange(0, rows.length), rows.length);
     return keysOf(rows, this.grouping).extended(states.stored(rows.length));
+  }
+}
+
+export function* partialGroups(stream: Stream, grouping: MergeableGrouping, context: Context): Stream {
+  const partial = new PartialGrouping(context, grouping);
+  try {
+    for (const batch of stream) yield* partial.add(batch);
+    yield* partial.flush();
+  } finally {
+    partial.release();
   }
 }

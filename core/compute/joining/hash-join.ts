@@ -1,13 +1,18 @@
 import type { Context } from "../../algebra/context.ts";
 import type { Batch, Stream } from "../../columns/batch.ts";
-import { UserError } from "../../errors.ts";
+import { Cancelled, UserError } from "../../errors.ts";
+import { Foreseen } from "../../pipelines/foreseen.ts";
+import { type Round, roundsOf, SplitStream } from "../../pipelines/rounds.ts";
+import { sourceOfBatches } from "../../pipelines/sources.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { Backlog } from "../buffering/backlog.ts";
+import { compacted, joinedOnThreads } from "../buffering/collecting.ts";
 import { Load } from "../buffering/load.ts";
 import { type Partition, Partitions, stripesFor } from "../buffering/partitions.ts";
-import { type Cursor, withCursors } from "../buffering/reader.ts";
+import { Cursor } from "../buffering/reader.ts";
 import { isPreserved, isReversible, type Join, reversed } from "./join.ts";
 import { Matcher } from "./matcher.ts";
+import { probedBy } from "./probing.ts";
 import { correlationOf } from "./unknowns.ts";
 
 /** The slots of the key table, the key's words and id, and the row's place among those of its key. */
@@ -34,10 +39,15 @@ export function hashJoin(context: Context, join: Join, openProbe: Open, openBuil
 }
 
 function attempt(context: Context, join: Join, openProbe: Open, openBuild: Open, known: Attempt): Stream {
-  return withCursors(openProbe, openBuild, (probe, build) => new HashJoin(context, join, probe, build, known).run());
+  return new SplitStream(context, () => {
+    const [probe, build] = [new Foreseen(context, openProbe), new Foreseen(context, openBuild)];
+    return new HashJoin(context, join, { probe, build }, known).run();
+  });
 }
 
 class HashJoin {
+  readonly probe: Cursor;
+  readonly build: Cursor;
   readonly #allowance: Allowance;
   readonly #load: Load;
   /** Probe rows that were read while the table was loaded, and the failure that ended that. */
@@ -47,79 +57,93 @@ class HashJoin {
   constructor(
     readonly context: Context,
     readonly join: Join,
-    readonly probe: Cursor,
-    readonly build: Cursor,
+    readonly inputs: { readonly probe: Foreseen; readonly build: Foreseen },
     readonly known: Attempt,
   ) {
+    this.probe = new Cursor(() => inputs.probe.stream);
+    this.build = new Cursor(() => compacted(context, inputs.build.stream));
     this.#allowance = new Allowance(context);
     this.#load = new Load(this.#allowance, TABLE_BYTES_PER_ROW);
     this.#ahead = new Load(this.#allowance, 0);
   }
 
-  *run(): Stream {
+  *run(): Generator<Round> {
     const { join, known } = this;
     try {
       const outcome = this.#fill(known.probeSize === "unknown");
       const keyed = join.probe.singles === "inMarked" ? correlationOf(join) : join;
       if (outcome === "complete") yield* this.#inMemory();
-      else if (outcome === "smallProbe") yield* this.#withSmallProbe();
-      else if (known.probeSize === "small" && isReversible(join)) yield* this.#reversed();
-      else if (known.splittable && keyed.build.keys.length > 0) yield* this.#partitioned(keyed);
-      else yield* this.#inParts();
+      else if (outcome === "smallProbe") yield* roundsOf(this.#withSmallProbe());
+      else if (known.probeSize === "small" && isReversible(join)) yield* roundsOf(this.#reversed());
+      else if (known.splittable && keyed.build.keys.length > 0) yield* roundsOf(this.#partitioned(keyed));
+      else yield* roundsOf(this.#inParts());
     } finally {
       this.#allowance.release();
+      for (const each of [this.probe, this.build, this.inputs.probe, this.inputs.build]) each.close();
     }
   }
 
   /** Loads build rows until they end, memory is full, or the probe side turns out to be much smaller. */
   #fill(lookAhead: boolean): "complete" | "full" | "smallProbe" {
     const { build } = this;
+    const isSmallProbe = (buildRows: number) =>
+      buildRows >= ROWS_BEFORE_LOOKING_AHEAD && this.#probeEndsBefore(buildRows);
+    if (lookAhead && isSmallProbe(this.inputs.build.expectedRows)) return "smallProbe";
     let fits = true;
     while (build.hasRow()) {
-      if (lookAhead && this.#load.rowCount >= ROWS_BEFORE_LOOKING_AHEAD && this.#probeEndsEarly()) return "smallProbe";
+      if (lookAhead && isSmallProbe(this.#load.rowCount)) return "smallProbe";
       if (!fits) return "full";
       fits = this.#load.add(build.take());
     }
     return "complete";
   }
 
-  #probeEndsEarly(): boolean {
-    const [ahead, load] = [this.#ahead, this.#load];
-    const share = this.join.anyOrder ? 1 / 2 : 1 / 8;
-    const mayRead = () => ahead.rowCount < share * load.rowCount && ahead.byteLength <= load.byteLength;
+  #probeEndsBefore(buildRows: number): boolean {
+    const ahead = this.#ahead;
+    const mostRows = buildRows * (this.join.anyOrder ? 1 / 2 : 1 / 8);
+    const mostBytes = Math.max(this.#load.byteLength, this.context.memory.limit / 8);
     try {
-      while (!this.#failure && mayRead()) {
+      // Once read from, the probe side's pipeline ends before the join, so a guess says whether to try.
+      if (this.#failure || this.inputs.probe.expectedRows > mostRows / 2) return false;
+      while (ahead.rowCount < mostRows && ahead.byteLength <= mostBytes) {
         if (this.probe.hasRow()) ahead.add(this.probe.take());
         else return true;
       }
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
       // The consumer may be content with the rows before the failing one.
       this.#failure = error;
     }
     return false;
   }
 
-  *#probeRows(): Stream {
-    yield* this.probe.rest(this.#ahead.drain());
-    if (this.#failure) throw this.#failure;
+  #probeRows(): Stream {
+    return this.probe.hasStarted || this.#failure ? this.#restOfProbe() : this.inputs.probe.stream;
+  }
+
+  *#restOfProbe(): Stream {
+    if (!this.#failure) return yield* this.probe.rest(this.#ahead.drain());
+    yield* this.#ahead.drain();
+    throw this.#failure;
   }
 
   /** All build rows, for a plan that does without the loaded ones. */
   #buildRows(): Stream {
     this.#allowance.release();
-    return this.build.rest(this.#load.drain());
+    return this.build.hasStarted ? this.build.rest(this.#load.drain()) : this.inputs.build.stream;
+  }
+
+  #loaded(): Batch | undefined {
+    return this.#load.rowCount > 0 ? joinedOnThreads(this.context, this.#load.drain()) : undefined;
   }
 
   #matcher(): Matcher {
-    return new Matcher(this.context, this.join, this.#load.rowCount > 0 ? this.#load.whole() : undefined);
+    return new Matcher(this.context, this.join, this.#loaded());
   }
 
-  *#inMemory(): Stream {
+  *#inMemory(): Generator<Round> {
     if (this.#load.rowCount === 0 && this.join.pure && !isPreserved(this.join.probe)) return;
-    const matcher = this.#matcher();
-    for (const batch of this.#probeRows()) yield* matcher.probe(batch);
-    yield* matcher.finish();
+    yield* probedBy(this.context, this.join, this.#loaded(), this.#probeRows());
   }
 
   #reversed(): Stream {
@@ -159,7 +183,8 @@ class HashJoin {
             known,
           )
         : all;
-    return attempt(context, join, () => probeRows, openBuild, { ...known, probeSize: "small" });
+    const openProbe = () => new SplitStream(context, () => [{ input: sourceOfBatches(probeRows), layers: [] }]);
+    return attempt(context, join, openProbe, openBuild, { ...known, probeSize: "small" });
   }
 
   /** The hybrid hash join: the first partitions of the build side return to memory, so their probe rows never spill. */

@@ -154,9 +154,10 @@ export class JoinTable {
 
   #tested(probe: Batch, probeRows: Int32Array, buildRows: Int32Array, listed: number, settled: number): Pairs {
     let count = listed;
-    if (this.join.predicate && count > 0) {
-      const left = probe.select(probeRows.subarray(0, count));
-      const passed = this.join.predicate(left, this.build.select(buildRows.subarray(0, count)));
+    const { predicate, buildFirst } = this.join;
+    if (predicate && count > 0) {
+      const sides = [probe.select(probeRows.subarray(0, count)), this.build.select(buildRows.subarray(0, count))];
+      const passed = predicate.select(...(buildFirst ? sides.reverse() : sides));
       count = passed.length;
       for (let i = 0; i < count; i++) {
         probeRows[i] = probeRows[passed[i]];

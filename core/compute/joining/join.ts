@@ -1,4 +1,4 @@
-import type { Batch } from "../../columns/batch.ts";
+import type { CompiledFunction } from "../../algebra/call.ts";
 import type { Schema } from "../../types/schema.ts";
 
 /**
@@ -24,8 +24,8 @@ export interface Join {
   readonly buildFirst?: boolean;
   /** Whether an undefined key equals an undefined key. */
   readonly undefinedMatches?: boolean;
-  /** Of the pairs with equal keys, the rows that are partners. */
-  readonly predicate?: ((probe: Batch, build: Batch) => Int32Array) | undefined;
+  /** Says which pairs with equal keys are partners. It takes the sides in the order of a pair, and should be portable. */
+  readonly predicate?: CompiledFunction | undefined;
   /** The result need not keep the order of the probe side even if the table fits in memory. */
   readonly anyOrder?: boolean;
   /** The inputs may be read in any order, or not at all. */
@@ -36,14 +36,7 @@ export const isReversible = (join: Join): boolean => join.probe.singles !== "inM
 
 /** The same join with the roles of its inputs exchanged. */
 export function reversed(join: Join): Join {
-  const { probe, build, predicate } = join;
-  return {
-    ...join,
-    probe: build,
-    build: probe,
-    buildFirst: !join.buildFirst,
-    predicate: predicate && ((a, b) => predicate(b, a)),
-  };
+  return { ...join, probe: join.build, build: join.probe, buildFirst: !join.buildFirst };
 }
 
 /** Whether the side's tuples show in the result even if they have no partner. */

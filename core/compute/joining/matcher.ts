@@ -1,5 +1,5 @@
 import type { Context } from "../../algebra/context.ts";
-import { allocate } from "../../columns/allocator.ts";
+import { allocate, sharing } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import { NumberColumn } from "../../columns/column.ts";
 import { Scratch } from "../hashing/arrays.ts";
@@ -7,6 +7,11 @@ import type { Join, Side } from "./join.ts";
 import { JoinTable, mark, type Pairs } from "./join-table.ts";
 import { padding, withPadding } from "./padding.ts";
 import { UNKNOWN, Unknowns } from "./unknowns.ts";
+
+/** What the matchers of all threads have in common, besides the build side. */
+export interface SharedMatcher {
+  readonly marks: Uint8Array | undefined;
+}
 
 /** Computes a join's result for the part of the build side that is in memory, which may be nothing. */
 export class Matcher {
@@ -22,11 +27,12 @@ export class Matcher {
     context: Context,
     readonly join: Join,
     readonly build: Batch | undefined,
+    shared?: SharedMatcher,
   ) {
     this.#marksKeys = !join.pairs && !join.predicate;
     if (!build) return;
     this.#table = new JoinTable(context, join, build);
-    if (join.build.singles !== "none") this.#buildMarks = allocate.bytes(build.length);
+    if (join.build.singles !== "none") this.#buildMarks = shared?.marks ?? sharing(() => allocate.bytes(build.length));
     if (join.probe.singles === "inMarked") this.#unknowns = new Unknowns(context, join, build);
   }
 
@@ -52,6 +58,10 @@ export class Matcher {
       else for (const { buildRows } of table.pairs(batch)) mark(buildMarks, buildRows);
     }
     if (marks && last) yield* this.#singles(join.probe, batch, marks);
+  }
+
+  share(): SharedMatcher {
+    return { marks: this.#buildMarks };
   }
 
   newMarks(batch: Batch): Uint8Array | undefined {

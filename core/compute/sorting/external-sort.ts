@@ -1,12 +1,15 @@
 import type { Context } from "../../algebra/context.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import { type Round, roundsOf, SplitStream } from "../../pipelines/rounds.ts";
+import { type Arranged, sourceOfArranged } from "../../pipelines/sources.ts";
 import type { SpillFile } from "../../storage/store.ts";
 import type { Schema } from "../../types/schema.ts";
 import { Allowance } from "../buffering/allowance.ts";
-import { concatEach, joined, Load } from "../buffering/load.ts";
+import { compacted, joinedOnThreads } from "../buffering/collecting.ts";
+import { concatEach, Load } from "../buffering/load.ts";
+import { sortedOnThreads } from "./in-ranges.ts";
 import { mergeRuns } from "./merge-runs.ts";
 import { isOrdered, type SortKey } from "./order.ts";
-import { sortedRows } from "./sorted-rows.ts";
 
 /** Row numbers and words, each with a spare. */
 export const SORT_BYTES_PER_ROW = 16;
@@ -15,7 +18,11 @@ const FAN_IN = 64;
 const BLOCKS_PER_RUN = 2 * FAN_IN;
 
 /** The rows in the order of the keys, with their tuple ids. Ties keep their order. Spills what the budget cannot hold. */
-export function* sortStream(context: Context, schema: Schema, input: Stream, keys: readonly SortKey[]): Stream {
+export function sortStream(context: Context, schema: Schema, input: Stream, keys: readonly SortKey[]): Stream {
+  return new SplitStream(context, () => sortedRounds(context, schema, compacted(context, input), keys));
+}
+
+function* sortedRounds(context: Context, schema: Schema, input: Stream, keys: readonly SortKey[]): Generator<Round> {
   const allowance = new Allowance(context);
   const load = new Load(allowance, SORT_BYTES_PER_ROW);
   const runs = new Runs(context, schema, keys);
@@ -26,13 +33,13 @@ export function* sortStream(context: Context, schema: Schema, input: Stream, key
       allowance.release();
     }
     if (runs.isEmpty) {
-      yield* sortBatches(load.drain(), keys, BATCH_ROWS);
+      yield { input: sourceOfArranged(arranged(context, load.drain(), keys)), layers: [] };
       return;
     }
     if (load.rowCount > 0) runs.add(load);
     allowance.release();
     allowance.take(runs.mergeBytes);
-    yield* runs.merged();
+    yield* roundsOf(runs.merged());
   } finally {
     allowance.release();
     runs.remove();
@@ -40,19 +47,18 @@ export function* sortStream(context: Context, schema: Schema, input: Stream, key
 }
 
 /** Empties `batches`, so that their memory is free once they are copied. */
-function* sortBatches(batches: Batch[], keys: readonly SortKey[], blockRows: number): Stream {
-  if (isOrdered(batches, keys)) {
-    for (const batch of batches) yield* inBlocks(batch, blockRows);
-    return;
-  }
-  const all = joined(batches.splice(0));
-  const rows = sortedRows(all, keys);
-  for (let start = 0; start < rows.length; start += blockRows)
-    yield all.select(rows.subarray(start, start + blockRows));
+function arranged(context: Context, batches: Batch[], keys: readonly SortKey[]): Arranged[] {
+  if (isOrdered(batches, keys)) return batches.map((batch) => ({ batch }));
+  const batch = joinedOnThreads(context, batches.splice(0));
+  return [{ batch, order: sortedOnThreads(context, batch, keys) }];
 }
 
-function* inBlocks(batch: Batch, blockRows: number): Stream {
-  for (let start = 0; start < batch.length; start += blockRows) yield batch.slice(start, start + blockRows);
+function* sortBatches(context: Context, batches: Batch[], keys: readonly SortKey[], blockRows: number): Stream {
+  for (const { batch, order } of arranged(context, batches, keys)) {
+    for (let start = 0; start < batch.length; start += blockRows) {
+      yield order ? batch.select(order.subarray(start, start + blockRows)) : batch.slice(start, start + blockRows);
+    }
+  }
 }
 
 /** Sorted parts of the input on disk, in the order in which they arrived. */
@@ -79,7 +85,7 @@ class Runs {
     const blockRows = Math.min(Math.ceil(load.rowCount / BLOCKS_PER_RUN), BATCH_ROWS);
     this.#blockRows = Math.max(this.#blockRows, blockRows);
     this.#blockBytes = Math.max(this.#blockBytes, (blockRows * load.byteLength) / load.rowCount);
-    const blocks = Array.from(sortBatches(load.drain(), this.keys, this.#blockRows), (block) => [block]);
+    const blocks = Array.from(sortBatches(this.context, load.drain(), this.keys, this.#blockRows), (block) => [block]);
     this.#write(this.#files.length, concatEach(blocks));
   }
 
@@ -99,7 +105,8 @@ class Runs {
   }
 
   *#merge(files: readonly SpillFile[], blockRows: number): Stream {
-    for (const round of mergeRuns(files, this.keys, this.#blockRows)) yield* sortBatches(round, this.keys, blockRows);
+    for (const round of mergeRuns(files, this.keys, this.#blockRows))
+      yield* sortBatches(this.context, round, this.keys, blockRows);
   }
 
   #write(position: number, rows: Stream): void {

@@ -1,7 +1,10 @@
 import type { Context } from "../../algebra/context.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import { compact } from "../../columns/concat.ts";
+import { eachMorsel, layerKind } from "../../pipelines/layers.ts";
+import { readAlone, roundsOf, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
 import type { Schema } from "../../types/schema.ts";
+import type { Type } from "../../types/type.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { Load } from "../buffering/load.ts";
 import { Reader } from "../buffering/reader.ts";
@@ -10,8 +13,25 @@ import { SORT_BYTES_PER_ROW, sortStream } from "./external-sort.ts";
 import { rowComparator, type SortKey } from "./order.ts";
 import { sortedRows } from "./sorted-rows.ts";
 
+const topLayer = layerKind<[Type, readonly SortKey[], number]>("top", ([type, keys, count], { context }) =>
+  eachMorsel((rows) => firstInOrder(context, context.registry.schemaOf(type), rows, keys, count)),
+);
+
 /** The first `count` rows that `sortStream` would give. */
-export function* topK(
+export function topK(context: Context, schema: Schema, input: Stream, keys: readonly SortKey[], count: number): Stream {
+  const alone = (rows: Stream) => firstInOrder(context, schema, rows, keys, count);
+  if (count <= 0 || count > BATCH_ROWS) return alone(input);
+  const plainKeys = keys.map(({ index, descending = false }) => ({ index, descending }));
+  const layer = topLayer(eachMorsel(alone), () => [schema.type, plainKeys, count]);
+  return splitOr(context, input, layer, alone, (rounds) => {
+    function* best(): Stream {
+      for (const round of rounds) yield* runRound<Batch>(withLayers(round, layer), context, "tapering");
+    }
+    return roundsOf(alone(best()));
+  });
+}
+
+function* firstInOrder(
   context: Context,
   schema: Schema,
   input: Stream,
@@ -25,7 +45,7 @@ export function* topK(
     const candidates = candidatesIn(reader, new Load(allowance, SORT_BYTES_PER_ROW), keys, count);
     allowance.release();
     let left = count;
-    for (const batch of sortStream(context, schema, reader.rest(candidates), keys)) {
+    for (const batch of readAlone(sortStream(context, schema, reader.rest(candidates), keys))) {
       yield batch.slice(0, left);
       left -= batch.length;
       if (left <= 0) return;

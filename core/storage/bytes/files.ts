@@ -1,6 +1,7 @@
 import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { bytesToFill } from "../../columns/allocator.ts";
 import { messageOf, UserError } from "../../errors.ts";
-import { type ByteSink, type ByteSource, DamagedData } from "./source.ts";
+import { type ByteSink, type ByteSource, DamagedData, type Place } from "./source.ts";
 
 /** Runs file operations, turning what the system refuses into an error that says what was being done. */
 export function attempt<T>(action: string, work: () => T): T {
@@ -70,13 +71,17 @@ export class FileSource extends LazyFile implements ByteSource {
     super(path, "r");
   }
 
+  get place(): Place {
+    return { path: this.path, start: 0 };
+  }
+
   get size(): number {
     this.#size ??= this.#reading(() => fstatSync(this.descriptor).size);
     return this.#size;
   }
 
   read(offset: number, length: number): Uint8Array {
-    const bytes = Buffer.allocUnsafeSlow(length);
+    const bytes = bytesToFill(length);
     for (let done = 0; done < length; ) {
       const count = this.#reading(() => readSync(this.descriptor, bytes, done, length - done, offset + done));
       if (count === 0) throw new DamagedData(this.name, "it is cut short");

@@ -6,8 +6,12 @@ export interface ByteSource {
   /** What an error calls it. */
   readonly name: string;
   readonly size: number;
+  /** Missing if other threads cannot get at the bytes. */
+  readonly place?: Place | undefined;
   read(offset: number, length: number): Uint8Array;
 }
+
+export type Place = { readonly start: number } & ({ readonly path: string } | { readonly bytes: Uint8Array });
 
 export interface ByteSink {
   /** The bytes may be overwritten once the call has returned. */
@@ -42,11 +46,17 @@ export function readVerified(source: ByteSource, offset: number, length: number,
 export const checksumOf = (bytes: Uint8Array): number => crc32(bytes);
 
 export function memorySource(bytes: Uint8Array, name: string): ByteSource {
-  return { name, size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+  return {
+    name,
+    size: bytes.length,
+    place: { bytes, start: 0 },
+    read: (offset, length) => bytes.subarray(offset, offset + length),
+  };
 }
 
 export function partOf(source: ByteSource, start: number, size: number): ByteSource {
-  return { name: source.name, size, read: (offset, length) => source.read(start + offset, length) };
+  const place = source.place && { ...source.place, start: source.place.start + start };
+  return { name: source.name, size, place, read: (offset, length) => source.read(start + offset, length) };
 }
 
 const COPY_BYTES = 1 << 20;

@@ -1,6 +1,7 @@
 // A column as bytes: two 32-bit words (flags, number of entries), the validity bytes if any, then the layout's arrays.
 
 import type { DataType, Packing } from "../../algebra/data-type.ts";
+import { allocate, sharing } from "../../columns/allocator.ts";
 import { BATCH_ROWS } from "../../columns/batch.ts";
 import { type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "../../columns/column.ts";
 import { Dictionary } from "../../columns/dictionary.ts";
@@ -31,13 +32,19 @@ function writeCodes(out: ArrayWriter, codes: Int32Array, entries: number, valid:
   if (!plain) out.add<Uint8Array | Uint16Array | Int32Array>(codeType(entries), codes.length).set(codes);
 }
 
+function widened(numbers: ArrayLike<number>): Int32Array {
+  const ints = allocate.ints(numbers.length);
+  ints.set(numbers);
+  return ints;
+}
+
 let counting: Int32Array | undefined;
 
 function readCodes(input: ArrayReader, flags: number, entries: number, rows: number): Int32Array {
   if (!(flags & NO_CODES)) {
-    return new Int32Array(input.next<Uint8Array | Uint16Array | Int32Array>(codeType(entries), rows));
+    return widened(input.next<Uint8Array | Uint16Array | Int32Array>(codeType(entries), rows));
   }
-  counting ??= rowRange(0, 2 * BATCH_ROWS);
+  counting ??= sharing(() => rowRange(0, 2 * BATCH_ROWS));
   return rows <= counting.length ? counting.subarray(0, rows) : rowRange(0, rows);
 }
 
@@ -126,7 +133,7 @@ export function decodeColumn(bytes: Uint8Array, rows: number, type?: DataType): 
   const [flags, count] = input.next(Int32Array, 2);
   const valid = flags & HAS_VALIDITY ? input.next(Uint8Array, rows) : undefined;
   const layout = type?.layout ?? "int";
-  if (layout === "bool") return new NumberColumn(layout, new Int32Array(input.next(Uint8Array, rows)), valid);
+  if (layout === "bool") return new NumberColumn(layout, widened(input.next(Uint8Array, rows)), valid);
   if (layout === "int" || layout === "real") {
     return new NumberColumn(
       layout,

@@ -1,12 +1,14 @@
+import { sharingApart } from "../../columns/allocator.ts";
 import { Batch, type Stream } from "../../columns/batch.ts";
 import { ABSENT, type Column, NumberColumn } from "../../columns/column.ts";
 import { ABSENT_VECTOR, Vector } from "../../columns/vector.ts";
 import { UserError } from "../../errors.ts";
 import type { Schema } from "../../types/schema.ts";
-import type { CacheArea } from "../block-cache.ts";
+import type { ColumnArea } from "../block-cache.ts";
 import { type ByteSource, readVerified } from "../bytes/source.ts";
 import { readHeader } from "../bytes/trailer.ts";
 import type { MemoryBudget } from "../memory.ts";
+import { uniqueId } from "../unique-id.ts";
 import { decodeColumn } from "./column-codec.ts";
 import {
   CHECKSUM,
@@ -84,8 +86,10 @@ export class SegmentBlock {
     const { source, schema, cache } = this.segment;
     const { offset, length } = this.extent(column);
     if (length === 0) return ABSENT;
-    const bytes = readVerified(source, offset, length, this.#number(column, CHECKSUM));
-    let decoded = decodeColumn(bytes, this.length, schema.attributes[column]?.dataType);
+    const type = schema.attributes[column]?.dataType;
+    const decode = () =>
+      decodeColumn(readVerified(source, offset, length, this.#number(column, CHECKSUM)), this.length, type);
+    let decoded = type?.layout !== "object" && cache?.isShared() ? sharingApart(decode) : decode();
     if (decoded.kind === "number") {
       decoded = new NumberColumn(decoded.layout, decoded.data, decoded.valid, this.least(column), this.most(column));
     }
@@ -106,7 +110,7 @@ export class Segment {
     readonly source: ByteSource,
     readonly schema: Schema,
     readonly header: SegmentHeader,
-    readonly cache: CacheArea<Column> | undefined,
+    readonly cache: ColumnArea | undefined,
   ) {
     const expected = storedTypes(schema).join(", ");
     const found = header.types.join(", ");
@@ -120,9 +124,14 @@ export class Segment {
     this.#statistics = header.statistics;
   }
 
+  /** Names it among threads, if it is cached. */
+  get id(): string | undefined {
+    return this.cache?.id;
+  }
+
   /** Reads only the header. With a budget, columns stay in its cache once they have been read. */
   static open(source: ByteSource, schema: Schema, memory?: Pick<MemoryBudget, "cache">): Segment {
-    return new Segment(source, schema, readHeader(source, SEGMENT) as SegmentHeader, memory?.cache.area());
+    return new Segment(source, schema, readHeader(source, SEGMENT) as SegmentHeader, memory?.cache.columns(uniqueId()));
   }
 
   /** Blocks that lie outside one of the ranges may be left out. */
@@ -138,6 +147,6 @@ export class Segment {
 
   /** Drops its columns from the cache. */
   release(): void {
-    this.cache?.clear();
+    this.cache?.release();
   }
 }

@@ -148,7 +148,7 @@ export class Run implements RunOutline {
     const blob = this.rows as StoredBlob;
     const types = this.schema.attributes.map(({ dataType }) => dataType.name).join();
     return blob.view(types, () => {
-      return new Segment(blob, this.schema, readHeader(blob, SEGMENT) as SegmentHeader, blob.cacheArea());
+      return new Segment(blob, this.schema, readHeader(blob, SEGMENT) as SegmentHeader, blob.columns);
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Stream } from "../../columns/batch.ts";
+import type { Batch, Stream } from "../../columns/batch.ts";
 import type { NumberArray } from "../../columns/column.ts";
 import type { Schema } from "../../types/schema.ts";
 import type { ScanRange } from "../segment/directory.ts";
@@ -14,6 +14,11 @@ export interface Layers {
   readonly updates: readonly Run[];
   /** The ids, without attributes, of those that are gone. */
   readonly deletes: readonly Run[];
+}
+
+export interface ScannedBlock {
+  readonly length: number;
+  read(): Batch;
 }
 
 export const NO_RUNS: readonly Run[] = [];
@@ -71,15 +76,24 @@ export class TableState {
     return new TableState(this.schema, { ...this.layers, ...layers }, nextId);
   }
 
-  *scan(ranges: readonly ScanRange[]): Stream {
+  /** Those that may hold rows within the ranges. Deletes make a block shorter than its `length`, or even empty. */
+  *blocks(ranges: readonly ScanRange[]): Generator<ScannedBlock> {
     const { rows, updates, deletes } = this.layers;
     for (const run of rows) {
       for (const block of run.blocks) {
-        const updated = rowsBetween(updates, block.firstId, block.lastId);
-        if (updated.length === 0 && !block.mayHold(ranges)) continue;
-        const batch = overlaid(block, updated, rowsBetween(deletes, block.firstId, block.lastId));
-        if (batch.length > 0) yield batch;
+        const { firstId, lastId, length } = block;
+        if (!block.mayHold(ranges) && rowsBetween(updates, firstId, lastId).length === 0) continue;
+        const read = () =>
+          overlaid(block, rowsBetween(updates, firstId, lastId), rowsBetween(deletes, firstId, lastId));
+        yield { length, read };
       }
+    }
+  }
+
+  *scan(ranges: readonly ScanRange[]): Stream {
+    for (const block of this.blocks(ranges)) {
+      const batch = block.read();
+      if (batch.length > 0) yield batch;
     }
   }
 

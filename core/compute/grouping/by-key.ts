@@ -1,16 +1,11 @@
-import {
-  Allowance,
-  type Attribute,
-  allocate,
-  type Batch,
-  type Context,
-  KeyTable,
-  Partitions,
-  type Schema,
-  Scratch,
-  type Stream,
-} from "../../../core/index.ts";
-import { keepRows } from "../selecting/filters.ts";
+import type { Context } from "../../algebra/context.ts";
+import { allocate } from "../../columns/allocator.ts";
+import type { Batch, Stream } from "../../columns/batch.ts";
+import type { Attribute, Schema } from "../../types/schema.ts";
+import { Allowance } from "../buffering/allowance.ts";
+import { Partitions } from "../buffering/partitions.ts";
+import { Scratch } from "../hashing/arrays.ts";
+import { KeyTable } from "../hashing/key-table.ts";
 
 /** What to do with rows once their keys have numbers. */
 export interface KeyedConsumer {
@@ -78,9 +73,9 @@ export function* byKey(
         if (overflow) {
           table.find(vectors, length, ids);
           const [known, unknown] = splitBySign(ids);
-          if (unknown.length > 0) overflow.write(keepRows(batch, unknown));
+          if (unknown.length > 0) overflow.write(batch.select(unknown));
           if (known.length === 0) continue;
-          batch = keepRows(batch, known);
+          batch = batch.select(known);
           ids = ids.filter((id) => id >= 0);
         } else {
           table.insert(vectors, length, ids);

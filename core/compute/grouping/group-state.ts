@@ -1,14 +1,8 @@
-import {
-  type Attribute,
-  type AttributeSpec,
-  BATCH_ROWS,
-  Batch,
-  type DataType,
-  type GroupStates,
-  type MergeableStates,
-  mapBatches,
-  type Stream,
-} from "../../../core/index.ts";
+import type { GroupStates, MergeableStates } from "../../algebra/call.ts";
+import type { DataType } from "../../algebra/data-type.ts";
+import { BATCH_ROWS, Batch, type Stream } from "../../columns/batch.ts";
+import { mapBatches } from "../../columns/streams.ts";
+import type { Attribute, AttributeSpec } from "../../types/schema.ts";
 
 /** How a grouping folds its rows, and turns the states of some groups into their result attributes. */
 export interface GroupFold {
@@ -36,7 +30,7 @@ export function storedGroupSpecs(keys: readonly AttributeSpec[], { stateTypes }:
 }
 
 /** The fold for rows that are stored groups, with the states in these attributes. */
-export function mergingStates(fold: MergeableFold, attributes: readonly Attribute[]): GroupFold {
+export function mergingStates(fold: MergeableFold, attributes: readonly Pick<Attribute, "index">[]): GroupFold {
   const positions = attributes.map(({ index }) => index);
   return {
     bytesPerGroup: fold.bytesPerGroup,
@@ -59,4 +53,12 @@ export function* groupResults(keys: Batch, states: Batch, fold: GroupFold): Stre
     new Batch(length, vectors.slice(0, width)).beside(fold.results(new Batch(length, vectors.slice(width))));
   for (let start = 0; start < groups.length; start += BATCH_ROWS)
     yield* mapBatches([groups.slice(start, start + BATCH_ROWS)], finish);
+}
+
+let zeros = new Int32Array(0);
+
+/** Group 0 for each of `length` rows. */
+export function oneGroup(length: number): Int32Array {
+  if (zeros.length < length) zeros = new Int32Array(length * 2);
+  return zeros.subarray(0, length);
 }

@@ -1,0 +1,37 @@
+import { Worker } from "node:worker_threads";
+import { fingerprints } from "../cluster/algebra-labels.ts";
+import { type Engine, type HelperSetup, ThreadPool, threadPool } from "../core/host.ts";
+import { STACK_MB } from "./engine-thread.ts";
+
+/** The threads of a process, and where they find its plug-ins. */
+export interface Threads {
+  readonly count: number;
+  readonly modules?: readonly string[];
+  /** Where the paths of the modules start from. Default: the working directory. */
+  readonly folder?: string;
+  /** Default: dist/helper.js. */
+  readonly entry?: URL;
+}
+
+export interface HelperData {
+  readonly setup: HelperSetup;
+  readonly plugIns: { modules: readonly string[]; folder: string; fingerprints: (string | undefined)[] };
+}
+
+/** Lets the engine's queries use several threads. They start when a query first wants them. */
+export function attachThreads(engine: Engine, threads: Threads): void {
+  const { count, modules = [], folder = process.cwd(), entry = new URL("helper.js", import.meta.url) } = threads;
+  const plugIns = { modules, folder, fingerprints: engine.registry.algebras.map((each) => fingerprints.get(each)) };
+  engine.provide(
+    threadPool,
+    (context) =>
+      new ThreadPool(context, count, (setup, transferList) => {
+        const workerData: HelperData = { setup, plugIns };
+        const resourceLimits = { stackSizeMb: STACK_MB };
+        // The pool notices a helper's end by itself, and fails the query that waits for it.
+        new Worker(entry, { workerData, transferList, resourceLimits, execArgv: [] }).on("error", () => {}).unref();
+      }),
+  );
+  // Before any column is loaded, since the pool decides where those lie.
+  engine.use(threadPool);
+}

@@ -1,0 +1,141 @@
+// The range exchange between threads: rows are split at the keys of a sample, and each range is sorted by one thread.
+
+import type { Context } from "../../algebra/context.ts";
+import { allocate, sharing } from "../../columns/allocator.ts";
+import { Batch } from "../../columns/batch.ts";
+import { gatherInt32, rowRange } from "../../columns/gather.ts";
+import { batchFromShared, type SharedBatch, shareBatch } from "../../columns/shared-batch.ts";
+import { layerKind, type Wrapping } from "../../pipelines/layers.ts";
+import { runTasks } from "../../pipelines/morsels.ts";
+import { LEAST_SPLIT_ROWS } from "../../pipelines/schedule.ts";
+import { threadPool } from "../../pool/pool.ts";
+import { mix } from "../hashing/arrays.ts";
+import { type GroupedRows, rowsByGroup } from "../partitioning/parts.ts";
+import { firstNot, rowComparator, type SortKey } from "./order.ts";
+import { sortedRows } from "./sorted-rows.ts";
+
+const RANGES_PER_THREAD = 4;
+const SAMPLES_PER_RANGE = 64;
+const MS_PER_ROW = { splitting: 1.5e-5, sorting: 6e-5 };
+
+interface Sorting<B = Batch> {
+  /** The key attributes alone. */
+  readonly batch: B;
+  readonly keys: readonly SortKey[];
+  /** The rows at which the ranges after the first begin. */
+  readonly splitters: Int32Array;
+}
+
+const stretchOf = (length: number, count: number, at: number): number => Math.floor((length * at) / count);
+
+/** Task i orders the i-th stretch of the rows by range. */
+function splitting({ batch, keys, splitters }: Sorting): Wrapping {
+  const count = splitters.length + 1;
+  return () => (task) => {
+    const [start, end] = [stretchOf(batch.length, count, task), stretchOf(batch.length, count, task + 1)];
+    const ranges = allocate.ints(end - start);
+    const compare = rowComparator(batch, batch, keys);
+    const exactly = (row: number) => firstNot((at) => compare(splitters[at], row) <= 0, 0, splitters.length);
+    const first = batch.column(0);
+    if (first.kind === "number" && !first.valid) {
+      const sign = keys[0].descending ? -1 : 1;
+      const limits = Float64Array.from(splitters, (row) => sign * first.data[row]);
+      if (limits.some(Number.isNaN)) ranges.fill(-1);
+      else findRanges(first.data, start, sign, limits, ranges);
+    } else ranges.fill(-1);
+    for (let i = 0; i < ranges.length; i++) if (ranges[i] < 0) ranges[i] = exactly(start + i);
+    return [sharing(() => rowsByGroup(ranges, ranges.length, count))];
+  };
+}
+
+/** Gives -1 where the first key does not decide. */
+function findRanges(data: ArrayLike<number>, start: number, sign: number, limits: Float64Array, ranges: Int32Array) {
+  const { length } = limits;
+  const widest = 1 << (31 - Math.clz32(length));
+  for (let i = 0; i < ranges.length; i++) {
+    const value = sign * data[start + i];
+    let below = 0;
+    for (let step = widest; step > 0; step >>= 1) {
+      if (below + step <= length) below += step & -Number(limits[below + step - 1] < value);
+    }
+    ranges[i] = value < (below < length ? limits[below] : Infinity) ? below : -1;
+  }
+}
+
+interface Ranges {
+  readonly stretches: readonly GroupedRows[];
+  /** Filled in by the tasks. */
+  readonly order: Int32Array;
+}
+
+function sorting({ batch, keys }: Sorting, { stretches, order }: Ranges): Wrapping {
+  return () => (range) => {
+    const total = (at: number) => stretches.reduce((sum, { starts }) => sum + starts[at], 0);
+    const rows = allocate.ints(total(range + 1) - total(range));
+    let filled = 0;
+    stretches.forEach(({ starts, rows: ordered }, at) => {
+      const own = ordered.subarray(starts[range], starts[range + 1]);
+      shift(own, stretchOf(batch.length, stretches.length, at), rows, filled);
+      filled += own.length;
+    });
+    if (filled > 0) gatherInt32(rows, sortedRows(batch.select(rows), keys), order, total(range));
+    return [];
+  };
+}
+
+function shift(from: Int32Array, offset: number, to: Int32Array, at: number): void {
+  for (let i = 0; i < from.length; i++) to[at + i] = from[i] + offset;
+}
+
+const opened = (shared: Sorting<SharedBatch>, { registry }: Context): Sorting => ({
+  ...shared,
+  batch: batchFromShared(shared.batch, registry),
+});
+
+const splitLayer = layerKind<Sorting<SharedBatch>>("find ranges", (shared, { context }) =>
+  splitting(opened(shared, context)),
+);
+
+const sortLayer = layerKind<[Sorting<SharedBatch>, Ranges]>("sort ranges", ([shared, ranges], { context }) =>
+  sorting(opened(shared, context), ranges),
+);
+
+/** What `sortedRows` gives, computed by all threads. */
+export function sortedOnThreads(context: Context, rows: Batch, sortKeys: readonly SortKey[]): Int32Array {
+  const { length } = rows;
+  const { size } = context.use(threadPool);
+  const batch = new Batch(
+    length,
+    sortKeys.map(({ index }) => rows.vectors[index]),
+  );
+  const hasObjects = batch.vectors.some(({ source }) => source.kind === "object");
+  if (size === 1 || length < LEAST_SPLIT_ROWS || hasObjects) return sortedRows(rows, sortKeys);
+
+  const keys = sortKeys.map(({ descending = false }, index) => ({ index, descending }));
+  const count = RANGES_PER_THREAD * size;
+  const sample = rowRange(0, SAMPLES_PER_RANGE * count).map((at) => (mix(at + 1) >>> 0) % length);
+  const ranked = sortedRows(batch.select(sample), keys);
+  const splitters = rowRange(1, count).map((range) => sample[ranked[range * SAMPLES_PER_RANGE]]);
+  const own = { batch, keys, splitters };
+  let shared: Sorting<SharedBatch> | undefined;
+  const share = () => {
+    shared ??= { ...own, batch: shareBatch(batch) };
+    return shared;
+  };
+  const stretches = runTasks<GroupedRows>(
+    context,
+    "find ranges",
+    splitLayer(splitting(own), share),
+    count,
+    length * MS_PER_ROW.splitting,
+  );
+  const ranges = { stretches, order: sharing(() => allocate.ints(length)) };
+  runTasks(
+    context,
+    "sort ranges",
+    sortLayer(sorting(own, ranges), () => [share(), ranges]),
+    count,
+    length * MS_PER_ROW.sorting,
+  );
+  return ranges.order;
+}

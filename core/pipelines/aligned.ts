@@ -1,0 +1,66 @@
+import type { Batch, Stream } from "../columns/batch.ts";
+import { rowComparator } from "../compute/sorting/order.ts";
+import { type Layer, layerKind, type MorselReader, type Wrapping } from "./layers.ts";
+import type { Source } from "./sources.ts";
+
+const FIRST_LOOK_AHEAD = 32;
+
+/** Splits a stream after its first run of equal keys. */
+class FirstRun {
+  #first: Batch | undefined;
+  hasEnded = false;
+
+  constructor(private readonly keys: readonly { readonly index: number }[]) {}
+
+  get hasBegun(): boolean {
+    return this.#first !== undefined;
+  }
+
+  /** How many of these rows, which are the next of the stream, belong to it. */
+  lengthIn(batch: Batch): number {
+    if (this.hasEnded) return 0;
+    this.#first ??= batch.slice(0, 1);
+    const compare = rowComparator(batch, this.#first, this.keys);
+    let row = 0;
+    while (row < batch.length && compare(row, 0) === 0) row++;
+    this.hasEnded = row < batch.length;
+    return row;
+  }
+}
+
+/** In small steps, since a run mostly ends soon. */
+function* readOn(below: MorselReader, from: number, total: number): Stream {
+  for (let at = from, step = FIRST_LOOK_AHEAD; at < total; at += step, step *= 4) {
+    yield* below(at, Math.min(at + step, total));
+  }
+}
+
+function aligning([positions, total]: readonly [readonly number[], number]): Wrapping {
+  const keys = positions.map((index) => ({ index }));
+  return (below) =>
+    function* (start, end) {
+      const skipped = new FirstRun(keys);
+      skipped.hasEnded = start === 0;
+      for (const batch of below(start, end)) {
+        const from = skipped.lengthIn(batch);
+        if (from < batch.length) yield batch.slice(from, batch.length);
+      }
+      if (!skipped.hasEnded && !skipped.hasBegun) return;
+      const taken = new FirstRun(keys);
+      for (const batch of readOn(below, end, total)) {
+        // A run that covers this morsel and goes on belongs to an earlier one.
+        if (skipped.lengthIn(batch.slice(0, 1)) > 0) return;
+        const length = taken.lengthIn(batch);
+        if (length > 0) yield batch.slice(0, length);
+        if (taken.hasEnded) return;
+      }
+    };
+}
+
+const alignedLayer = layerKind("aligned", aligning);
+
+/** Moves each border between morsels to the end of the first run of equal keys after it, so that no run is cut. */
+export function alignedToRuns(keys: readonly number[], { bounds }: Source): Layer {
+  const data = [keys, bounds[bounds.length - 1]] as const;
+  return alignedLayer(aligning(data), () => data);
+}

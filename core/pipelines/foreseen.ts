@@ -1,0 +1,47 @@
+import type { Context } from "../algebra/context.ts";
+import type { Stream } from "../columns/batch.ts";
+import { afterFirstMorsel, isSplit, Peeked, rowsIn, SplitStream, sourceOf } from "./rounds.ts";
+import { LEAST_SPLIT_ROWS } from "./schedule.ts";
+
+/** An input whose size can be guessed before it is read. Must be closed. */
+export class Foreseen {
+  #stream: Stream | undefined;
+  #peeked: Peeked | undefined;
+  #guess: number | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly open: () => Stream,
+  ) {}
+
+  /** Judges by its first morsel; 0 if it is small, or has no source to tell by. Only before it is read. */
+  get expectedRows(): number {
+    this.#guess ??= this.#sample();
+    return this.#guess;
+  }
+
+  /** Can be read once. */
+  get stream(): Stream {
+    this.#stream ??= this.open();
+    return this.#stream;
+  }
+
+  close(): void {
+    this.#peeked?.close();
+  }
+
+  #sample(): number {
+    const { context, stream } = this;
+    if (!isSplit(stream)) return 0;
+    const peeked = new Peeked(context, stream);
+    [this.#peeked, this.#stream] = [peeked, peeked.stream()];
+    const source = peeked.first && sourceOf(peeked.first);
+    if (!source || rowsIn(source) < LEAST_SPLIT_ROWS) return 0;
+    const { sample, rest, share } = afterFirstMorsel(peeked.rounds(), context);
+    this.#stream = new SplitStream(context, function* () {
+      yield { input: sample, layers: [], isPart: true };
+      yield* rest;
+    });
+    return sample.reduce((sum, { length }) => sum + length, 0) / share;
+  }
+}
