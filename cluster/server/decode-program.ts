@@ -6,10 +6,17 @@ import { decodeList, type Expression, type Program } from "../program.ts";
 
 const typeShape: v.GenericSchema<Type> = v.lazy(() => v.union([v.string(), v.array(typeShape)]));
 const attributes = v.optional(v.array(v.string()));
+const children = v.array(count);
+const nodeShape = v.variant("kind", [
+  v.looseObject({ kind: v.literal("constant"), children, type: typeShape }),
+  v.looseObject({ kind: v.picklist(["object", "identifier"]), children, type: typeShape, name: v.string() }),
+  v.looseObject({ kind: v.picklist(["parameter", "function", "list", "apply", "call"]), children }),
+]);
 const planShape = v.object({
   parameters: v.array(v.object({ name: v.string(), type: typeShape })),
   nodes: v.pipe(
-    v.array(v.looseObject({ children: v.array(count), type: v.optional(typeShape), name: v.optional(v.string()) })),
+    v.array(nodeShape),
+    v.minLength(1),
     v.check((nodes) => nodes.every(({ children }, position) => children.every((child) => child < position))),
   ),
 });

@@ -40,7 +40,9 @@ export function tupleWithin(type: Type): Type | undefined {
 export function describeType(type: Type): string {
   if (typeof type === "string") return type;
   const fields = fieldsOf(type);
-  if (fields) return `tuple([${fields.map(([name, field]) => `${name}: ${describeType(field)}`).join(", ")}])`;
+  // A damaged dump or message may hold a list that only begins like a tuple type.
+  if (fields?.every((field) => field.length === 2))
+    return `tuple([${fields.map(([name, field]) => `${name}: ${describeType(field)}`).join(", ")}])`;
   const [head, ...rest] = type;
   return typeof head === "string" && rest.length > 0
     ? `${head}(${rest.map(describeType).join(", ")})`

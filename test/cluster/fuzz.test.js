@@ -90,14 +90,13 @@ afterAll(() => {
 async function expectNoFault(requests) {
   const faults = new Map();
   let answered = 0;
-  for (const [name, body, about = body] of requests) {
+  for (const [name, body] of requests) {
     const failure = await link.request(name, body, Uint8Array.of(1, 2, 3, 4)).then(
       (reply) => (reply?.kind === "lost" ? { kind: "internal", message: reply.reason } : reply?.error),
       (error) => (error instanceof Unreachable ? Promise.reject(error) : toPlainError(error)),
     );
     if (!failure) answered++;
-    else if (failure.kind === "internal")
-      faults.set(`${name}: ${failure.message.slice(0, 60)}`, JSON.stringify(about).slice(0, 300));
+    else if (failure.kind === "internal") faults.set(`${name}: ${failure.message.slice(0, 60)}`, failure.stack);
   }
   expect([...faults]).toEqual([]);
   expect(answered).toBeGreaterThan(0);
@@ -125,11 +124,7 @@ test("damaged tasks", async () => {
     .filter((task) => !JSON.stringify(task ?? "").includes(`"value":${2 ** 53 - 1}`))
     .map((task, i) => {
       const packed = isContainer(task?.program) ? { ...task.program, plan: encode(task.program.plan) } : task?.program;
-      return [
-        "run",
-        { ...task, id: `s-2-t${i}`, owner, addresses: [undefined, undefined], program: encode(packed) },
-        task?.program?.output,
-      ];
+      return ["run", { ...task, id: `s-2-t${i}`, owner, addresses: [undefined, undefined], program: encode(packed) }];
     });
   await expectNoFault(tasks);
 });
