@@ -23,6 +23,12 @@ export class TableWriter {
     return this;
   }
 
+  /** Text that the next field goes on from. */
+  prefix(value: string): this {
+    this.text(value).#at--;
+    return this;
+  }
+
   int(value: number): this {
     this.#digits(value, BAR);
     return this;

@@ -1,4 +1,4 @@
-// Visits to web shops. No column is in any order, and none can be told from another.
+// Visits to web shops. No table is in the order of any column.
 import { mkdirSync } from "node:fs";
 import { Random } from "../random.ts";
 import { fileOf, schemaOf } from "../schema.ts";
@@ -100,16 +100,21 @@ export function generateAnalytics(folder: string, scale: number, seed = 1): void
   const cities = words(counts.cities, (index) => `${wordOf(index + 5000)}ton`);
   const hosts = words(counts.shops, (index) => `https://${wordOf(index + 5001)}.example/`);
   const vocabulary = words(2000, (index) => wordOf(37 * index + 100));
-  const phrases = words(counts.phrases, (index) => `${skewed(vocabulary)} ${wordOf(index)} ${skewed(vocabulary)}`);
+  const phrases = words(counts.phrases, (index) => [skewed(vocabulary), wordOf(index), skewed(vocabulary)].join(" "));
   write("VISITS", counts.visits, (row) => {
     const [shop, product] = [random.int(1, counts.shops), skewed(products)];
-    row.text(random.pick(DAYS) + random.pick(TIMES)).int(random.int(1, counts.users));
+    row.prefix(random.pick(DAYS)).text(random.pick(TIMES)).int(random.int(1, counts.users));
     // One referrer has a fifth of all visits, and the campaigns' numbers are multiples of ten.
     row.int(random.fraction() < 0.2 ? users[0] : skewed(users)).int(10 * random.int(1, counts.campaigns));
     row.int(product).int(shop).int(skewed(countries)).int(random.int(1, 10));
     row.text(skewed(CHANNELS)).text(random.pick(cities));
     row.text(random.fraction() < 0.5 ? skewed(phrases) : random.pick(phrases));
-    row.text(`${hosts[shop - 1]}${random.pick(SECTIONS)}/${product}`).int(random.int(1, 3600));
+    row
+      .prefix(hosts[shop - 1])
+      .prefix(random.pick(SECTIONS))
+      .prefix("/")
+      .int(product)
+      .int(random.int(1, 3600));
     // An empty field is NULL.
     row.text(random.fraction() < 0.3 ? "" : String(random.int(1, 5)));
     row.hundredths(random.int(0, 100_000));
