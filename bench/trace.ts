@@ -6,7 +6,7 @@ export const sum = (values: readonly number[]): number => values.reduce((total, 
 export interface Step {
   /** From its start to its end. */
   readonly ms: number;
-  /** In the order in which they are claimed. */
+  /** In the order in which they were recorded. */
   readonly pieceMs: readonly number[];
 }
 
@@ -27,7 +27,7 @@ export interface Pipeline {
 }
 
 export function traceOfPipelines(commandMs: number, pipelines: readonly Pipeline[]): Trace {
-  const sharedMs = sum(pipelines.map(({ busyMs, waitedMs }) => busyMs[0] + waitedMs));
+  const sharedMs = sum(pipelines.map(({ busyMs: [ownMs = 0], waitedMs }) => ownMs + waitedMs));
   const steps = pipelines.map(({ startMs, endMs, morselMs }) => ({ ms: endMs - startMs, pieceMs: morselMs }));
   return { serialMs: Math.max(commandMs - sharedMs, 0), steps };
 }

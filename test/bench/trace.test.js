@@ -7,8 +7,9 @@ test("a command's serial time is what its own thread spends neither on morsels n
   const trace = traceOfPipelines(100, [
     { startMs: 5, endMs: 55, morselMs: [40, 30, 15], busyMs: [40, 45], waitedMs: 5 },
     { startMs: 60, endMs: 90, morselMs: [25, 25], busyMs: [25, 25], waitedMs: 0 },
+    { startMs: 95, endMs: 95, morselMs: [], busyMs: [], waitedMs: 0 },
   ]);
-  expect(trace).toEqual(traceOf(30, [50, 40, 30, 15], [30, 25, 25]));
+  expect(trace).toEqual(traceOf(30, [50, 40, 30, 15], [30, 25, 25], [0]));
   expect(processorMsOf(trace)).toBe(165);
 });
 
