@@ -42,7 +42,7 @@ const DATES = [
   String.raw`(?<day>\d\d?)[-\s]*${MONTH},?[-\s]*(?<year>\d{2,6})`,
 ];
 // A dash before the hour is the form of Terzo's own constants.
-const TIME = String.raw`(?:(?:t|-|,?\s+)(?<clock>\d\d?:\d\d?(?::\d\d?(?:\.\d*)?)?|(?<!-)\d{4}(?:\d\d(?:\.\d*)?)?)(?:\s*(?<half>[ap]m)(?![a-z]))?)?`;
+const TIME = String.raw`(?:(?:t|-|,?\s+)(?<clock>\d\d?:\d\d?(?::\d\d?(?:\.\d*)?)?|(?<!-)\d{4}(?:\d\d(?:\.\d*)?)?)(?:\s*(?<half>[ap]m)(?!\S))?)?`;
 const ERA = (name: string) => String.raw`(?:\s*(?<${name}>bc|ad)(?![a-z]))?`;
 const ZONE = String.raw`(?:\s*(?<zone>[-+][\d:]+|[a-z]+(?:/[-+\w]+)*))??`;
 const FORMS = DATES.map((date) => new RegExp(`^${WEEKDAY}${date}${TIME}${ERA("era")}${ZONE}${ERA("lateEra")}$`, "i"));

@@ -64,7 +64,7 @@ const toCharacters =
     const value = cast(operand, "string", context);
     if (length < 1) throw new UserError("the length of a string type is at least 1");
     const cut = length === undefined ? value : strictCall("sqlleft", "string", value, integer(length));
-    return isPadded ? strictCall("sqlrtrim", "string", cut, stringOf(" ")) : cut;
+    return isPadded ? declare(strictCall("sqlrtrim", "string", cut, stringOf(" ")), { name: "char" }) : cut;
   };
 
 function roundedTime(value: Expression, places = MILLISECOND_PLACES): Expression {
@@ -97,8 +97,8 @@ const toMoment =
     if (places < 0) throw new UserError("the precision of a timestamp is not negative");
     const value = moment(operand, kind, places, context);
     const known = declaredOf(operand)?.name;
-    if (kind === "date" || known === kind || (kind === "timestamptz" && known === "local time")) {
-      return value === operand || kind === "date" ? value : declare(value, declaredOf(operand));
+    if (known === kind || (kind === "timestamptz" && known === "local time")) {
+      return value === operand ? value : declare(value, declaredOf(operand));
     }
     const own = value.kind === "column" ? strictCall("sqlcast", "instant", value, stringOf("instant")) : value;
     return declare(own, { name: kind });

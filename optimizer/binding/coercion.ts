@@ -4,6 +4,7 @@ import { type Context, type DataType, dataFromList, readList, UserError } from "
 import {
   type Constant,
   constant,
+  type Declared,
   type Expression,
   type Form,
   integer,
@@ -13,7 +14,7 @@ import {
   stringOf,
   UNTYPED,
 } from "../logical/expressions.ts";
-import { declare, declaredOf, isExact } from "./declared.ts";
+import { declare, declaredOf, isExact, sharedBy } from "./declared.ts";
 import { decimalText, rescaled } from "./literals.ts";
 import { intervalConstant, momentLiteral, refuseMicroseconds } from "./time-literals.ts";
 
@@ -63,7 +64,8 @@ function castConstant(literal: Constant, to: DataType, context: Context): Expres
 /** As PostgreSQL writes the SQL type that the value stands for, where that differs from how its own type is written. */
 function declaredText(expression: Expression): Expression | undefined {
   const { name, scale = 0 } = declaredOf(expression) ?? {};
-  if (!name || (expression.kind === "constant" && expression.exact)) return undefined;
+  if (!name || name === "date" || name === "char" || (expression.kind === "constant" && expression.exact))
+    return undefined;
   if (name === "numeric") return strictCall("sqldecimaltext", "string", expression, integer(scale));
   return strictCall("sqltimestamptext", "string", expression, stringOf(name === "timestamptz" ? "+00" : ""));
 }
@@ -131,10 +133,21 @@ function commonType(expressions: readonly Expression[], what: string): string {
   return row.findLast((type) => types.includes(type)) as string;
 }
 
+/** A string literal is read as the SQL type beside it: without its time beside a date, for example. */
+function literalAs(declared: Declared | undefined, expression: Expression): Expression | undefined {
+  const text = isStringLiteral(expression) ? literalText(expression) : undefined;
+  const name = declared?.name;
+  if (text === undefined) return undefined;
+  if (name === "char") return stringOf(text.replace(/(?<! ) +$/, ""));
+  const isMoment = name === "date" || name === "timestamp" || name === "timestamptz";
+  return isMoment ? declare(momentLiteral(text, name), declared) : undefined;
+}
+
 /** The expressions, all of one type. `what` names the construct that needs it. */
 export function unify(expressions: readonly Expression[], what: string, context: Context): Expression[] {
   const type = commonType(expressions, what);
-  const unified = expressions.map((expression) => coerce(expression, type, context));
+  const declared = sharedBy(expressions.filter((expression) => !isStringLiteral(expression)));
+  const unified = expressions.map((expression) => literalAs(declared, expression) ?? coerce(expression, type, context));
   for (const each of unified) if (each.type !== UNTYPED) dataTypeOf(each.type, context);
   return unified;
 }

@@ -12,7 +12,7 @@ import { type Context, UserError } from "../../core/index.ts";
 import { constant, type Expression, integer, strictCall, stringOf } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
 import { cast, isCharacters, literalText } from "./coercion.ts";
-import { declare, declaredOf, NUMERIC, TIMESTAMP } from "./declared.ts";
+import { declare, declaredOf, NUMERIC, TIMESTAMP, withTime } from "./declared.ts";
 import type { SqlFunction } from "./functions.ts";
 import { CALENDAR_INTERVAL, intervalConstant, intervalIn } from "./time-literals.ts";
 
@@ -44,7 +44,7 @@ function truncate(part: Expression, given: Expression, context: Context): Expres
   const interval = intervalIn(subject);
   if (interval) return intervalConstant(truncateInterval(interval, name as Unit) as Interval);
   const result = operatorCall("sqltruncate", [subject, stringOf(name)], context);
-  return result.type === "instant" ? declare(result, declaredOf(subject) ?? TIMESTAMP) : result;
+  return result.type === "instant" ? declare(result, withTime(subject)) : result;
 }
 
 /** `at time zone` gives the zone's time for a timestamptz, and a timestamptz for the zone's time. */
@@ -68,7 +68,7 @@ export const DATE_FUNCTIONS: readonly SqlFunction[] = [
     least: 2,
     build([part, subject], _, context) {
       const field = extract(part, subject, context);
-      const scale = SCALES[unitNamed(literalText(part) ?? "") ?? "epoch"];
+      const scale = declaredOf(subject)?.name === "date" ? 0 : SCALES[unitNamed(literalText(part) ?? "") ?? "epoch"];
       return field.type === "real" ? declare(field, { ...NUMERIC, scale }) : field;
     },
   },
@@ -78,7 +78,8 @@ export const DATE_FUNCTIONS: readonly SqlFunction[] = [
   {
     names: "make_date",
     least: 3,
-    build: (args, call) => call("sqlmaketimestamp", ...args, integer(0), integer(0), integer(0)),
+    build: (args, call) =>
+      declare(call("sqlmaketimestamp", ...args, integer(0), integer(0), integer(0)), { name: "date" }),
   },
   { names: "make_timestamp", least: 6, build: (args, call) => declare(call("sqlmaketimestamp", ...args), TIMESTAMP) },
   ...["year", "quarter", "month", "week", "day", "hour", "minute", "second"].map(

@@ -12,6 +12,12 @@ export function declaredOf(expression: Expression): Declared | undefined {
   return sharedBy(expression.args.filter(({ type }) => type === expression.type));
 }
 
+/** What an instant is once it may have gained a time of day. */
+export function withTime(moment: Expression): Declared {
+  const declared = declaredOf(moment);
+  return declared && declared.name !== "date" ? declared : TIMESTAMP;
+}
+
 /** What all of them are, leaving NULLs aside. */
 export function sharedBy(expressions: readonly Expression[]): Declared | undefined {
   const [first, ...others] = expressions
@@ -32,6 +38,10 @@ export const isExact = (expression: Expression): boolean =>
 /** The digits after the point, if they are known. */
 export const scaleOf = (expression: Expression): number | undefined =>
   expression.type === "real" ? declaredOf(expression)?.scale : 0;
+
+/** For such functions as `sqrt`, which take whole numbers alone as double precision. */
+export const approximatedFrom = (result: Expression, operands: readonly Expression[]): Expression =>
+  operands.some(({ type }) => type === "real") ? computedFrom(result, operands) : result;
 
 /** A real that comes only from exact numbers is a numeric. */
 export const computedFrom = (result: Expression, operands: readonly Expression[], scale?: number): Expression =>

@@ -5,7 +5,7 @@ import { coalesce, constant, type Expression, integer, stringOf } from "../logic
 import { operatorCall } from "./calls.ts";
 import { isCharacters, unify } from "./coercion.ts";
 import { DATE_FUNCTIONS } from "./date-functions.ts";
-import { computedFrom, declare, isExact, scaleOf, sharedBy } from "./declared.ts";
+import { approximatedFrom, computedFrom, declare, isExact, scaleOf, sharedBy } from "./declared.ts";
 import { decimal, exactValue, rescaled } from "./literals.ts";
 import { asCharacters, binaryOperation } from "./operators.ts";
 
@@ -23,6 +23,12 @@ const renamed = (names: string, operator: string, least: number, most = least): 
   least,
   most,
   build: (args, call) => call(operator, ...args),
+});
+
+const approximate = (names: string, operator: string, least: number): SqlFunction => ({
+  names,
+  least,
+  build: (args, call) => approximatedFrom(call(operator, ...args), args),
 });
 
 const trimming = (names: string, operator: string): SqlFunction => ({
@@ -96,9 +102,10 @@ const FUNCTIONS: readonly SqlFunction[] = [
   renamed("char_length character_length", "length", 1),
   renamed("starts_with", "startsWith", 2),
   renamed("ends_with", "endsWith", 2),
-  renamed("power pow", "sqlpower", 2),
-  renamed("exp", "sqlexp", 1),
-  renamed("ln", "sqllog", 1),
+  approximate("sqrt", "sqrt", 1),
+  approximate("power pow", "sqlpower", 2),
+  approximate("exp", "sqlexp", 1),
+  approximate("ln", "sqllog", 1),
   renamed("sign", "sqlsign", 1),
   renamed("degrees", "rad2deg", 1),
   renamed("radians", "deg2rad", 1),

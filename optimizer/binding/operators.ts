@@ -4,7 +4,7 @@ import { constant, type Expression, integer, strictCall, UNTYPED } from "../logi
 import { operatorCall } from "./calls.ts";
 import { cast, coerce, days, isCharacters, isNumber, isStringLiteral } from "./coercion.ts";
 import { comparison, comparisonNamed } from "./comparisons.ts";
-import { computedFrom, declare, declaredOf, scaleOf, TIMESTAMP } from "./declared.ts";
+import { approximatedFrom, computedFrom, declare, declaredOf, scaleOf, withTime } from "./declared.ts";
 import { foldDecimals } from "./literals.ts";
 import { CALENDAR_INTERVAL, intervalConstant, intervalIn } from "./time-literals.ts";
 
@@ -17,10 +17,12 @@ const isOpen = (operand: Expression) => isStringLiteral(operand) || operand.type
 
 /** The months first, as in PostgreSQL. */
 function shift(moment: Expression, symbol: string, period: Expression, context: Context): Expression {
-  if (isNumber(period))
-    return declare(operatorCall(symbol, [moment, days(period, context)], context), declaredOf(moment));
+  if (isNumber(period)) {
+    const later = operatorCall(symbol, [moment, days(period, context)], context);
+    return period.type === "real" ? later : declare(later, declaredOf(moment));
+  }
   const interval = intervalIn(period);
-  const declared = declaredOf(moment) ?? TIMESTAMP;
+  const declared = withTime(moment);
   if (!interval?.months) return declare(operatorCall(symbol, [moment, period], context), declared);
   const moved = strictCall(
     "sqladdmonths",
@@ -124,7 +126,7 @@ export function binaryOperation(symbol: string, given: Expression, other: Expres
         Math.max,
       );
     case "^":
-      return operatorCall("sqlpower", [left, right], context);
+      return approximatedFrom(operatorCall("sqlpower", [left, right], context), [left, right]);
     case "&":
       return operatorCall("binand", [left, right], context);
     default:

@@ -12,7 +12,7 @@ import {
   replace,
   usesOnly,
 } from "../logical/expressions.ts";
-import { failsForSomeRows, mayFail } from "../logical/failure.ts";
+import { mayFail } from "../logical/failure.ts";
 import {
   grouping,
   type Join,
@@ -36,7 +36,7 @@ export function guarded(subquery: Subquery, guard: () => Expression): Subquery {
   const shield = (outer: ReadonlySet<Column>) => (expression: Expression) =>
     replace(expression, (part) => {
       if (!mayFail(part)) return part;
-      const condition = failsForSomeRows(part) && usesOnly(part, outer) ? guard() : undefined;
+      const condition = usesOnly(part, outer) ? guard() : undefined;
       return condition && !isVolatile(condition) ? choice(condition, part, nullOf(part.type)) : undefined;
     });
   const compared = comparison ? columnsOf(comparison).filter((column) => !outputsOf(right).has(column)) : [];

@@ -40,7 +40,7 @@ const FAILING = new Set(
 );
 
 /** What is the same for all rows does not count, since no choice of rows could keep it from failing. */
-export const failsForSomeRows = (expression: Expression): boolean =>
+const failsForSomeRows = (expression: Expression): boolean =>
   expression.kind === "call" && failsItself(expression) && !isFixed(expression);
 
 export const mayFail: (expression: Expression) => boolean = remembered(

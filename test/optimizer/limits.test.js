@@ -52,6 +52,10 @@ test.each([
 });
 
 test.each([
+  [
+    "guards",
+    `select ${nested(30, "(select max(x.a) from r x where x.a = r.a + 0)", (x, i) => `case when a + ${i} > 0 then ${x} end`)} from r`,
+  ],
   ["projections", `${nested(40, "select a from r", (x) => `select a * a as a from (${x}) t`)} where a > 0`],
   ["quantifiers", nested(12, "select a from r", (x) => `select a from r where (a >= any (${x})) is not null`)],
   [

@@ -50,6 +50,8 @@ test.each([
   ["select x::interval from (values ('1 month')) v (x)", "has months or years"],
   ["select substring('a1' from '1')", "substring with a pattern is not supported"],
   ["select extract(timezone from now())", "the date part timezone is not supported"],
+  ["select abs(variadic 1)", "variadic is not supported"],
+  ["select timestamp '2020-01-01 8:00 pm-08'", "is not a value of type instant"],
   ["select 1e400", "out of the range of a real"],
 ])("%s is refused by name", expectRefusal);
 

@@ -92,7 +92,7 @@ describe.each(seeds(2))("seed %i", (seed) => {
     const queries = Array.from({ length: 150 }, () => KINDS[kind](maker));
     return judge.expectAgreement(terzo, queries, {
       exact: true,
-      share: 0.25,
+      share: 0.15,
       mayRefuse: /fraction of a millisecond|has months or years/,
       maySkip: /timestamp out of range/,
     });

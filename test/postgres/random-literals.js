@@ -69,8 +69,8 @@ export class LiteralMaker {
       `${year}-${name}-${day}`,
     ]);
     const time = `${this.two(25)}:${this.two(61)}${this.maybe(`:${this.seconds()}`, 0.7)}`;
-    const rest = this.pick([time, time, time, time, `${time} ${this.pick(["AM", "pm"])}`, "24:00:00", "23:59:60"]);
-    const separator = /^\d+-\d+-/.test(date) && !/m$/i.test(rest) ? this.pick([" ", "T"]) : " ";
+    const rest = this.pick([time, time, time, time, `${time} ${this.pick(["AM", "pm"])} `, "24:00:00", "23:59:60"]);
+    const separator = /^\d+-\d+-/.test(date) && !/m $/i.test(rest) ? this.pick([" ", "T"]) : " ";
     return date + this.maybe(separator + rest + this.maybe(this.pick(ZONES), 0.4), 0.8);
   }
 
