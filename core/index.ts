@@ -100,9 +100,9 @@ export {
   TextAtom,
   writeList,
 } from "./language/nested-list.ts";
+export { broadcastJoin, type Pairing } from "./pipelines/broadcast.ts";
 export { scanTable } from "./pipelines/scanning.ts";
 export { checkCancelled } from "./scopes/query.ts";
-
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";
 export type { Persistence, Saved } from "./storage/persistence.ts";

@@ -23,7 +23,19 @@ const SHIFT_DAYS = (SHIFT_YEARS / 4) * 1461;
 const packDate = (year: number, month: number, day: number): number => year * 512 + month * 32 + day;
 const FIRST_GREGORIAN_DATE = packDate(1582, 10, 15);
 
+/** Pairs of a day and its date. Data mostly spans few days, and the divisions take ten times as long as a look. */
+const knownDates = new Int32Array(2 * 4096);
+
 function packedDateOf(days: number): number {
+  const at = (days << 1) & (knownDates.length - 1);
+  if (knownDates[at] !== days || knownDates[at + 1] === 0) {
+    knownDates[at] = days;
+    knownDates[at + 1] = computeDate(days);
+  }
+  return knownDates[at + 1];
+}
+
+function computeDate(days: number): number {
   let julianDays = days + JULIAN_DAYS_TO_ORIGIN;
   if (days >= FIRST_GREGORIAN_DAY) {
     // With the leap days that it skips put back, the Gregorian calendar is the Julian one.
@@ -69,6 +81,13 @@ export const millisecondsOf = (hours: number, minutes: number, seconds: number, 
 
 /** Midnight of the date, with carrying over. May lie outside the range of instants. */
 export const midnightOf = (year: number, month: number, day: number): number => daysOf(year, month, day) * DAY;
+
+export function startOfMonth(instant: number): number {
+  const days = wholeDays(instant);
+  // Only the month of the calendar's reform has a gap.
+  if (days > FIRST_GREGORIAN_DAY + 31) return (days + 1 - (packedDateOf(days) & 31)) * DAY;
+  return midnightOf(yearOf(instant), monthOf(instant), 1);
+}
 
 /** Midnight of the date, or NaN if there is no such date. */
 export function existingMidnight(year: number, month: number, day: number): number {

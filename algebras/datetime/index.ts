@@ -15,6 +15,7 @@ export {
   midnightOf,
   monthOf,
   SECOND,
+  startOfMonth,
   timeOfDay,
   UNIX_TIME_OF_ORIGIN,
   wholeDays,

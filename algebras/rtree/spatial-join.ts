@@ -3,11 +3,14 @@ import {
   BATCH_ROWS,
   Backlog,
   type Batch,
+  broadcastJoin,
   type Context,
   type Cursor,
+  isPure,
   Load,
   type Operator,
   operator,
+  type Pairing,
   type Stream,
   type StreamInput,
   streamType,
@@ -28,28 +31,31 @@ interface Side {
   readonly key: SpatialKey;
 }
 
-/** Indexes `built`, and pairs each probing row with the rows whose boxes it meets. */
-function* probed(built: Batch, build: Side, probing: Stream, probe: Side, builtFirst: boolean): Stream {
+/** Indexes `built`, the input at position `side`, to pair each probing row with the rows whose boxes it meets. */
+function indexed(built: Batch, side: number, sides: readonly Side[]): (probing: Stream) => Stream {
+  const [build, probe] = [sides[side], sides[1 - side]];
   const entries = new Entries(build.key.dimensions).reserve(built.length);
   for (let row = 0; row < built.length; row++) {
     const box = boxAt(build.key, built.vectors[build.at], row);
     if (box) entries.add(box, row);
   }
   const [tree] = entries.pack();
-  if (!tree) return;
-  for (const batch of probing) {
-    for (let row = 0; row < batch.length; ) {
-      const builtRows: number[] = [];
-      const rows: number[] = [];
-      for (; row < batch.length && rows.length < BATCH_ROWS; row++) {
-        const box = boxAt(probe.key, batch.vectors[probe.at], row);
-        if (box) tree.search(box, builtRows);
-        while (rows.length < builtRows.length) rows.push(row);
+  return function* (probing) {
+    if (!tree) return;
+    for (const batch of probing) {
+      for (let row = 0; row < batch.length; ) {
+        const builtRows: number[] = [];
+        const rows: number[] = [];
+        for (; row < batch.length && rows.length < BATCH_ROWS; row++) {
+          const box = boxAt(probe.key, batch.vectors[probe.at], row);
+          if (box) tree.search(box, builtRows);
+          while (rows.length < builtRows.length) rows.push(row);
+        }
+        const [a, b] = [built.select(new Int32Array(builtRows)), batch.select(new Int32Array(rows))];
+        if (rows.length > 0) yield side === 0 ? a.beside(b) : b.beside(a);
       }
-      const [a, b] = [built.select(new Int32Array(builtRows)), batch.select(new Int32Array(rows))];
-      yield builtFirst ? a.beside(b) : b.beside(a);
     }
-  }
+  };
 }
 
 /**
@@ -69,14 +75,14 @@ function* joinByBoxes(context: Context, sides: readonly Side[], cursors: readonl
         const large = 1 - small;
         if (loads[small].rowCount === 0) return;
         const probing = cursors[large].rest(loads[large].drain());
-        return yield* probed(loads[small].whole(), sides[small], probing, sides[large], small === 0);
+        return yield* indexed(loads[small].whole(), small, sides)(probing);
       }
     }
     second.addAll(cursors[1].rest(loads[1].drain()));
     const [part] = loads;
     for (; part.rowCount > 0 || cursors[0].hasRow(); allowance.release()) {
       while (cursors[0].hasRow() && part.add(cursors[0].take()));
-      yield* probed(part.whole(), sides[0], second.read(), sides[1], true);
+      yield* indexed(part.whole(), 0, sides)(second.read());
     }
   } finally {
     allowance.release();
@@ -108,9 +114,22 @@ function spatialJoin(name: string, help: string, mostTuning: number): Operator {
       const [first, second] = sides.map(({ key }) => key.dimensions);
       if (first !== second) b.fail(`the first attribute has boxes in ${first} dimensions, and this one in ${second}`);
       ignoreTuning(tuning);
+      const { context } = call;
+      const alone = (left: () => Stream, right: () => Stream) =>
+        withCursors(left, right, (...both) => joinByBoxes(context, sides, both));
+      const join = {
+        inputs: [inputs[0].open, inputs[1].open] as const,
+        pairing: call.portable<Pairing>((whole, side) => indexed(whole, side, sides)),
+        choose: (expected: (side: number) => number) =>
+          expected(0) > 0 && expected(1) > 0 ? Number(expected(1) < expected(0)) : undefined,
+        otherwise: alone,
+        bytesPerRow: TREE_BYTES_PER_ROW,
+        isCostly: () => true,
+      };
+      const maySplit = call.args.every(({ plan }) => isPure(plan));
       return {
         type: streamType(pairSchema(call, ...inputs).type),
-        run: () => withCursors(inputs[0].open, inputs[1].open, (...both) => joinByBoxes(call.context, sides, both)),
+        run: () => (maySplit ? broadcastJoin(context, join) : alone(...join.inputs)),
       };
     },
   });

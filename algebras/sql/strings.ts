@@ -1,12 +1,16 @@
 import { type DataType, overloaded, type Signature, signature, UserError } from "../../core/index.ts";
 import { chars, int } from "../standard/index.ts";
-import { countCharacters, offsetAfter, positionAt } from "../text/index.ts";
+import { countCharacters, hasSurrogates, offsetAfter, positionAt } from "../text/index.ts";
 
 const forEachType = (overloads: (type: DataType<string>) => Signature[]): Signature[] => chars.flatMap(overloads);
 
 /** The characters from position `from` up to, but without, `to`; positions outside the value hold none. */
-const between = (value: string, from: number, to: number): string =>
-  value.slice(offsetAfter(value, Math.max(from, 1) - 1), offsetAfter(value, Math.max(to, 1) - 1));
+function between(value: string, from: number, to: number): string {
+  const [start, end] = [Math.max(from, 1) - 1, Math.max(to, 1) - 1];
+  return hasSurrogates(value)
+    ? value.slice(offsetAfter(value, start), offsetAfter(value, end))
+    : value.slice(start, end);
+}
 
 function substring(value: string, from: number, count: number): string {
   if (count < 0) throw new UserError(`a substring cannot have the negative length ${count}`);

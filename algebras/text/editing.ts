@@ -46,9 +46,15 @@ export const toLower = (value: string): string =>
 
 function replaceAll(value: string, pattern: string, replacement: string): string {
   if (pattern === "") return value;
-  const pieces = value.split(pattern);
-  checkLength(value.length + (pieces.length - 1) * (replacement.length - pattern.length));
-  return pieces.join(replacement);
+  // Several times as quick as `split` and `join`.
+  let result = "";
+  let from = 0;
+  for (let at = value.indexOf(pattern); at >= 0; at = value.indexOf(pattern, from)) {
+    checkLength(result.length + at - from + replacement.length);
+    result += value.slice(from, at) + replacement;
+    from = at + pattern.length;
+  }
+  return concatenate(result, value.slice(from));
 }
 
 function replaceRange(value: string, from: number, to: number, replacement: string): string {

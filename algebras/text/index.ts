@@ -7,7 +7,7 @@ import { regexOperators, regexTypes } from "./regex/operators.ts";
 import { searchingOperators } from "./searching.ts";
 import { splittingOperators } from "./splitting.ts";
 
-export { countCharacters, offsetAfter, positionAt } from "./code-points.ts";
+export { countCharacters, hasSurrogates, offsetAfter, positionAt } from "./code-points.ts";
 
 export const textAlgebra = algebra({
   name: "FTextAlgebra",

@@ -27,9 +27,10 @@ export interface Operator extends OperatorHeading, Declarations {
   readonly signature: string | readonly string[];
   /**
    * How it reads its streams: `all` of them once it has started, or all that its own consumer asks for (`onDemand`).
+   * `inStep` is `onDemand` until one of them ends, so it counts as that only for streams that are free of effects.
    * Default: it may stop early, so operators below it do not work far ahead.
    */
-  readonly pulls?: "all" | "onDemand";
+  readonly pulls?: "all" | "onDemand" | "inStep";
   /**
    * The attributes that it reads from its inputs, besides those that its functions read; the others may arrive absent.
    * `named` means those named in its arguments and those of its output that are `needed`. Default: all.

@@ -21,7 +21,7 @@ import { isStream } from "../types/type.ts";
 import { compileAggregates } from "./aggregates.ts";
 import { blame } from "./blame.ts";
 import { compileFunction } from "./compiled-function.ts";
-import { type Demand, EVERYTHING, leavesOf, neededByCall } from "./demand.ts";
+import { type Demand, drainsInputs, EVERYTHING, leavesOf, neededByCall } from "./demand.ts";
 import { Kernel } from "./kernel.ts";
 import { type BoundCall, declarePortable, type Origin, rebindWith } from "./portable.ts";
 import { measured, measurementOf, type Profile } from "./profile.ts";
@@ -248,7 +248,7 @@ export class Compiler implements Origin {
     const pace: Pace = observable && (!finishes || this.#interleaves) ? "single" : finishes ? "full" : "growing";
     const below: Demand = {
       needed: this.options.readAllColumns ? undefined : neededByCall(plan, demand.needed),
-      drained: operator.pulls === "all" || (operator.pulls === "onDemand" && drained),
+      drained: drainsInputs(plan, drained),
     };
     // Only work per row is worth holding back.
     const inputPace = observable || functionsOf(plan).length > 0 ? pace : "full";

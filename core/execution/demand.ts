@@ -1,5 +1,5 @@
 import { TUPLE_IDS } from "../algebra/call.ts";
-import { type CallPlan, childrenOf, type FunctionPlan, freeParameters, type Plan } from "../types/plan.ts";
+import { type CallPlan, childrenOf, type FunctionPlan, freeParameters, isPure, type Plan } from "../types/plan.ts";
 import { fieldsOf, type Type, tupleWithin } from "../types/type.ts";
 
 /** The names of the attributes that are read from a tuple, stream or relation. Undefined stands for all. */
@@ -13,6 +13,12 @@ export interface Demand {
 }
 
 export const EVERYTHING: Demand = { needed: undefined, drained: true };
+
+/** Whether the call reads its streams to their ends, given whether its own is read to the end. */
+export function drainsInputs(call: CallPlan, drained: boolean): boolean {
+  const { pulls } = call.operator;
+  return pulls === "all" || (drained && (pulls === "onDemand" || (pulls === "inStep" && isPure(call))));
+}
 
 function spelledOut(needed: Needed, type: Type): ReadonlySet<string> {
   const fields = fieldsOf(tupleWithin(type));

@@ -6,6 +6,7 @@ import { Table } from "../storage/table.ts";
 import { type CallPlan, childrenOf, isPure, type Plan } from "../types/plan.ts";
 import { declaredBy } from "../types/properties.ts";
 import { isStream } from "../types/type.ts";
+import { drainsInputs } from "./demand.ts";
 import { isCostly } from "./portable.ts";
 import { splitOf } from "./splitting.ts";
 
@@ -25,24 +26,34 @@ export function exchangesOf(root: Plan, context: Context): string[] {
     if (chain?.isLarge) lines.push(`${chain.steps.join(" > ")} => ${exchange}`);
   };
 
+  function tableOf(plan: Plan | undefined): Table | undefined {
+    const isStored =
+      plan?.kind === "object" && context.registry.hasKind(plan.type, "REL") && context.objects.hasValue(plan.name);
+    const table = isStored ? context.objects.valueOf(plan.name) : undefined;
+    return table instanceof Table ? table : undefined;
+  }
+
   function scanned(call: CallPlan): Chain | undefined {
     const [source] = call.args;
     if (!source || !context.registry.hasKind(source.type, "REL")) return undefined;
-    const isStored = source.kind === "object" && context.objects.hasValue(source.name);
-    const table = isStored ? context.objects.valueOf(source.name) : undefined;
-    const isLarge = table instanceof Table && table.rowCount >= LEAST_SPLIT_ROWS;
-    return { steps: [isStored ? `${source.name} ${call.name}` : call.name], isLarge };
+    const isLarge = (tableOf(source)?.rowCount ?? 0) >= LEAST_SPLIT_ROWS;
+    return { steps: [source.kind === "object" ? `${source.name} ${call.name}` : call.name], isLarge };
   }
+
+  const rowsBelow = (plan: Plan | undefined): number =>
+    plan?.kind === "call" ? rowsBelow(plan.args[0]) : (tableOf(plan)?.rowCount ?? 0);
+  const largerOf = ([first, second]: readonly Plan[]): number => Number(rowsBelow(second) > rowsBelow(first));
 
   function visit(plan: Plan, drained: boolean): Chain | undefined {
     if (plan.kind !== "call" || plan.operator.quotesArguments) {
       if (plan.kind !== "call") for (const child of childrenOf(plan)) end(visit(child, true), "gather");
       return undefined;
     }
-    const { operator, args, name } = plan;
+    const { args, name } = plan;
     const { splits, makes, needs } = declaredBy(plan, context);
-    const drains = operator.pulls === "all" || (operator.pulls === "onDemand" && (drained || !isStream(plan.type)));
-    const through = splitOf(plan, context)?.input ?? splits.byRow;
+    const drains = drainsInputs(plan, drained || !isStream(plan.type));
+    const through =
+      splitOf(plan, context)?.input ?? splits.byRow ?? (plan.operator.pulls === "inStep" ? largerOf(args) : undefined);
     const maySplit = drains && isPure(plan);
     const chains = args.map((argument, at) => {
       if (at === (through ?? 0)) return undefined;

@@ -2,9 +2,9 @@
 
 import type { Context } from "../algebra/context.ts";
 import type { Stream } from "../columns/batch.ts";
-import { alignedToRuns } from "../pipelines/aligned.ts";
+import { byRuns } from "../pipelines/aligned.ts";
 import { eachMorsel, type Layer, layerKind } from "../pipelines/layers.ts";
-import { Peeked, roundsOf, runRound, SplitStream, sourceOf, through, withLayers } from "../pipelines/rounds.ts";
+import { roundsOf, runRound, SplitStream, through, withLayers } from "../pipelines/rounds.ts";
 import type { CallPlan } from "../types/plan.ts";
 import { declaredBy } from "../types/properties.ts";
 import { isStream, type Type, unwrap } from "../types/type.ts";
@@ -45,21 +45,9 @@ const callLayer = layerKind<PortableRecipe>("call", (recipe, workshop) =>
 export function splitCall(call: CallPlan, split: Split, onRows: OnRows, input: Stream, context: Context): Stream {
   const layer: Layer = callLayer(eachMorsel(onRows), (enlist) => recipeOf(onRows, enlist), isCostly(call, context));
   if (split.by === "row") return through(context, input, layer);
-  if (split.by === "run") return new SplitStream(context, () => byRuns(input, split.keys, layer, onRows, context));
+  if (split.by === "run") return new SplitStream(context, () => byRuns(context, input, split.keys, layer, onRows));
   function* parts(): Stream {
     for (const round of roundsOf(input)) yield* runRound(withLayers(round, layer), context, "tapering");
   }
   return onRows(parts());
-}
-
-function* byRuns(input: Stream, keys: readonly number[], layer: Layer, onRows: OnRows, context: Context) {
-  const peeked = new Peeked(context, input);
-  try {
-    const { first } = peeked;
-    const source = first && !first.isPart && sourceOf(first);
-    if (first && source) yield withLayers(first, alignedToRuns(keys, source), layer);
-    else yield* roundsOf(onRows(peeked.stream()));
-  } finally {
-    peeked.close();
-  }
 }

@@ -1,7 +1,8 @@
+import type { Context } from "../algebra/context.ts";
 import type { Batch, Stream } from "../columns/batch.ts";
 import { rowComparator } from "../compute/sorting/order.ts";
 import { type Layer, layerKind, type MorselReader, type Wrapping } from "./layers.ts";
-import type { Source } from "./sources.ts";
+import { Peeked, type Round, roundsOf, rowsIn, sourceOf, withLayers } from "./rounds.ts";
 
 const FIRST_LOOK_AHEAD = 32;
 
@@ -59,8 +60,29 @@ function aligning([positions, total]: readonly [readonly number[], number]): Wra
 
 const alignedLayer = layerKind("aligned", aligning);
 
-/** Moves each border between morsels to the end of the first run of equal keys after it, so that no run is cut. */
-export function alignedToRuns(keys: readonly number[], { bounds }: Source): Layer {
-  const data = [keys, bounds[bounds.length - 1]] as const;
-  return alignedLayer(aligning(data), () => data);
+/**
+ * Puts `layer` on a stream so that no run of equal keys is cut: each border between morsels moves to the end of the first
+ * run after it. `alone` does the layer's work on a stream that has no single source.
+ */
+export function* byRuns(
+  context: Context,
+  input: Stream,
+  keys: readonly number[],
+  layer: Layer,
+  alone: (rows: Stream) => Stream,
+): Generator<Round> {
+  const peeked = new Peeked(context, input);
+  try {
+    const { first } = peeked;
+    const source = first && !first.isPart && sourceOf(first);
+    if (!first || !source) return yield* roundsOf(alone(peeked.stream()));
+    const data = [keys, rowsIn(source)] as const;
+    yield withLayers(
+      first,
+      alignedLayer(aligning(data), () => data),
+      layer,
+    );
+  } finally {
+    peeked.close();
+  }
 }

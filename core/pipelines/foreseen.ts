@@ -1,7 +1,9 @@
 import type { Context } from "../algebra/context.ts";
-import type { Stream } from "../columns/batch.ts";
+import { BATCH_ROWS, type Stream } from "../columns/batch.ts";
 import { afterFirstMorsel, isSplit, Peeked, rowsIn, SplitStream, sourceOf } from "./rounds.ts";
-import { LEAST_SPLIT_ROWS } from "./schedule.ts";
+
+const LEAST_SAMPLED_COSTLY_ROWS = 64;
+const LEAST_SAMPLED_ROWS = 2 * BATCH_ROWS;
 
 /** An input whose size can be guessed before it is read. Must be closed. */
 export class Foreseen {
@@ -14,7 +16,7 @@ export class Foreseen {
     private readonly open: () => Stream,
   ) {}
 
-  /** Judges by its first morsel; 0 if it is small, or has no source to tell by. Only before it is read. */
+  /** Judges by its first morsel, or a small one by its source; 0 if it has no source. Only before it is read. */
   get expectedRows(): number {
     this.#guess ??= this.#sample();
     return this.#guess;
@@ -36,7 +38,8 @@ export class Foreseen {
     const peeked = new Peeked(context, stream);
     [this.#peeked, this.#stream] = [peeked, peeked.stream()];
     const source = peeked.first && sourceOf(peeked.first);
-    if (!source || rowsIn(source) < LEAST_SPLIT_ROWS) return 0;
+    const least = peeked.first?.layers.some(({ costly }) => costly) ? LEAST_SAMPLED_COSTLY_ROWS : LEAST_SAMPLED_ROWS;
+    if (!source || rowsIn(source) < least) return source ? rowsIn(source) : 0;
     const { sample, rest, share } = afterFirstMorsel(peeked.rounds(), context);
     this.#stream = new SplitStream(context, function* () {
       yield { input: sample, layers: [], isPart: true };

@@ -1,7 +1,7 @@
 /** How one run of a pipeline went. Thread 0 is the query's own. */
 export class PipelineRecord {
   readonly startedAt = performance.now();
-  /** The time of each morsel. */
+  /** The time of each morsel, in the order in which they ended. */
   readonly morselMs: number[] = [];
   /** By thread. */
   readonly busyMs: number[] = [];

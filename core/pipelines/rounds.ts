@@ -79,9 +79,13 @@ export function runRound<T>(round: Round, context: Context, schedule: Schedule =
   if (!isWorthSplitting(round, context)) return runAlone(round) as Iterable<T>;
   if (!source) return scattered(round, context, schedule);
   const cuts = cutsOf(source.bounds, context.use(threadPool).size, schedule, round.from);
-  return runMorsels(context, { layers: [source.layer, ...round.layers], cuts, isSteady: schedule === "steady" });
+  const work = { layers: [source.layer, ...round.layers], cuts, isSteady: schedule === "steady" };
+  // The first of a few large morsels is too much to run alone, only to see how long it takes.
+  const isUntimed = !work.isSteady && round.from !== undefined && rowsIn(source) >= LEAST_SPLIT_ROWS;
+  return runMorsels(context, isUntimed ? { ...work, expectedMs: rowsIn(source) * LEAST_MS_PER_ROW } : work);
 }
 
+const LEAST_MS_PER_ROW = 1e-5;
 const MOST_SCATTERED_ROWS = 16 * BATCH_ROWS;
 
 /** Rows that only one thread can produce are collected, some at a time, and become a source. */

@@ -154,7 +154,7 @@ export const SHAPES = {
     ...HEADING,
     bind: method,
     signature: field("a string or an array of strings", (value) => isString(value) || each(isString)(value)),
-    pulls: optional(oneOf("all", "onDemand")),
+    pulls: optional(oneOf("all", "onDemand", "inStep")),
     reads: optional(field('"named" or a function', (value) => value === "named" || isFunction(value))),
     lastResort: flag,
   },

@@ -1,10 +1,14 @@
 import {
   BATCH_ROWS,
   type Batch,
+  broadcastJoin,
+  type Call,
   type Column,
   type Context,
   type Cursor,
   columnComparator,
+  isPure,
+  type Pairing,
   padding,
   type Schema,
   Scratch,
@@ -13,6 +17,7 @@ import {
   withPadding,
 } from "../../../core/index.ts";
 import { EqualRuns, gallop } from "./equal-runs.ts";
+import { isKnownToAscend } from "./known-order.ts";
 import { product } from "./product.ts";
 
 /** A stream that ascends by the attribute at `key`. */
@@ -28,6 +33,52 @@ export interface SortedInput {
  */
 export function mergeJoin(context: Context, left: SortedInput, right: SortedInput, outer: boolean): Stream {
   return withCursors(left.open, right.open, (l, r) => new MergeJoin(context, left, right, l, r, outer).run());
+}
+
+/** Opens the inner join of a call's two streams. If both are known to be in order, threads share the larger one. */
+export function innerMergeJoin(
+  call: Call,
+  inputs: readonly [SortedInput, SortedInput],
+  sortsThem: boolean,
+): () => Stream {
+  const { context, args } = call;
+  const [left, right] = inputs;
+  const alone = (first: () => Stream, second: () => Stream) =>
+    mergeJoin(context, { ...left, open: first }, { ...right, open: second }, false);
+  const pairing = call.portable<Pairing>(
+    (whole, side) => (rows) =>
+      side === 0
+        ? alone(
+            () => [whole],
+            () => rows,
+          )
+        : alone(
+            () => rows,
+            () => [whole],
+          ),
+  );
+  const isInOrder = ({ schema, key }: SortedInput, side: number) =>
+    sortsThem || isKnownToAscend(args[side].plan, schema.names[key], context);
+  const hasObjectKeys = left.schema.attributes[left.key].dataType.layout === "object";
+  if (hasObjectKeys || !args.every(({ plan }) => isPure(plan))) return () => alone(left.open, right.open);
+  return () =>
+    broadcastJoin(context, {
+      inputs: [left.open, right.open],
+      pairing,
+      choose(expected) {
+        if (Math.max(expected(0), expected(1)) < BATCH_ROWS) return undefined;
+        return inputs.every(isInOrder) ? Number(expected(1) <= expected(0)) : undefined;
+      },
+      otherwise: alone,
+      // The pairs of one key come left row by left row, so a run on the right must meet all of those at once.
+      runsOf: (whole, side) => (side === 0 && hasRepeats(whole.column(left.key)) ? right.key : undefined),
+    });
+}
+
+function hasRepeats(keys: Column): boolean {
+  const compare = columnComparator(keys, keys);
+  for (let row = 1; row < keys.length; row++) if (compare(row - 1, row) === 0) return true;
+  return false;
 }
 
 class MergeJoin {

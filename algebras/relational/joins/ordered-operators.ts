@@ -20,8 +20,8 @@ import { zipSorted } from "../sets/zip-sorted.ts";
 import { ignoreTuning } from "../sorting/operators.ts";
 import { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./inputs.ts";
 import { loopJoin } from "./loop-join.ts";
-import { mergeJoin, type SortedInput } from "./merge-join.ts";
-import { product } from "./product.ts";
+import { innerMergeJoin, mergeJoin, type SortedInput } from "./merge-join.ts";
+import { productOf } from "./product.ts";
 
 const STREAMS = "stream(Tuple1) x stream(Tuple2)";
 const PAIRS = "stream(Tuple1 + Tuple2)";
@@ -31,16 +31,16 @@ const example = (call: string, rows: string): Operator["example"] => [`${EXAMPLE
 function merging(
   heading: Pick<Operator, "name" | "aliases" | "help" | "example">,
   how: { sorts?: boolean; tuning?: boolean },
-  merge: (call: Call, left: SortedInput, right: SortedInput) => Stream,
+  merge: "inner" | ((call: Call, left: SortedInput, right: SortedInput) => Stream),
 ): Operator {
   return operator({
     ...heading,
     syntax: "_ _ op[_, _]",
     signature: `${STREAMS} x A x B${how.tuning ? " x int x ..." : ""} -> ${PAIRS}`,
     reads: "named",
-    ...(how.sorts ? { pulls: "all" } : { needs: { order: [[2], [3]] } }),
+    ...(how.sorts ? { pulls: "all" } : { needs: { order: [[2], [3]] }, ...(merge === "inner" && { pulls: "inStep" }) }),
     splits: { byKey: [[2], [3]] },
-    ...(merge === inner && { keeps: { from: [0, 1] }, makes: { order: [2] } }),
+    ...(merge === "inner" && { keeps: { from: [0, 1] }, makes: { order: [2] } }),
     bind(call) {
       const [, , a, b, ...tuning] = call.arity(4, how.tuning ? Infinity : 4);
       ignoreTuning(tuning);
@@ -53,12 +53,12 @@ function merging(
           open: how.sorts ? () => sortStream(call.context, schema, open(), [{ index }]) : open,
         };
       });
-      return { type: streamType(pairSchema(call, ...inputs).type), run: () => merge(call, left, right) };
+      const run =
+        merge === "inner" ? innerMergeJoin(call, [left, right], how.sorts === true) : () => merge(call, left, right);
+      return { type: streamType(pairSchema(call, ...inputs).type), run };
     },
   });
 }
-
-const inner = (call: Call, left: SortedInput, right: SortedInput) => mergeJoin(call.context, left, right, false);
 
 function* oneToOne(left: SortedInput, right: SortedInput): Stream {
   const keys = { left: [{ index: left.key }], right: [{ index: right.key }] };
@@ -113,7 +113,7 @@ export const orderedJoinOperators = [
       const [left, right] = inputsOf(call);
       return {
         type: streamType(pairSchema(call, left, right).type),
-        run: () => product(call.context, left.open(), right.schema, right.open),
+        run: productOf(call, left, right),
       };
     },
   }),
@@ -140,7 +140,8 @@ export const orderedJoinOperators = [
         const halves = [pairs.vectors.slice(0, width), pairs.vectors.slice(width)];
         return pairs.extended(added.map(({ fn }) => fn.map(...halves.map((half) => new Batch(pairs.length, half)))));
       };
-      const pairs = () => paced(product(call.context, left.open(), right.schema, right.open), call.pace);
+      const open = productOf(call, left, right);
+      const pairs = () => paced(open(), call.pace);
       return { type: streamType(schema.type), run: () => mapBatches(pairs(), extend) };
     },
   }),
@@ -170,7 +171,7 @@ export const orderedJoinOperators = [
       example: example("mergejoin[A, B]", "((2 2))"),
     },
     {},
-    inner,
+    "inner",
   ),
   merging(
     {
@@ -180,7 +181,7 @@ export const orderedJoinOperators = [
       example: example("sortmergejoin[A, B]", "((2 2))"),
     },
     { sorts: true },
-    inner,
+    "inner",
   ),
   merging(
     {
@@ -189,7 +190,7 @@ export const orderedJoinOperators = [
       example: example("sortmergejoinParam[A, B, 1024]", "((2 2))"),
     },
     { sorts: true, tuning: true },
-    inner,
+    "inner",
   ),
   merging(
     {

@@ -3,9 +3,14 @@ import {
   BATCH_ROWS,
   Backlog,
   type Batch,
+  broadcastJoin,
+  type Call,
   type Context,
+  isPure,
+  type Pairing,
   type Schema,
   type Stream,
+  type StreamInput,
 } from "../../../core/index.ts";
 
 /** For each left row in order, all right rows in order. The right side is read once, when the first left row is there. */
@@ -25,6 +30,31 @@ export function* product(context: Context, left: Stream, rightSchema: Schema, op
   } finally {
     right?.remove();
   }
+}
+
+/** More rows on the right make each left row worth a morsel. */
+const FEW_ROWS = 16;
+
+/** Opens the product of a call's two streams. Threads share the left one if the right one is a single batch. */
+export function productOf(call: Call, left: StreamInput, right: StreamInput): () => Stream {
+  const { context } = call;
+  const alone = (first: () => Stream, second: () => Stream) => product(context, first(), right.schema, second);
+  if (!call.args.every(({ plan }) => isPure(plan))) return () => alone(left.open, right.open);
+  const pairing = call.portable<Pairing>(
+    (whole) =>
+      function* (rows) {
+        for (const batch of rows) yield* allPairs(batch, whole);
+      },
+  );
+  return () =>
+    broadcastJoin(context, {
+      inputs: [left.open, right.open],
+      pairing,
+      choose: () => 1,
+      otherwise: alone,
+      mostRows: BATCH_ROWS,
+      isCostly: ({ length }) => length > FEW_ROWS,
+    });
 }
 
 function* withRow(left: Batch, row: number, right: Stream): Stream {

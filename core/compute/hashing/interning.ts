@@ -43,7 +43,7 @@ export class StringTable {
 
   /** Brings into the processor's cache what looking up these hashes will read. */
   prefetch(hashes: Int32Array, start: number, end: number): void {
-    prefetch(this.#slots, hashes, start, end, this.#offsets);
+    prefetch(this.#slots, hashes, start, end, this.#offsets, this.#bytes);
   }
 
   /** -1 for a string that is missing, unless `adding`. */

@@ -1,12 +1,11 @@
 import { allocate } from "../../columns/allocator.ts";
-import { NumberColumn } from "../../columns/column.ts";
+import { type NumberArray, NumberColumn } from "../../columns/column.ts";
+import { gatherNumbers } from "../../columns/gather.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { gathered, mix, Scratch } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
-import { type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
+import { PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
-const double = new Float64Array(1);
-const halves = new Int32Array(double.buffer);
 const LEAST_WORD = -0x80000000;
 const MOST_WORD = 0x7fffffff;
 
@@ -14,14 +13,14 @@ const MOST_WORD = 0x7fffffff;
 class Doubles {
   size = 0;
   values: Float64Array = new Float64Array(0);
+  #asked: Float64Array = new Float64Array(0);
   #slots: Slots = slotsFor(0);
 
   get byteLength(): number {
     return this.values.byteLength + this.#slots.byteLength;
   }
 
-  /** Makes room for that many more. */
-  expect(count: number): void {
+  #expect(count: number): void {
     this.#slots = slotsWithRoom(this.#slots, this.size + count);
     if (this.size + count <= this.values.length) return;
     const values = allocate.doubles(Math.max(this.size + count, 2 * this.values.length));
@@ -29,25 +28,50 @@ class Doubles {
     this.values = values;
   }
 
-  /** -1 for a value that is missing. */
-  numberOf(value: number, adding: boolean): number {
-    const notANumber = Number.isNaN(value);
-    // Adding zero turns -0 into 0; NaNs differ in their bits.
-    double[0] = value + 0;
-    const hash = notANumber ? 0 : mix(Math.imul(halves[0], 0x9e3779b1) ^ halves[1]);
-    const slots = this.#slots;
+  /** Room for the values that `numberAll` is to look up. */
+  asked(count: number): Float64Array {
+    if (this.#asked.length < count) this.#asked = allocate.doubles(Math.max(count, 2 * this.#asked.length));
+    return this.#asked;
+  }
+
+  /** Gives the first `count` of the values asked their numbers; -1 for one that is missing. */
+  numberAll(count: number, adding: boolean, numbers: Int32Array): void {
+    if (adding) this.#expect(count);
+    const [asked, slots, values] = [this.#asked, this.#slots, this.values];
     const mask = slots.length - 1;
-    let at = (hash << 1) & mask;
-    for (; slots[at + 1] !== 0; at = (at + 2) & mask) {
-      if (slots[at] !== hash) continue;
-      const known = this.values[slots[at + 1] - 1];
-      if (known === value || (notANumber && Number.isNaN(known))) return slots[at + 1] - 1;
+    hashDoubles(asked, count, numbers);
+    let { size } = this;
+    for (let row = 0; row < count; row++) {
+      if (row % PREFETCH_ROWS === 0) prefetch(slots, numbers, row, Math.min(row + PREFETCH_ROWS, count));
+      const hash = numbers[row];
+      const value = asked[row];
+      let at = (hash << 1) & mask;
+      let id = slots[at + 1] - 1;
+      while (
+        id >= 0 &&
+        (slots[at] !== hash || (values[id] !== value && !(Number.isNaN(value) && Number.isNaN(values[id]))))
+      ) {
+        at = (at + 2) & mask;
+        id = slots[at + 1] - 1;
+      }
+      if (id < 0 && adding) {
+        id = size++;
+        values[id] = value;
+        slots[at] = hash;
+        slots[at + 1] = size;
+      }
+      numbers[row] = id;
     }
-    if (!adding) return -1;
-    this.values[this.size] = value;
-    slots[at] = hash;
-    slots[at + 1] = ++this.size;
-    return this.size - 1;
+    this.size = size;
+  }
+}
+
+/** -0 hashes as 0 does, and all NaNs alike. */
+function hashDoubles(values: Float64Array, count: number, hashes: Int32Array): void {
+  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * count);
+  for (let row = 0; row < count; row++) {
+    const hash = mix(Math.imul(halves[2 * row], 0x9e3779b1) ^ halves[2 * row + 1]);
+    hashes[row] = values[row] === 0 || Number.isNaN(values[row]) ? 0 : hash;
   }
 }
 
@@ -67,11 +91,10 @@ export class RealCoder implements Coder {
   encode(vector: Vector, length: number, adding: boolean): Int32Array {
     const words = this.#words.take(length);
     const [doubles, { data }, { rows }] = [this.#doubles, vector.source as NumberColumn, vector];
-    if (adding) doubles.expect(length);
-    for (let row = 0; row < length; row++) {
-      const id = doubles.numberOf(data[rows === undefined ? row : rows[row]], adding);
-      words[row] = id < 0 ? UNKNOWN_WORD : id;
-    }
+    if (rows) gatherNumbers(data, rows, doubles.asked(length), 0);
+    else doubles.asked(length).set(data.subarray(0, length));
+    doubles.numberAll(length, adding, words);
+    if (!adding) for (let row = 0; row < length; row++) if (words[row] < 0) words[row] = UNKNOWN_WORD;
     if (markUndefined(vector, length, words, UNDEFINED_WORD) && adding) this.least = UNDEFINED_WORD;
     return words;
   }
@@ -93,6 +116,8 @@ export class IntCoder implements Coder {
   least = MOST_WORD;
   most = LEAST_WORD;
   #wide: Doubles | undefined;
+  readonly #wideRows = new Scratch();
+  readonly #wideNumbers = new Scratch();
   readonly #words = new Scratch();
 
   constructor(readonly layout: "int" | "bool") {}
@@ -147,23 +172,30 @@ export class IntCoder implements Coder {
     this.most = Math.max(this.most, most);
   }
 
-  #encodeAny(data: ArrayLike<number>, rows: Int32Array | undefined, length: number, adding: boolean): Int32Array {
+  #encodeAny(data: NumberArray, rows: Int32Array | undefined, length: number, adding: boolean): Int32Array {
     const words = this.#words.take(length);
-    let wide: Doubles | undefined;
-    for (let row = 0; row < length; row++) {
-      const value = data[rows === undefined ? row : rows[row]];
-      if (value >= FIRST_PLAIN && value <= MOST_WORD) words[row] = value;
-      else {
-        wide ??= this.#wideValues(adding ? length - row : 0);
-        words[row] = FIRST_WIDE + wide.numberOf(value, adding);
-      }
-    }
+    this.#wide ??= new Doubles();
+    const [values, wideRows] = [this.#wide.asked(length), this.#wideRows.take(length)];
+    if (rows) gatherNumbers(data, rows, values, 0);
+    else values.set(data.subarray(0, length));
+    const count = setPlainApart(values, length, words, wideRows);
+    const numbers = this.#wideNumbers.take(count);
+    if (count > 0) this.#wide.numberAll(count, adding, numbers);
+    for (let at = 0; at < count; at++) words[wideRows[at]] = FIRST_WIDE + numbers[at];
     return words;
   }
+}
 
-  #wideValues(expected: number): Doubles {
-    this.#wide ??= new Doubles();
-    this.#wide.expect(expected);
-    return this.#wide;
+/** Plain values become their words. The others move to the front of `values`, and their number is given. */
+function setPlainApart(values: Float64Array, length: number, words: Int32Array, wideRows: Int32Array): number {
+  let count = 0;
+  for (let row = 0; row < length; row++) {
+    const value = values[row];
+    if (value >= FIRST_PLAIN && value <= MOST_WORD) words[row] = value;
+    else {
+      values[count] = value;
+      wideRows[count++] = row;
+    }
   }
+  return count;
 }

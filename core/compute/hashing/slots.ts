@@ -34,10 +34,17 @@ const CACHED_SLOTS = 1 << 17;
 const sink = new Int32Array(1);
 
 /**
- * Reads the first slot of each hash, and in `entries` the place of the id found there. No branch depends on what is
+ * Reads the first slot of each hash, and in `entries` the place of the id found there, and in `bytes` the place that this names. No branch depends on what is
  * read, so the processor waits for many cache misses at once, where a search would wait for each in turn.
  */
-export function prefetch(slots: Slots, hashes: Int32Array, start: number, end: number, entries?: Int32Array): void {
+export function prefetch(
+  slots: Slots,
+  hashes: Int32Array,
+  start: number,
+  end: number,
+  entries?: Int32Array,
+  bytes?: Uint8Array,
+): void {
   if (slots.length <= CACHED_SLOTS) return;
   const mask = slots.length - 1;
   let sum = 0;
@@ -46,6 +53,12 @@ export function prefetch(slots: Slots, hashes: Int32Array, start: number, end: n
     for (let row = start; row < end; row++) {
       const id = slots[((hashes[row] << 1) & mask) + 1] - 1;
       sum ^= entries[id & ~(id >> 31)];
+    }
+  }
+  if (entries && bytes) {
+    for (let row = start; row < end; row++) {
+      const id = slots[((hashes[row] << 1) & mask) + 1] - 1;
+      sum ^= bytes[entries[id & ~(id >> 31)]];
     }
   }
   sink[0] = sum;

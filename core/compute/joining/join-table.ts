@@ -1,12 +1,11 @@
 import type { Context } from "../../algebra/context.ts";
-import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch } from "../../columns/batch.ts";
+import { sharedArray } from "../../columns/shared-batch.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { NO_INTS, Scratch } from "../hashing/arrays.ts";
-import { KeyTable } from "../hashing/key-table.ts";
-import { rowsByGroup } from "../partitioning/parts.ts";
 import type { Join } from "./join.ts";
-import { KeyFilter } from "./key-filter.ts";
+import { buildIndex, type IndexArrays, JoinIndex, shareIndex } from "./join-index.ts";
+import { type KeyBitmap, KeyFilter, sparsestBitmap } from "./key-filter.ts";
 
 /** Partners, ordered by probe row. The arrays are good until the next pairs are asked for. */
 export interface Pairs {
@@ -16,19 +15,21 @@ export interface Pairs {
   readonly settled: number;
 }
 
-interface Groups {
-  readonly table: KeyTable;
-  /** The id of each build row's key. */
-  readonly ids: Int32Array;
-  /** The build rows by id. Missing if the keys are unique, so that an id is a row. */
-  readonly byId: { starts: Int32Array; rows: Int32Array } | undefined;
+/** What the tables of all threads have in common. */
+export interface SharedJoinTable {
+  readonly bitmap: (KeyBitmap & { readonly key: number }) | undefined;
+  readonly index: IndexArrays | undefined;
 }
+
+/** A bitmap with more of its bits set turns few rows away. */
+const USEFUL_DENSITY = 0.5;
 
 /** Finds the partners of probe rows among some rows of the build side. */
 export class JoinTable {
   readonly #filter: { key: number; bitmap: KeyFilter } | undefined;
-  #madeGroups: Groups | undefined;
-  /** The probe rows whose key was found, and its ids. */
+  readonly #bitmap: SharedJoinTable["bitmap"];
+  #madeIndex: JoinIndex | undefined;
+  /** The probe rows whose key was found, and its first build row. */
   #hitRows = NO_INTS;
   #hitIds = NO_INTS;
   readonly #scratch = Array.from({ length: 4 }, () => new Scratch());
@@ -37,30 +38,44 @@ export class JoinTable {
     readonly context: Context,
     readonly join: Join,
     readonly build: Batch,
+    shared?: SharedJoinTable,
   ) {
-    for (const [key, attribute] of join.build.keys.entries()) {
-      const bitmap = KeyFilter.of(build.column(attribute));
-      if (bitmap && bitmap.density < (this.#filter?.bitmap.density ?? Infinity)) this.#filter = { key, bitmap };
-    }
+    const keys = build.pick(join.build.keys);
+    const columns = keys.vectors.map(({ column }) => column);
+    const bitmap = shared ? shared.bitmap : sparsestBitmap(columns, this.#asksOnlyWhether ? Infinity : USEFUL_DENSITY);
+    this.#bitmap = bitmap;
+    this.#filter = bitmap && { key: bitmap.key, bitmap: new KeyFilter(bitmap) };
+    this.#madeIndex = shared?.index && new JoinIndex(shared.index, keys);
+  }
+
+  get #asksOnlyWhether(): boolean {
+    const { pairs, predicate, build } = this.join;
+    return !pairs && !predicate && build.singles === "none";
   }
 
   /** Not made where the bitmap answers all questions. */
-  get #groups(): Groups {
-    if (this.#madeGroups) return this.#madeGroups;
-    const { schema, keys } = this.join.build;
-    const { length, vectors } = this.build.pick(keys);
-    const table = new KeyTable(keys.map((key) => schema.attributes[key].dataType));
-    const ids = table.insert(vectors, length);
-    this.#madeGroups = { table, ids, byId: table.size < length ? rowsByGroup(ids, length, table.size) : undefined };
-    return this.#madeGroups;
+  get #index(): JoinIndex {
+    const keys = this.build.pick(this.join.build.keys);
+    this.#madeIndex ??= new JoinIndex(buildIndex(keys, this.context), keys);
+    return this.#madeIndex;
+  }
+
+  /** Builds the index now if it will be needed, so that this is not taken for the cost of the first probe rows. */
+  prepare(): void {
+    if (!(this.#asksOnlyWhether && this.#bitmapDecides(this.build.pick(this.join.build.keys).vectors))) this.#index;
+  }
+
+  share(): SharedJoinTable {
+    const bitmap = this.#bitmap && { ...this.#bitmap, bits: sharedArray(this.#bitmap.bits) };
+    return { bitmap, index: this.#madeIndex && shareIndex(this.#madeIndex.arrays) };
   }
 
   /** The pairs of partners. Probe rows that are marked 1 in `skip`, even meanwhile, may be left out. */
   *pairs(probe: Batch, skip?: Uint8Array): Generator<Pairs> {
     const hits = this.#findKeys(probe, true);
     if (hits === 0) return;
-    const { byId } = this.#groups;
-    if (!byId) {
+    const { next } = this.#index.arrays;
+    if (!next) {
       yield this.#tested(probe, this.#hitRows, this.#hitIds, hits, probe.length);
       return;
     }
@@ -68,7 +83,7 @@ export class JoinTable {
     const [probeRows, buildRows] = [this.#scratch[2].take(room), this.#scratch[3].take(room)];
     for (const at = { hit: 0, partner: 0 }; at.hit < hits; ) {
       this.context.checkCancelled();
-      const count = this.#expand(byId.starts, byId.rows, at, hits, skip, probeRows, buildRows, room);
+      const count = this.#expand(next, at, hits, skip, probeRows, buildRows, room);
       yield this.#tested(probe, probeRows, buildRows, count, at.hit < hits ? this.#hitRows[at.hit] : probe.length);
     }
   }
@@ -85,17 +100,17 @@ export class JoinTable {
     return this.#hitRows.subarray(0, hits);
   }
 
-  /** For a join without a predicate: marks the ids of the keys that the probe rows have. */
+  /** For a join without a predicate: marks the first build row of each key that the probe rows have. */
   markKeys(probe: Batch, marks: Uint8Array): void {
     const hits = this.#findKeys(probe, true);
     mark(marks, this.#hitIds.subarray(0, hits));
   }
 
-  /** Turns marks by key id into marks by build row. */
+  /** Passes the mark of each key's first row on to its other rows. */
   spread(keyMarks: Uint8Array): Uint8Array {
-    const { ids } = this.#groups;
-    const marks = allocate.bytes(ids.length);
-    for (let row = 0; row < ids.length; row++) marks[row] = keyMarks[ids[row]];
+    const { next } = this.#index.arrays;
+    const marks = keyMarks.slice();
+    if (next) for (let row = 0; row < next.length; row++) if (next[row] !== 0) marks[next[row] - 1] = marks[row];
     return marks;
   }
 
@@ -110,7 +125,7 @@ export class JoinTable {
     if (passed === 0 || (decisive && passed !== undefined)) return passed;
     const count = passed ?? probe.length;
     const asked = count < probe.length ? keys.select(rows.subarray(0, count)) : keys;
-    this.#groups.table.find(asked.vectors, count, ids);
+    this.#index.find(asked.vectors, count, ids);
     if (!this.join.undefinedMatches) for (const vector of asked.vectors) missUndefined(vector, count, ids);
     return keepHits(rows, asked !== keys, ids, count);
   }
@@ -120,10 +135,9 @@ export class JoinTable {
     return ![keys[0].source, this.build.column(this.join.build.keys[0])].some((key) => "valid" in key && key.valid);
   }
 
-  /** Lists up to `room` pairs from the position `at`, and moves it on. */
+  /** Lists up to `room` pairs from the position `at`, and moves it on. Its `partner` counts from 1; 0 is the first. */
   #expand(
-    starts: Int32Array,
-    partners: Int32Array,
+    next: Int32Array,
     at: { hit: number; partner: number },
     hits: number,
     skip: Uint8Array | undefined,
@@ -138,14 +152,11 @@ export class JoinTable {
     for (; hit < hits; hit++, partner = 0) {
       const row = hitRows[hit];
       if (skip !== undefined && skip[row] === 1) continue;
-      const first = starts[hitIds[hit]];
-      const size = starts[hitIds[hit] + 1] - first;
-      const end = Math.min(size, partner + room - count);
-      for (; partner < end; partner++, count++) {
+      for (partner ||= hitIds[hit] + 1; partner !== 0 && count < room; partner = next[partner - 1], count++) {
         probeRows[count] = row;
-        buildRows[count] = partners[first + partner];
+        buildRows[count] = partner - 1;
       }
-      if (partner < size) break;
+      if (partner !== 0) break;
     }
     at.hit = hit;
     at.partner = partner;

@@ -10,38 +10,55 @@ const MAX_BITS = 2 ** 30;
 /** After a batch of which most rows passed, this many go untested. */
 const IDLE_BATCHES = 15;
 
+export interface KeyBitmap {
+  readonly bits: Int32Array;
+  readonly size: number;
+  readonly base: number;
+  readonly factor: number;
+  readonly shift: number;
+  /** Whether only the keys themselves pass. */
+  readonly exact: boolean;
+}
+
+/** The bitmap that would have the smallest part of its bits set, if that is at most `mostDensity`, and for which key. */
+export function sparsestBitmap(
+  columns: readonly Column[],
+  mostDensity: number,
+): (KeyBitmap & { key: number }) | undefined {
+  const shapes = columns.flatMap((column, key) => {
+    if (column.kind !== "number" || !(column.data instanceof Int32Array)) return [];
+    const keys = column.data;
+    const base = leastIn(keys, 0, keys.length);
+    const range = mostIn(keys, 0, keys.length) - base + 1;
+    const exact = range <= Math.min(Math.max(64 * keys.length, Math.min(4096 * keys.length, CACHED_BITS)), MAX_BITS);
+    const hashBits = Math.min(Math.ceil(Math.log2(HASHED_BITS_PER_KEY * keys.length + 4096)), 30);
+    const [size, factor, shift] = exact ? [range, 1, 0] : [1 << hashBits, 0x9e3779b1 | 0, 32 - hashBits];
+    return { key, keys, base, exact, size, factor, shift };
+  });
+  const [best] = shapes.sort((a, b) => b.size - a.size);
+  if (!best || best.keys.length / best.size > mostDensity) return undefined;
+  const { keys, ...shape } = best;
+  const bits = allocate.ints((shape.size >>> 5) + 1);
+  setBits(bits, keys, shape.base, shape.factor, shape.shift);
+  return { ...shape, bits };
+}
+
 /**
  * A bitmap of the values of an int key, which turns away rows without a partner before the much larger table is asked.
  * It has a bit for each number in the range of the keys; if that would take too many, it is a Bloom filter of one hash.
  */
 export class KeyFilter {
-  /** Whether only the keys themselves pass. */
-  readonly exact: boolean;
-  /** The part of the bits that is set, at most. */
-  readonly density: number;
   readonly #bits: Int32Array;
   readonly #size: number;
   readonly #base: number;
   readonly #factor: number;
   readonly #shift: number;
+  readonly exact: boolean;
   #idle = 0;
 
-  static of(column: Column): KeyFilter | undefined {
-    return column.kind === "number" && column.data instanceof Int32Array ? new KeyFilter(column.data) : undefined;
-  }
-
-  private constructor(keys: Int32Array) {
-    const base = leastIn(keys, 0, keys.length);
-    const range = mostIn(keys, 0, keys.length) - base + 1;
-    this.exact = range <= Math.min(Math.max(64 * keys.length, Math.min(4096 * keys.length, CACHED_BITS)), MAX_BITS);
-    const hashBits = Math.min(Math.ceil(Math.log2(HASHED_BITS_PER_KEY * keys.length + 4096)), 30);
-    const factor = this.exact ? 1 : 0x9e3779b1 | 0;
-    const shift = this.exact ? 0 : 32 - hashBits;
-    this.#size = this.exact ? range : 1 << hashBits;
-    const bits = allocate.ints((this.#size >>> 5) + 1);
-    setBits(bits, keys, base, factor, shift);
-    [this.#bits, this.#base, this.#factor, this.#shift] = [bits, base, factor, shift];
-    this.density = keys.length / this.#size;
+  constructor({ bits, size, base, factor, shift, exact }: KeyBitmap) {
+    [this.#bits, this.#size, this.#base, this.#factor, this.#shift] = [bits, size, base, factor, shift];
+    this.exact = exact;
   }
 
   /** Lists the rows that pass and gives their number; undefined if it cannot test them or, unless `always`, need not. */

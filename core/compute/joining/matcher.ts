@@ -4,13 +4,14 @@ import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import { NumberColumn } from "../../columns/column.ts";
 import { Scratch } from "../hashing/arrays.ts";
 import type { Join, Side } from "./join.ts";
-import { JoinTable, mark, type Pairs } from "./join-table.ts";
+import { JoinTable, mark, type Pairs, type SharedJoinTable } from "./join-table.ts";
 import { padding, withPadding } from "./padding.ts";
 import { UNKNOWN, Unknowns } from "./unknowns.ts";
 
 /** What the matchers of all threads have in common, besides the build side. */
 export interface SharedMatcher {
   readonly marks: Uint8Array | undefined;
+  readonly table: SharedJoinTable | undefined;
 }
 
 /** Computes a join's result for the part of the build side that is in memory, which may be nothing. */
@@ -31,7 +32,7 @@ export class Matcher {
   ) {
     this.#marksKeys = !join.pairs && !join.predicate;
     if (!build) return;
-    this.#table = new JoinTable(context, join, build);
+    this.#table = new JoinTable(context, join, build, shared?.table);
     if (join.build.singles !== "none") this.#buildMarks = shared?.marks ?? sharing(() => allocate.bytes(build.length));
     if (join.probe.singles === "inMarked") this.#unknowns = new Unknowns(context, join, build);
   }
@@ -61,7 +62,11 @@ export class Matcher {
   }
 
   share(): SharedMatcher {
-    return { marks: this.#buildMarks };
+    return { marks: this.#buildMarks, table: this.#table?.share() };
+  }
+
+  prepare(): void {
+    this.#table?.prepare();
   }
 
   newMarks(batch: Batch): Uint8Array | undefined {

@@ -41,6 +41,7 @@ const probeLayer = layerKind<[PlainJoin, SharedBatch | undefined, SharedMatcher]
 /** The join's result, for a build side that is all in memory. Every thread probes the one table. */
 export function* probedBy(context: Context, join: Join, build: Batch | undefined, probe: Stream): Generator<Round> {
   const matcher = new Matcher(context, join, build);
+  matcher.prepare();
   const { predicate } = join;
   let rows: SharedBatch | undefined;
   const layer = probeLayer(
