@@ -1,5 +1,5 @@
 // A node's PSFS folder:
-//   node.json                      the version of this layout, and the node's id
+//   node.json                      the version of this layout, the node's id, and that id's checksum
 //   pieces/HOME/DATABASE/temp/ID   made by a command that may still be running; never synced
 //   pieces/HOME/DATABASE/kept/ID   referred to by a stored flist
 //   files/NAME                     written by a script
@@ -20,11 +20,14 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
 import { attempt, tryLock, UserError } from "../core/front.ts";
 import { crypto } from "./crypto.ts";
 import { isAfter, type NamedFile, type Owner, type Scope } from "./piece.ts";
 
 const LAYOUT_VERSION = 1;
+/** Terzo 0.1.0 wrote no checksum. */
+const NODE_FILE = /^\{"version":(\d+)(?:,"id":"(\w+)"(?:,"checksum":(\d+))?\})?/;
 const MAX_NAME_BYTES = 200;
 
 const entriesOf = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
@@ -78,9 +81,10 @@ export class Folder {
     const path = join(this.root, "node.json");
     if (!this.wasUsed) {
       const draft = withParent(`${path}.${randomId()}`);
+      const id = randomId();
       try {
         attempt(`write ${path}`, () => {
-          writeFileSync(draft, JSON.stringify({ version: LAYOUT_VERSION, id: randomId() }), { flush: true });
+          writeFileSync(draft, JSON.stringify({ version: LAYOUT_VERSION, id, checksum: crc32(id) }), { flush: true });
           linkSync(draft, path);
         });
       } catch (error) {
@@ -90,11 +94,12 @@ export class Folder {
         rmSync(draft, { force: true });
       }
     }
-    const [, version, id] = /^\{"version":(\d+),"id":"(\w+)"/.exec(readFileSync(path, "utf8")) ?? [];
-    if (Number(version) === LAYOUT_VERSION) return id;
-    throw new UserError(
-      version ? `${path} has format version ${version}, not ${LAYOUT_VERSION}` : `${path} is damaged`,
-    );
+    const [, version, id, checksum] = NODE_FILE.exec(readFileSync(path, "utf8")) ?? [];
+    if (version && Number(version) !== LAYOUT_VERSION) {
+      throw new UserError(`${path} has format version ${version}, not ${LAYOUT_VERSION}`);
+    }
+    if (!id || (checksum && Number(checksum) !== crc32(id))) throw new UserError(`${path} is damaged`);
+    return id;
   }
 
   get workPath(): string {

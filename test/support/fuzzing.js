@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 
 export const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -17,4 +18,17 @@ export function damaged(arrays, oddItem) {
       );
     }, original),
   );
+}
+
+/** Flips one seeded bit of the file for each turn of a loop, and restores the file after it. */
+export function* flippedBits(path, count, seed = SEED) {
+  const bytes = readFileSync(path);
+  // The plain generator favours both ends of the file, where the headers are.
+  for (const bit of fc.sample(fc.nat(8 * bytes.length - 1), { seed, numRuns: count })) {
+    const harmed = Buffer.from(bytes);
+    harmed[bit >> 3] ^= 1 << (bit & 7);
+    writeFileSync(path, harmed);
+    yield bit;
+  }
+  writeFileSync(path, bytes);
 }
