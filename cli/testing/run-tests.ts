@@ -48,7 +48,8 @@ export async function runTests(files: readonly string[], session: Session, fill 
 
 async function* selfTest(session: TestedSession): AsyncGenerator<Verdict> {
   const { registry } = session.context;
-  const database = `selftest${uniqueId().replace("-", "")}`;
+  // A database name has at most 15 characters.
+  const database = `test${uniqueId().slice(0, 11)}`;
   await session.run(`create database ${database}`);
   await session.run(`open database ${database}`);
   for (const algebra of registry.plugIns) yield* checkDefinitions(algebra, session);
