@@ -26,6 +26,8 @@ export interface Spread {
   readonly onEveryServer: boolean;
   /** The attribute by whose hash, modulo the number of servers, the tuples are placed. */
   readonly key: string | undefined;
+  /** The tuples of the fullest server, as a multiple of the mean. */
+  readonly skew: number;
 }
 
 /** What a plan takes for granted of an object or its attribute: a property, or that the named index is current. */
@@ -127,7 +129,7 @@ export class Catalog {
         this.#indexesOf(table, schema),
       );
     }
-    const { kind, present, tuples, statistics, partitioning } = distributionOf(value, context);
+    const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);
     if (!present) refuse(`the flist ${name} has no data`, "it is an unexecuted map, or was created without pieces");
     const servers = Math.max(1, dataServers(context));
     return new Source(
@@ -140,6 +142,7 @@ export class Catalog {
         ofObjects: kind === "DLO",
         onEveryServer: is("on every server", ""),
         key: partitioning?.modulus === servers ? partitioning.attribute : undefined,
+        skew: Math.max(1, (Math.max(...tuplesByServer) * servers) / Math.max(tuples, 1)),
       },
       is,
     );

@@ -1,5 +1,14 @@
-import { mostIn, rowsByGroup } from "../core/host.ts";
-import { allocate, BATCH_ROWS, type Batch, bucketsOf, type Schema, type Stream, UserError } from "../core/index.ts";
+import { mostIn, partsByHash, rowsByGroup } from "../core/host.ts";
+import {
+  allocate,
+  BATCH_ROWS,
+  type Batch,
+  bucketsOf,
+  type Schema,
+  type Stream,
+  UserError,
+  type Vector,
+} from "../core/index.ts";
 import type { PsfsNode } from "./node.ts";
 import { PieceWriter, type WriteOptions, type Written } from "./piece-writer.ts";
 
@@ -76,3 +85,10 @@ export function* byHash(stream: Stream, schema: Schema, key: number, count: numb
   const { dataType } = schema.attributes[key];
   for (const batch of stream) yield [batch, bucketsOf(batch.vectors[key], dataType, batch.length, count)];
 }
+
+/** Threads and spill files split a server's rows again by small seeds, and must not find them all in one part. */
+const SEED_BETWEEN_SERVERS = 0x5eed_5eed;
+
+/** For each row one of `count` parts, by a hash of all its keys. */
+export const mixedParts = (keys: readonly Vector[], length: number, count: number): Int32Array =>
+  partsByHash(keys, length, count, SEED_BETWEEN_SERVERS);

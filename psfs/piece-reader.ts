@@ -1,13 +1,15 @@
+import { type ByteSource, fileSource, memorySource, readValue, Segment, type Statistics } from "../core/host.ts";
 import {
-  type ByteSource,
-  DamagedData,
-  fileSource,
-  memorySource,
-  readValue,
-  Segment,
-  type Statistics,
-} from "../core/host.ts";
-import { ABSENT, Batch, type Schema, type StoredBlob, type Stream, Table, type Type, unwrap } from "../core/index.ts";
+  ABSENT,
+  Batch,
+  type Schema,
+  type StoredBlob,
+  type Stream,
+  Table,
+  type Type,
+  UserError,
+  unwrap,
+} from "../core/index.ts";
 import type { ByteRange } from "./byte-range.ts";
 import type { PsfsNode } from "./node.ts";
 import type { CopyFault, Piece } from "./piece.ts";
@@ -19,6 +21,7 @@ export type OpenSource = ByteSource & { close?(): void };
 const MOST_BYTES_PER_FETCH = 2 << 20;
 const FETCHES_AHEAD = 2;
 const PIECES_AHEAD = 3;
+const FAULT_OF_COPY = /\bpiece (\S+) on (?:the master|data server (\d+)) is (missing|damaged)/;
 
 /** The copies in the order in which to try them: the nearest first. */
 function copiesOf(self: PsfsNode, { nodes }: Piece): number[] {
@@ -37,10 +40,9 @@ export function openCopy(self: PsfsNode, piece: Piece, node = copiesOf(self, pie
 /** The error as that of a piece, if it is one. A lazy column can raise it anywhere. */
 export function asUnreadable(error: unknown): Unreadable | undefined {
   if (error instanceof Unreadable) return error;
-  const [, id, node = 0] = (error instanceof DamagedData && /^piece (\S+) on \D+(\d+)?$/.exec(error.source)) || [];
-  return id
-    ? new Unreadable(id, [{ node: Number(node), cause: (error as DamagedData).missing ? "missing" : "damaged" }])
-    : undefined;
+  // Of an error in a helper thread only the message arrives.
+  const [, id, node = 0, cause] = (error instanceof UserError && FAULT_OF_COPY.exec(error.message)) || [];
+  return id ? new Unreadable(id, [{ node: Number(node), cause: cause as CopyFault["cause"] }]) : undefined;
 }
 
 /** The tuples of the pieces in order, with the given attributes loaded. Where a copy fails, the next takes over. */

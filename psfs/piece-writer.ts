@@ -8,6 +8,7 @@ import {
   Segment,
   SegmentWriter,
   type Statistics,
+  threadPool,
   writeValue,
 } from "../core/host.ts";
 import {
@@ -22,7 +23,8 @@ import {
 } from "../core/index.ts";
 import { crypto } from "./crypto.ts";
 import type { PsfsNode } from "./node.ts";
-import type { Piece } from "./piece.ts";
+import { MASTER, type Piece } from "./piece.ts";
+import { RowDigest } from "./row-digest.ts";
 
 export type { Statistics };
 
@@ -89,6 +91,7 @@ export class PieceWriter {
   readonly #sink: PieceSink;
   readonly #segment: SegmentWriter;
   readonly #isWritten: readonly boolean[];
+  readonly #rowDigest: RowDigest | undefined;
   #onWrite: ((bytes: Uint8Array) => void) | undefined;
 
   constructor(
@@ -103,6 +106,8 @@ export class PieceWriter {
     };
     this.#segment = new SegmentWriter(schema, { write }, { statistics: options.statistics ?? false, bounds: false });
     this.#isWritten = schema.names.map((name) => options.attributes?.includes(name) ?? true);
+    const mayBeCutOtherwise = self.number !== MASTER && self.context.use(threadPool).size > 1;
+    this.#rowDigest = mayBeCutOtherwise && RowDigest.suits(schema, this.#isWritten) ? new RowDigest() : undefined;
   }
 
   get bufferedBytes(): number {
@@ -110,12 +115,12 @@ export class PieceWriter {
   }
 
   write({ length, vectors }: Batch): void {
-    this.#segment.write(
-      new Batch(
-        length,
-        vectors.map((vector, i) => (this.#isWritten[i] ? vector : ABSENT_VECTOR)),
-      ),
+    const written = new Batch(
+      length,
+      vectors.map((vector, i) => (this.#isWritten[i] ? vector : ABSENT_VECTOR)),
     );
+    this.#rowDigest?.add(written);
+    this.#segment.write(written);
   }
 
   flush(): void {
@@ -131,7 +136,7 @@ export class PieceWriter {
     const piece = this.#sink.finish(this.#segment.rowCount);
     return {
       piece,
-      digest: hash.digest("base64"),
+      digest: this.#rowDigest?.finish() ?? hash.digest("base64"),
       statistics: this.options.statistics ? this.#statisticsOf(piece) : undefined,
     };
   }

@@ -3,6 +3,7 @@ import { createFList } from "./create-flist.ts";
 import { ffeed, pffeed } from "./file-readers.ts";
 import { fconsume, fdistribute } from "./file-writers.ts";
 import { flist, flistTypeOperators } from "./flist-type.ts";
+import { hashparts } from "./hash-parts.ts";
 import { hadoopMap, hadoopMap2, hadoopMapAll, para } from "./map-jobs.ts";
 import { dataServerCount, systemTables } from "./monitoring.ts";
 import { hadoopReduce, hadoopReduce2 } from "./reduce-jobs.ts";
@@ -10,7 +11,8 @@ import { collect, spread, spreadFiles } from "./spread.ts";
 
 export { type Distribution, dataServers, distributionOf } from "./distribution.ts";
 export { type Flist, livePieces } from "./flist.ts";
-export { placedBy } from "./partitioning.ts";
+export { mixedBy, partOfSlot, slotsOf } from "./hash-parts.ts";
+export { isPlacedAsBySpread, placedBy } from "./partitioning.ts";
 
 export const hadoopAlgebra = algebra({
   name: "HadoopAlgebra",
@@ -18,7 +20,7 @@ export const hadoopAlgebra = algebra({
   constructors: [flist],
   typeOperators: flistTypeOperators,
   operators: [
-    ...[spread, collect, spreadFiles, createFList, para, dataServerCount],
+    ...[spread, collect, spreadFiles, createFList, para, dataServerCount, hashparts],
     ...[hadoopMap, hadoopMap2, hadoopMapAll, hadoopReduce, hadoopReduce2],
     ...[fconsume, ffeed, fdistribute, pffeed],
   ],

@@ -16,6 +16,8 @@ export const placedBy = (attribute: string, buckets: number): Placement => ({
   buckets,
 });
 
+export const isPlacedAsBySpread = ({ hash }: Placement): boolean => hash === HASH;
+
 /** A map leaves its output on the server of its input, but the key may be gone or have another name. */
 export function partitioningAfter(
   fn: FunctionPlan,
@@ -27,7 +29,7 @@ export function partitioningAfter(
     if (input?.attribute)
       properties.assume(fn.parameters[i], { partitionings: [placedBy(input.attribute, input.modulus)] });
   }
-  const [kept] = properties.partitionings(fn.body).filter(({ hash }) => hash === HASH);
+  const [kept] = properties.partitionings(fn.body).filter(isPlacedAsBySpread);
   return kept
     ? { attribute: kept.attributes[0], modulus: kept.buckets }
     : inputs[0] && { ...inputs[0], attribute: undefined };

@@ -1,18 +1,8 @@
 // Runs the tasks of one slot, in the slot's thread.
 
 import { createHash } from "node:crypto";
-import { Bridge, type Engine, evaluate, type Query, rewrite, SessionScope, toPlainError } from "../../core/host.ts";
-import {
-  type Context,
-  countedWarnings,
-  describeType,
-  type Plan,
-  type Stream,
-  sameType,
-  type Type,
-  UserError,
-  unwrap,
-} from "../../core/index.ts";
+import { Bridge, type Engine, evaluate, type Query, SessionScope, toPlainError } from "../../core/host.ts";
+import { countedWarnings, type Stream, type Type, UserError, unwrap } from "../../core/index.ts";
 import { Folder } from "../../psfs/folder.ts";
 import { PsfsNode, psfsNode } from "../../psfs/node.ts";
 import { OpenPieces } from "../../psfs/open-pieces.ts";
@@ -22,7 +12,7 @@ import { asUnreadable } from "../../psfs/piece-reader.ts";
 import { type Written, writeStream, writeValuePiece } from "../../psfs/piece-writer.ts";
 import { encode, type Program } from "../program.ts";
 import type { DoneReport, Order, Report } from "../protocol.ts";
-import { decodePlan, decodeProgram, decoding } from "./decode-program.ts";
+import { type PreparedProgram, PreparedPrograms } from "./prepared-programs.ts";
 import type { SlotSetup } from "./slot.ts";
 import { TaskInputs } from "./task-inputs.ts";
 
@@ -32,6 +22,7 @@ const MOST_PRINTED_CHARACTERS = 1 << 20;
 
 export class TaskExecutor {
   readonly open = new OpenPieces();
+  readonly #programs = new PreparedPrograms();
   readonly #folder: Folder;
   readonly #peers: Bridge<PeerHandlers>;
   readonly #session: SessionScope;
@@ -47,9 +38,9 @@ export class TaskExecutor {
     const printed: DoneReport["printed"] = [];
     let query: Query | undefined;
     try {
-      const program = decodeProgram(order.program);
-      query = this.#startQuery(order, program, printed);
-      const written = [...this.#compute(program, query.use(psfsNode))];
+      const prepared = this.#programs.of(order.program);
+      query = this.#startQuery(order, prepared.program, printed);
+      const written = [...this.#compute(prepared, query.use(psfsNode))];
       const statistics = written[0]?.[1].statistics;
       return {
         kind: "done",
@@ -101,10 +92,10 @@ export class TaskExecutor {
     return query;
   }
 
-  #compute(program: Program, node: PsfsNode): Map<number, Written> {
+  #compute(prepared: PreparedProgram, node: PsfsNode): Map<number, Written> {
     const { context } = node;
-    const { output } = program;
-    const plan = checkedPlan(program, context);
+    const { output } = prepared.program;
+    const plan = prepared.planFor(context);
     if (output.form === "value") {
       const options = { statistics: true, carried: context.registry.dataType(plan.type) ? SMALL_RESULT_BYTES : 0 };
       return new Map([[0, writeValuePiece(node, plan.type, evaluate(plan, context), options)]]);
@@ -122,11 +113,4 @@ export class TaskExecutor {
       attributes,
     });
   }
-}
-
-function checkedPlan(program: Program, context: Context): Plan {
-  const { type } = program;
-  const plan = decoding(() => decodePlan(program, context));
-  if (sameType(plan.type, type)) return rewrite(plan, context).plan;
-  throw new UserError(`the function gives ${describeType(plan.type)} here, but ${describeType(type)} on the master`);
 }

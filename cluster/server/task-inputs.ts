@@ -1,19 +1,10 @@
 import type { Objects } from "../../core/host.ts";
-import {
-  Batch,
-  type Schema,
-  type Stream,
-  type Table,
-  type Type,
-  tupleWithin,
-  UserError,
-  unwrap,
-} from "../../core/index.ts";
+import { type Type, tupleWithin, UserError, unwrap } from "../../core/index.ts";
 import type { PsfsNode } from "../../psfs/node.ts";
 import type { OpenPieces } from "../../psfs/open-pieces.ts";
 import type { Piece } from "../../psfs/piece.ts";
-import { scanPieces } from "../../psfs/piece-reader.ts";
 import { inputName, type Program, type ProgramInput } from "../program.ts";
+import { streamOfPieces } from "./piece-streams.ts";
 
 /** All the objects that a task's expression can name. Each is opened when first used. */
 export class TaskInputs implements Objects {
@@ -63,39 +54,7 @@ export class TaskInputs implements Objects {
       });
     }
     const schema = self.context.registry.schemaOf(unwrap(input.type, "stream") ?? (tupleWithin(input.type) as Type));
-    const stream = this.#stream(pieces, schema, input.attributes);
+    const stream = streamOfPieces(self, this.open, pieces, schema, input.attributes);
     return input.form === "stream" ? stream : self.context.store.table(schema, stream);
-  }
-
-  /** Stored pieces of this server are read like a relation. Others stream past once, and are set aside if read again. */
-  #stream(pieces: readonly Piece[], schema: Schema, attributes: readonly string[] | undefined): Stream {
-    const self = this.node();
-    const { open } = this;
-    const isStoredHere = ({ id, nodes }: Piece) => nodes.includes(self.number) && self.folder.isKept(self.owner, id);
-    if (pieces.every(isStoredHere)) {
-      return {
-        *[Symbol.iterator]() {
-          for (const piece of pieces) yield* cancellable(open.segment(self, piece, schema).scan(), self);
-        },
-      };
-    }
-    let readings = 0;
-    let copy: Table | undefined;
-    const fetch = () => scanPieces(self, pieces, schema, attributes);
-    return {
-      [Symbol.iterator]() {
-        if (++readings === 1) return fetch()[Symbol.iterator]();
-        copy ??= self.context.store.table(schema, fetch());
-        return cancellable(copy.scan(), self)[Symbol.iterator]();
-      },
-    };
-  }
-}
-
-/** Also drops tuple ids, which a piece does not have. */
-function* cancellable(stream: Stream, { context }: PsfsNode): Stream {
-  for (const batch of stream) {
-    context.checkCancelled();
-    yield new Batch(batch.length, batch.vectors);
   }
 }

@@ -1,11 +1,11 @@
 import type { Context } from "../algebra/context.ts";
-import type { Stream } from "../columns/batch.ts";
+import { Batch, type Stream } from "../columns/batch.ts";
 import type { ScanRange } from "../storage/segment/directory.ts";
 import type { Table } from "../storage/table.ts";
 import { eachMorsel, layerKind, type Wrapping } from "./layers.ts";
-import { SplitStream } from "./rounds.ts";
+import { type Round, SplitStream } from "./rounds.ts";
 import { TEST_MORSEL_ROWS } from "./schedule.ts";
-import { sourceOfTable } from "./sources.ts";
+import { sourceOfBatches, sourceOfTable } from "./sources.ts";
 
 /** A smaller table, such as a group, is scanned plainly. Costly work on its rows is split all the same. */
 const LEAST_ROWS = TEST_MORSEL_ROWS ? 2 : 64;
@@ -28,3 +28,33 @@ export function scanTable(
   const input = table.rowCount < LEAST_ROWS ? table.scan(ranges) : sourceOfTable(table, ranges);
   return new SplitStream(context, () => [{ input, layers }]);
 }
+
+/** Rows that only this thread can get, such as those from another process, as sources of a bounded size. */
+export function* groupsOfBatches(rows: Stream, context: Context): Generator<Round> {
+  const room = Math.min(context.memory.limit / 16, 32 << 20);
+  let [held, bytes, isPart]: [Batch[], number, boolean] = [[], 0, false];
+  for (const batch of rows) {
+    held.push(batch);
+    bytes += batch.byteLength;
+    if (bytes < room) continue;
+    yield { input: sourceOfBatches(held), layers: [], isPart: true };
+    [held, bytes, isPart] = [[], 0, true];
+  }
+  yield { input: held.length > 0 ? sourceOfBatches(held) : [], layers: [], isPart };
+}
+
+const droppingIds = (context: Context): Wrapping =>
+  eachMorsel(function* (rows) {
+    for (const { length, vectors } of rows) {
+      context.checkCancelled();
+      yield new Batch(length, vectors);
+    }
+  });
+
+const withoutIdsLayer = layerKind<undefined>("without ids", (_, { context }) => droppingIds(context));
+
+/** For a table that only stands in for rows which have no tuple ids. */
+export const roundWithoutIds = (table: Table, context: Context): Round => ({
+  input: sourceOfTable(table),
+  layers: [withoutIdsLayer(droppingIds(context), () => undefined)],
+});

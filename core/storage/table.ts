@@ -69,6 +69,20 @@ export class Table {
     return Table.#numbered(segment.schema, segment.rowCount, segment);
   }
 
+  /** @internal The same for several, one after the other. */
+  static ofSegments(schema: Schema, segments: readonly Segment[]): Table {
+    let lastId = 0;
+    const runs = segments.map((segment) => {
+      const { rowCount } = segment;
+      lastId += rowCount;
+      return new Run(schema, { rowCount, firstId: lastId - rowCount + 1, lastId }, segment);
+    });
+    return new Table(
+      schema,
+      runs.filter(({ rowCount }) => rowCount > 0),
+    );
+  }
+
   static #numbered(schema: Schema, rowCount: number, rows: readonly Batch[] | Segment): Table {
     const outline = { rowCount, firstId: 1, lastId: rowCount };
     return new Table(schema, rowCount === 0 ? NO_RUNS : [new Run(schema, outline, rows)]);

@@ -1,14 +1,26 @@
 // Moving rows: between the master and the data servers, and among these.
 
-import { placedBy } from "../../algebras/hadoop/index.ts";
+import { isPlacedAsBySpread, mixedBy, placedBy } from "../../algebras/hadoop/index.ts";
 import { type Partitioning, type Plan, substitute, type Type, unwrap } from "../../core/index.ts";
-import type { Column } from "../logical/expressions.ts";
+import { type Column, newColumn } from "../logical/expressions.ts";
 import { described, type Flow, type Job } from "./flow.ts";
 import type { Writer } from "./writer.ts";
 
 export type Distributed = Flow & { readonly job: Job };
 
 export const isDistributed = (flow: Flow): flow is Distributed => flow.job !== undefined;
+
+/** Columns whose hash names a row's server: one under the hash of `spread`, or any number mixed by `hashparts`. */
+export interface Layout {
+  readonly columns: readonly Column[];
+  readonly isMixed: boolean;
+}
+
+/** The slots of `hashparts` whose rows go to the servers in turn, or each to all. */
+export interface HotKeys {
+  readonly slots: readonly number[];
+  readonly way: "deal" | "copy";
+}
 
 const isPlainMap = ({ inputs }: Job): boolean => inputs.length === 1 && inputs[0].key === undefined;
 
@@ -27,7 +39,15 @@ export class Exchange {
   /** Whether rows that agree on these columns are on one server. */
   keepsTogether(flow: Flow, columns: readonly Column[]): boolean {
     if (!flow.job || (columns.length > 0 && this.servers === 1)) return true;
-    return this.writer.partition(flow).some((column) => columns.includes(column));
+    return this.layoutsOf(flow).some((layout) => layout.columns.every((column) => columns.includes(column)));
+  }
+
+  /** All of these hold at once. */
+  layoutsOf({ plan, job }: Flow): Layout[] {
+    const { properties, names } = this.writer;
+    return (job ? properties.partitionings(plan) : [])
+      .filter(({ buckets }) => buckets === this.servers)
+      .map((each) => ({ columns: each.attributes.map(names.column), isMixed: !isPlacedAsBySpread(each) }));
   }
 
   /** Closes the job. With `deferred` a map is left for the reduce that reads it to run. */
@@ -64,20 +84,28 @@ export class Exchange {
     return described({ ...flow, plan: this.writer.call("collect", this.flistOf(flow), []), job: undefined }, "collect");
   }
 
-  /** With the rows on the server that the key's hash names. */
-  repartitioned(flow: Flow, key: Column): Distributed {
+  /** With the rows that agree on the keys on one server, unless those are hot. */
+  repartitioned(flow: Flow, keys: readonly Column[], hot?: HotKeys): Distributed {
+    const { writer, servers } = this;
+    const part = newColumn("Part", "int");
+    const routed = writer.piped(flow, "hashparts", keys, [part, servers, ...(hot ? [hot.way, ...hot.slots] : [])]);
+    const names = keys.map(writer.names.of);
+    const note = hot ? ` (hot keys ${hot.way === "deal" ? "dealt" : "copied"} to all)` : "";
+    const moved = this.#moved(routed, part, hot ? [] : [mixedBy(names, servers)], `${names.join(", ")}${note}`);
+    return writer.piped(moved, "project", flow.columns);
+  }
+
+  /** With the rows where `spread` would put them, to meet those of an flist that it has made. */
+  placedAsBySpread(flow: Flow, key: Column): Distributed {
     const name = this.writer.names.of(key);
-    if (isDistributed(flow)) {
-      const placed = [placedBy(name, this.servers)];
-      return this.#reading(described(flow, `shuffle by ${name}`), this.flistOf(flow, true), placed, true, key);
-    }
+    return this.#moved(flow, key, [placedBy(name, this.servers)], name);
+  }
+
+  #moved(flow: Flow, key: Column, partitionings: readonly Partitioning[], by: string): Distributed {
+    if (isDistributed(flow))
+      return this.#reading(described(flow, `shuffle by ${by}`), this.flistOf(flow, true), partitionings, true, key);
     const flist = this.writer.call("spread", flow, [], [key, true], []);
-    return this.#reading(
-      described(flow, `spread by ${name}`),
-      flist,
-      this.writer.properties.partitionings(flist),
-      true,
-    );
+    return this.#reading(described(flow, `spread by ${by}`), flist, partitionings, true);
   }
 
   /** All of the rows, as a stream in the function of any job. */

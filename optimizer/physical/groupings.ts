@@ -1,7 +1,8 @@
-import { attributeNamesOf, type Plan, type Type, tupleWithin } from "../../core/index.ts";
+import { attributeNamesOf, isPure, type Plan, type Type, tupleWithin } from "../../core/index.ts";
+import { asFilteredScan } from "../costs/index-choice.ts";
 import { type Column, newColumn } from "../logical/expressions.ts";
 import { mergingOf } from "../logical/partial-aggregates.ts";
-import { type Aggregate, argumentsOfAggregate, expressionsOf, type Grouping } from "../logical/relations.ts";
+import { type Aggregate, argumentsOfAggregate, expressionsOf, type Grouping, grouping } from "../logical/relations.ts";
 import { bytesOf, described, type Flow } from "./flow.ts";
 import type { Planner } from "./planner.ts";
 import type { Operand, Writer } from "./writer.ts";
@@ -66,6 +67,32 @@ function groupPartly(flow: Flow, keys: readonly Column[], states: States, writer
   return writer.continued(flow, writer.reshaped(partial, attributeNamesOf(partial), names));
 }
 
+/**
+ * Without keys, all distinct values would have to meet on the master. Instead those of each argument are shuffled and
+ * aggregated by themselves, and the results of one row each are put side by side.
+ */
+function planDistinctApart(relation: Grouping, input: Flow, planner: Planner): Flow {
+  const { writer, exchange } = planner;
+  const needed = writer.project(input, new Set(expressionsOf(relation) as Column[]));
+  const valuesOf = (aggregate: Aggregate) => (aggregate.distinct ? [...new Set(argumentsOfAggregate(aggregate))] : []);
+  const kindOf = (aggregate: Aggregate) =>
+    valuesOf(aggregate)
+      .map(({ id }) => id)
+      .join();
+  const kinds = [...new Set(relation.aggregates.map(kindOf))];
+  const isCheap = kinds.length === 1 || (asFilteredScan(relation.input) && isPure(needed.plan));
+  const read = isCheap ? () => needed : exchange.stored(needed, "values");
+  const results = kinds.map((kind) => {
+    const aggregates = relation.aggregates.filter((aggregate) => kindOf(aggregate) === kind);
+    const plain = aggregates.map((aggregate) => ({ ...aggregate, distinct: false }));
+    if (kind === "") return planGrouping(grouping(relation.input, [], plain), read(), planner);
+    const values = grouping(relation.input, valuesOf(aggregates[0]), []);
+    return planGrouping(grouping(values, [], plain), planGrouping(values, read(), planner), planner);
+  });
+  const beside = results.reduce((all, next) => writer.piped(all, "product", next));
+  return results.length === 1 ? beside : described(beside, "side by side", 1, results);
+}
+
 export function planGrouping(relation: Grouping, input: Flow, planner: Planner): Flow {
   const { writer, exchange, estimator } = planner;
   const { keys, aggregates } = relation;
@@ -73,12 +100,13 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
   const functionsOf = (flow: Flow) => aggregates.map((aggregate) => functionFor(aggregate, flow, writer));
   if (exchange.keepsTogether(input, keys)) return group(input, keys, functionsOf(input), rows, writer);
 
-  const lookup = estimator.lookup(relation.input);
-  const [widest] = keys.toSorted((a, b) => lookup(b).domain - lookup(a).domain);
+  if (keys.length === 0 && exchange.servers > 1 && aggregates.some(({ distinct }) => distinct))
+    return planDistinctApart(relation, input, planner);
+
   const regrouped = (flow: Flow): Flow =>
-    !widest || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)
+    keys.length === 0 || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)
       ? exchange.gathered(flow)
-      : exchange.repartitioned(flow, widest);
+      : exchange.repartitioned(flow, keys);
   const needed = writer.project(input, new Set(expressionsOf(relation) as Column[]));
   const states = statesOf(aggregates, planner);
   if (!states) {

@@ -29,7 +29,7 @@ export function planLimit(relation: Limit, input: Flow, needed: ReadonlySet<Colu
   if (partition.length > 0) {
     const together = exchange.keepsTogether(input, partition)
       ? input
-      : exchange.repartitioned(writer.project(input, needed), partition[0]);
+      : exchange.repartitioned(writer.project(input, needed), partition);
     return described(sliced(inOrder(together)), `${label} per key`, estimator.rows(relation));
   }
   const candidates =

@@ -5,16 +5,22 @@ import { estimateOf } from "../costs/selectivity.ts";
 import { type Column, newColumn } from "../logical/expressions.ts";
 import type { KeyPair } from "../logical/predicates.ts";
 import { type Join, join } from "../logical/relations.ts";
-import { type Distributed, isDistributed } from "./exchange.ts";
+import { type Distributed, isDistributed, type Layout } from "./exchange.ts";
 import { bytesOf, described, type Flow } from "./flow.ts";
 import { type JoinInputs, joinInPlace } from "./joins.ts";
+import { type KeySample, sampleOf, storedSkew } from "./key-samples.ts";
 import type { Planner } from "./planner.ts";
 
 type Side = "left" | "right";
+const SIDES = ["left", "right"] as const;
 const OTHER = { left: "right", right: "left" } as const;
 
 /** A key with fewer values per server than this may leave some servers with most of the rows. */
 const FEW_VALUES_PER_SERVER = 4;
+/** A placement that gives one server more than this multiple of the mean is not worth matching. */
+const BAD_SKEW = 1.5;
+/** Joining a row, in bytes that could be sent for the same cost. */
+const JOIN_ROW_BYTES = 12;
 const BLOOM_BYTES_PER_KEY = 1.2;
 /** Testing a row against a Bloom filter, in bytes that could be sent for the same cost. */
 const BLOOM_TEST_BYTES = 4;
@@ -28,9 +34,21 @@ interface Option {
   write(): Flow;
 }
 
+/** Where both inputs are to be: by which of the join's keys, under which hash, and which inputs must move for that. */
+interface Meeting {
+  readonly pairs: readonly KeyPair[];
+  readonly isMixed: boolean;
+  readonly moving: readonly Side[];
+  /** The slots of the keys whose rows of this input are dealt to all servers, where they meet copies of the other's. */
+  readonly hot?: { readonly side: Side; readonly slots: readonly number[] };
+}
+
 export function planParallelJoin(relation: Join, inputs: JoinInputs, planner: Planner): Flow {
   return new ParallelJoin(relation, inputs, planner).best();
 }
+
+const cheapest = (options: readonly Option[]): Option =>
+  options.reduce((best, option) => (option.cost < best.cost ? option : best));
 
 class ParallelJoin {
   constructor(
@@ -40,18 +58,58 @@ class ParallelJoin {
   ) {}
 
   best(): Flow {
-    const { left, right, condition } = this.inputs;
+    const { left, right } = this.inputs;
     if (isDistributed(left) && isDistributed(right) && this.planner.exchange.servers === 1) {
       return this.#inOneJob(left, right, "co-partitioned");
     }
-    const options = [
-      ...condition.keys.map((pair) => this.#byPartition(pair)),
-      ...(["right", "left"] as const).flatMap((side) => this.#byCopying(side) ?? []),
-    ];
+    const meetings = this.#meetings();
+    const copyings = (["right", "left"] as const).flatMap((side) => this.#byCopying(side) ?? []);
+    const options = [...meetings.map((meeting) => this.#byPartition(meeting)), ...copyings];
     // Working on the master is worth it only if the larger input is there already.
     const [local, remote] = left.job ? [right, left] : [left, right];
     if (options.length === 0 || (!local.job && bytesOf(remote) < bytesOf(local))) return this.#onMaster();
-    return options.reduce((best, option) => (option.cost < best.cost ? option : best)).write();
+    const guess = cheapest(options);
+    const side = bytesOf(left) > bytesOf(right) ? "left" : "right";
+    // A sample costs a job, so it is drawn only once the larger input is known to move.
+    if (!meetings[options.indexOf(guess)]?.moving.includes(side)) return guess.write();
+    return cheapest([...meetings.flatMap((meeting) => this.#sampled(meeting, side)), ...copyings]).write();
+  }
+
+  /** As one input lies already, or else by all keys. */
+  #meetings(): Meeting[] {
+    const { relation, inputs, planner } = this;
+    const { keys } = inputs.condition;
+    const liesSo = (side: Side, pairs: readonly KeyPair[], isMixed: boolean) => (layout: Layout) =>
+      layout.isMixed === isMixed &&
+      layout.columns.length === pairs.length &&
+      layout.columns.every((column, i) => column === pairs[i][side]);
+    const matching = SIDES.flatMap((side) =>
+      planner.exchange.layoutsOf(inputs[side]).flatMap(({ columns, isMixed }): Meeting[] => {
+        const pairs = columns.flatMap((column) => keys.find((pair) => pair[side] === column) ?? []);
+        if (pairs.length < columns.length) return [];
+        const other = OTHER[side];
+        if (planner.exchange.layoutsOf(inputs[other]).some(liesSo(other, pairs, isMixed)))
+          return [{ pairs, isMixed, moving: [] }];
+        const isLopsided = !isMixed && storedSkew(relation[side], columns[0]) > BAD_SKEW;
+        return isLopsided ? [] : [{ pairs, isMixed, moving: [other] }];
+      }),
+    );
+    return keys.length === 0 ? [] : [...matching, { pairs: keys, isMixed: true, moving: SIDES }];
+  }
+
+  /** The ways to meet so, given a sample of the keys of that input. */
+  #sampled(meeting: Meeting, side: Side): Option[] {
+    const { relation, inputs, planner } = this;
+    const keys = meeting.pairs.map((pair) => pair[side]);
+    const sample = meeting.moving.includes(side)
+      ? sampleOf(relation[side], keys, inputs[side].step.rows, planner)
+      : undefined;
+    const plain = this.#byPartition(meeting, sample);
+    // As for a broadcast, the copied rows must be of no interest without a partner.
+    const mayCopy = relation.type === "inner" || (side === "left" && relation.type !== "full");
+    if (!sample?.hotSlots.length || !mayCopy || meeting.moving.length < 2) return [plain];
+    const hot = { side, slots: sample.hotSlots };
+    return [plain, this.#byPartition({ ...meeting, hot }, { ...sample, mixedSkew: 1 })];
   }
 
   #onMaster(): Flow {
@@ -78,33 +136,38 @@ class ParallelJoin {
     };
   }
 
-  /** Each input that is not yet partitioned by its side of the pair is shuffled. */
-  #byPartition(pair: KeyPair): Option {
+  #byPartition({ pairs, isMixed, moving, hot }: Meeting, sample?: KeySample): Option {
     const { relation, inputs, planner } = this;
     const { exchange, estimator, writer } = planner;
-    const moving = (["left", "right"] as const).filter(
-      (side) => !writer.partition(inputs[side]).includes(pair[side] as Column),
-    );
-    const { domain } = estimateOf(pair.left, estimator.lookup(relation.left));
-    const skew = domain < FEW_VALUES_PER_SERVER * exchange.servers ? exchange.servers : 1;
+    const domains = pairs.map((pair) => estimateOf(pair.left, estimator.lookup(relation.left)).domain);
+    const hasFewValues = domains.reduce((all, each) => all * each) < FEW_VALUES_PER_SERVER * exchange.servers;
+    const skew = sample?.[isMixed ? "mixedSkew" : "spreadSkew"] ?? (hasFewValues ? exchange.servers : 1);
+    // The others wait while the fullest server joins its surplus.
+    const waiting = sample ? (skew - 1) * Math.max(inputs.left.step.rows, inputs.right.step.rows) * JOIN_ROW_BYTES : 0;
+    const move = (flow: Flow, side: Side, keys: readonly Column[]): Distributed => {
+      if (!moving.includes(side)) return flow as Distributed;
+      if (!isMixed) return exchange.placedAsBySpread(flow, keys[0]);
+      return exchange.repartitioned(flow, keys, hot && { slots: hot.slots, way: side === hot.side ? "deal" : "copy" });
+    };
     return {
       // Unlike a copy, a shuffle is a stage of its own.
-      cost: moving.reduce((sum, side) => sum + bytesOf(inputs[side]) * skew + JOB / TRANSFER_BYTE, 0),
+      cost: moving.reduce((sum, side) => sum + bytesOf(inputs[side]) * skew + JOB / TRANSFER_BYTE, waiting),
       write: () => {
-        const [[left, [leftKey]], [right, [rightKey]]] = [
-          writer.withColumns(inputs.left, [pair.left]),
-          writer.withColumns(inputs.right, [pair.right]),
-        ];
-        const keys = { left: leftKey, right: rightKey };
-        const flows = pair.nullSafe ? { left, right } : this.#thinned({ left, right }, keys, moving);
-        const [first, second] = (["left", "right"] as const).map((side) =>
-          moving.includes(side) ? exchange.repartitioned(flows[side], keys[side]) : (flows[side] as Distributed),
+        const [[left, leftKeys], [right, rightKeys]] = SIDES.map((side) =>
+          writer.withColumns(
+            inputs[side],
+            pairs.map((pair) => pair[side]),
+          ),
         );
-        const condition = {
-          ...inputs.condition,
-          keys: inputs.condition.keys.map((each) => (each === pair ? { ...pair, ...keys } : each)),
-        };
-        return this.#inOneJob(first, second, moving.length > 0 ? "shuffle" : "co-partitioned", condition);
+        const keysOf = (i: number) => ({ left: leftKeys[i], right: rightKeys[i] });
+        const widest = domains.indexOf(Math.max(...domains));
+        const flows = pairs[widest].nullSafe ? { left, right } : this.#thinned({ left, right }, keysOf(widest), moving);
+        const [first, second] = [move(flows.left, "left", leftKeys), move(flows.right, "right", rightKeys)];
+        const keys = inputs.condition.keys.map((pair) =>
+          pairs.includes(pair) ? { ...pair, ...keysOf(pairs.indexOf(pair)) } : pair,
+        );
+        const strategy = moving.length > 0 ? "shuffle" : "co-partitioned";
+        return this.#inOneJob(first, second, strategy, { ...inputs.condition, keys });
       },
     };
   }

@@ -81,11 +81,6 @@ export class Writer {
     return orders.flatMap(({ keys: [first] }) => (first.descending ? [] : this.names.column(first.attribute)));
   }
 
-  /** The columns each of whose hash, modulo the number of servers, is the row's server. */
-  partition({ plan, job }: Flow): Column[] {
-    return job ? this.properties.partitionings(plan).map(({ attributes }) => this.names.column(attributes[0])) : [];
-  }
-
   /** A function of one tuple from each flow. */
   function(flows: readonly Flow[], body: (write: ExpressionWriter) => Plan): FunctionPlan {
     const { plans } = this;

@@ -5,7 +5,7 @@ import { Random } from "../../bench/random.ts";
 import { damage, defineNums, Master } from "../support/cluster.js";
 import { effort } from "../support/effort.js";
 
-const FAULTS = Number(process.env.CHAOS_FAULTS ?? effort(3, 8));
+const FAULTS = Number(process.env.CHAOS_FAULTS ?? effort(2, 6));
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 const ROWS = 150_000;
 const TOTAL = (ROWS * (ROWS + 1)) / 2;
@@ -17,6 +17,7 @@ const QUERIES = [
   "files hadoopMap[DLF; . extend[K: randint(50)]] hadoopReduce[K; . consume] hadoopMap[DLF; . feed] collect[] sum[No]",
   "files rels hadoopReduce2[No, No, DLF, 4; . .. feed {o} hashjoin[No, No_o] project[No]] collect[] sum[No]",
   "rels hadoopMap[DLF; . feed para(files) {f} hashjoin[No, No_f] project[No]] collect[] sum[No]",
+  "files hadoopMap[DLF; . filter[.Grp < 7] extend[Twice: .No * 2] sortby[Tag]] collect[] sum[No]",
   "files collect[] sortby[Tag] sum[No]",
 ];
 const SET_UP = ["let files = nums feed spread[2; No, 6, TRUE;]", "let rels = files hadoopMap[; . consume]"];
@@ -32,11 +33,17 @@ function inflict(fault) {
   }
 }
 
-test(`${FAULTS} faults at random moments give no wrong answer`, { timeout: 120_000 + FAULTS * 10_000 }, async () => {
-  const random = new Random(SEED);
+const TITLE = `${FAULTS} faults at random moments give no wrong answer, with %i threads per server`;
+
+test.each([1, 3])(TITLE, { timeout: 120_000 + FAULTS * 10_000 }, async (threads) => {
+  const random = new Random(SEED + threads - 1);
   const below = (count) => random.int(0, count - 1);
   const pick = (items) => random.pick(items);
-  const master = await Master.start({ servers: 3, env: { TERZO_PATIENCE_MS: "1000" } });
+  const master = await Master.start({
+    servers: 3,
+    flags: ["--threads", String(threads)],
+    env: { TERZO_PATIENCE_MS: "1000", ...(threads > 1 && { TERZO_TEST_MORSEL_ROWS: "2000" }) },
+  });
   onTestFinished(() => master.remove());
   await master.run(defineNums(ROWS), ...SET_UP);
   const durations = new Map();

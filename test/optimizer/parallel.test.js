@@ -8,6 +8,8 @@ const TABLES = {
   bill: [20_000, { Id: "n", Shop: "n * 7 % 3100", Total: "n % 90" }],
   sale: [150_000, { Bill: "n // 7", Item: "n * 13 % 50021", Price: "n % 50", Note: "cast('note ' || n as text)" }],
   item: [50_000, { Id: "n", Kind: "n % 1000", Code: "n * 3 % 50021" }],
+  visit: [120_000, { Id: "n", Item: "case when n % 5 < 3 then 7 when n % 5 = 3 then null else n % 50021 end" }],
+  tens: [9000, { Id: "n * 30", Kind: "n % 100" }],
 };
 
 let master;
@@ -24,7 +26,7 @@ beforeAll(async () => {
       `changename spreading to ${name}`,
     );
   await spread("shop", "Id");
-  for (const [name, key] of Object.entries({ bill: "Id", sale: "Bill", item: "Id" }))
+  for (const [name, key] of Object.entries({ bill: "Id", sale: "Bill", item: "Id", visit: "Id", tens: "Id" }))
     await spread(name, key, "hadoopMap[DLO; . consume]");
 });
 afterAll(async () => {
@@ -109,6 +111,27 @@ test.each([
     "Map Map Reduce2",
   ],
   [0, "select id from shop where id not in (select shop from bill where total < 80)", /mark join/, "Map Map"],
+  [
+    0,
+    "select count(distinct shop), sum(distinct total), avg(total) from bill",
+    /^side by side < .* shuffle by Shop .* shuffle by Total .* partial aggregate < scan/,
+    "Map Reduce Map Reduce Map",
+  ],
+  [0, "select distinct town, name from shop", /shuffle by Town, Name/, "Map Reduce"],
+  [
+    0,
+    "select sum(total) from bill b join sale on shop = item and total = price",
+    /shuffle by Shop, Total .* shuffle by Item, Price/,
+    /Reduce2$/,
+  ],
+  [0, "select sum(kind + total) from tens t join bill on t.id = shop", /shuffle by Id.* shuffle by Shop/, /Reduce2$/],
+  ...["join", "left join"].map((kind) => [
+    0,
+    `select kind, count(*), sum(v.id) from visit v ${kind} item i on item = i.id group by kind`,
+    /by Item \(hot keys dealt to all\).* by Id\w* \(hot keys copied to all\)/,
+    /Reduce2/,
+  ]),
+  [0, "select count(*), count(kind) from visit full join item i on item = i.id", /^(?!.*hot keys)/, /Reduce/],
   [0, "select id from shop union select id from bill where total = 1", /^collect < distinct < union/, "Map"],
   [
     0,
@@ -120,7 +143,18 @@ test.each([
   await run(`query sqlbroadcastlimit(${limit})`);
   const { steps, plan } = await explainAndCompare(sql, run, duckdb);
   expect(steps.join(" < ")).toMatch(shape);
-  expect(plan.match(/(?<=hadoop)\w+/g).join(" ")).toBe(jobs);
+  expect(plan.match(/(?<=hadoop)\w+/g).join(" ")).toMatch(typeof jobs === "string" ? new RegExp(`^${jobs}$`) : jobs);
+});
+
+test.each([
+  ["keys that are all multiples of the number of servers", "select count(distinct id + 0) from tens"],
+  ["a hot key", "select sum(kind) from visit left join item i on item = i.id"],
+])("the servers get equal shares of %s", async (_, sql) => {
+  await master.run("query sqlbroadcastlimit(0)", sql);
+  const reduces = `SEC2TASKS feed filter[.Stage = "reduce"] filter[.Job = SEC2JOBS feed max[Job]]`;
+  const [least, most] = [await master.number(`${reduces} min[RowsIn]`), await master.number(`${reduces} max[RowsIn]`)];
+  expect(await master.number(`${reduces} count`)).toBe(3);
+  expect(most / least).toBeLessThan(1.15);
 });
 
 test("a plan that counts on a partitioning fails once the flist is spread otherwise", async () => {
