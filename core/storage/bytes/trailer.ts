@@ -8,6 +8,8 @@ export interface Format {
   /** Four ASCII characters. */
   readonly magic: string;
   readonly version: number;
+  /** The first version that is still read. Default: only the current one is. */
+  readonly oldest?: number;
 }
 
 /** The header's length, its checksum, and the magic. */
@@ -34,7 +36,7 @@ export function readHeader(source: ByteSource, format: Format): unknown {
   const packed = readVerified(source, end - length, length, trailer.readUInt32LE(4));
   if (length === 0) throw new DamagedData(source.name, "its header is empty");
   const [version, header] = unpackPlain(packed) as [number, unknown];
-  if (version !== format.version) {
+  if (!(version >= (format.oldest ?? format.version) && version <= format.version)) {
     throw new UserError(
       `${source.name} is a ${format.name} of format version ${version}, but this Terzo reads version ${format.version}`,
     );

@@ -1,20 +1,29 @@
-// A column as bytes: two 32-bit words (flags, number of entries), the validity bytes if any, then the layout's arrays.
+// A column as plain bytes: two 32-bit words (flags, number of entries), the validity bytes if any, then the layout's arrays.
 
-import type { DataType, Packing } from "../../algebra/data-type.ts";
+import type { DataType } from "../../algebra/data-type.ts";
 import { allocate, sharing } from "../../columns/allocator.ts";
 import { BATCH_ROWS } from "../../columns/batch.ts";
 import { type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "../../columns/column.ts";
 import { Dictionary } from "../../columns/dictionary.ts";
 import { rowRange } from "../../columns/gather.ts";
-import { packPlain, unpackPlain } from "../bytes/plain.ts";
 import { ArrayReader, ArrayWriter } from "./arrays.ts";
-import { distinctObjects, fromPlainData, packFixed, toPlainData } from "./objects.ts";
+import {
+  distinctObjects,
+  objectsFromBytes,
+  objectsToBytes,
+  packEach,
+  packFixed,
+  spreadObjects,
+  unpackEach,
+  unpackFixed,
+  validityOf,
+} from "./objects.ts";
 
-const HAS_VALIDITY = 1;
+export const HAS_VALIDITY = 1;
 /** Numbers are 64-bit floats rather than 32-bit integers. */
-const WIDE = 2;
+export const WIDE = 2;
 /** Row i has entry i, so no codes are written. */
-const NO_CODES = 4;
+export const NO_CODES = 4;
 
 function writeStart(out: ArrayWriter, flags: number, entries: number, valid: Validity): void {
   const words = out.add(Int32Array, 2);
@@ -25,9 +34,14 @@ function writeStart(out: ArrayWriter, flags: number, entries: number, valid: Val
 
 const codeType = (entries: number) => (entries <= 1 << 8 ? Uint8Array : entries <= 1 << 16 ? Uint16Array : Int32Array);
 
+export function isCounting(codes: Int32Array, entries: number): boolean {
+  let row = 0;
+  while (row < codes.length && codes[row] === row) row++;
+  return row === codes.length && row === entries;
+}
+
 function writeCodes(out: ArrayWriter, codes: Int32Array, entries: number, valid: Validity): void {
-  let plain = entries === codes.length;
-  for (let row = 0; plain && row < codes.length; row++) plain = codes[row] === row;
+  const plain = isCounting(codes, entries);
   writeStart(out, plain ? NO_CODES : 0, entries, valid);
   if (!plain) out.add<Uint8Array | Uint16Array | Int32Array>(codeType(entries), codes.length).set(codes);
 }
@@ -40,15 +54,17 @@ function widened(numbers: ArrayLike<number>): Int32Array {
 
 let counting: Int32Array | undefined;
 
-function readCodes(input: ArrayReader, flags: number, entries: number, rows: number): Int32Array {
-  if (!(flags & NO_CODES)) {
-    return widened(input.next<Uint8Array | Uint16Array | Int32Array>(codeType(entries), rows));
-  }
+export function countingCodes(rows: number): Int32Array {
   counting ??= sharing(() => rowRange(0, 2 * BATCH_ROWS));
   return rows <= counting.length ? counting.subarray(0, rows) : rowRange(0, rows);
 }
 
-function fitsInt32(data: Float64Array): boolean {
+function readCodes(input: ArrayReader, flags: number, entries: number, rows: number): Int32Array {
+  if (flags & NO_CODES) return countingCodes(rows);
+  return widened(input.next<Uint8Array | Uint16Array | Int32Array>(codeType(entries), rows));
+}
+
+export function fitsInt32(data: Float64Array): boolean {
   for (let row = 0; row < data.length; row++) if ((data[row] | 0) !== data[row]) return false;
   return true;
 }
@@ -70,7 +86,7 @@ function encodeStrings(out: ArrayWriter, { codes, dictionary, valid }: StringCol
 }
 
 function encodeObjects(out: ArrayWriter, { values }: ObjectColumn, type: DataType): void {
-  const valid = values.includes(undefined) ? Uint8Array.from(values, (value) => +(value !== undefined)) : undefined;
+  const valid = validityOf(values);
   const { packing } = type;
   if (packing?.width !== undefined) {
     writeStart(out, 0, 0, valid);
@@ -79,21 +95,11 @@ function encodeObjects(out: ArrayWriter, { values }: ObjectColumn, type: DataTyp
   }
   const { entries, codes } = distinctObjects(values);
   writeCodes(out, codes, entries.length, valid);
-  if (!packing) {
-    const bytes = packPlain(entries.map((value) => toPlainData(type, value)));
+  if (packing) packEach(packing, entries, out);
+  else {
+    const bytes = objectsToBytes(type, entries);
     out.add(Int32Array, 1)[0] = bytes.length;
     out.add(Uint8Array, bytes.length).set(bytes);
-    return;
-  }
-  const packed = entries.map((value) => packing.pack(value));
-  const offsets = out.add(Int32Array, entries.length + 1);
-  offsets[0] = 0;
-  for (let code = 0; code < packed.length; code++) offsets[code + 1] = offsets[code] + packed[code].length;
-  const numbers = out.add(Float64Array, offsets[packed.length]);
-  let at = 0;
-  for (const entry of packed) {
-    numbers.set(entry, at);
-    at += entry.length;
   }
 }
 
@@ -105,26 +111,9 @@ export function encodeColumn(out: ArrayWriter, column: Column, type?: DataType):
 }
 
 function decodeEntries(input: ArrayReader, type: DataType, count: number): unknown[] {
-  const { packing } = type;
-  if (!packing) {
-    const stored = unpackPlain(input.next(Uint8Array, input.next(Int32Array, 1)[0])) as unknown[];
-    return stored.map((data) => fromPlainData(type, data));
-  }
+  if (!type.packing) return objectsFromBytes(type, input.next(Uint8Array, input.next(Int32Array, 1)[0]));
   const offsets = input.next(Int32Array, count + 1);
-  const numbers = input.next(Float64Array, offsets[count]);
-  const entries = new Array<unknown>(count);
-  for (let code = 0; code < count; code++) entries[code] = packing.unpack(numbers, offsets[code], offsets[code + 1]);
-  return entries;
-}
-
-function decodeFixed(input: ArrayReader, packing: Required<Packing<unknown>>, rows: number, valid: Validity) {
-  const { width } = packing;
-  const numbers = input.next(Float64Array, rows * width);
-  const values = new Array<unknown>(rows);
-  for (let row = 0; row < rows; row++) {
-    values[row] = valid?.[row] === 0 ? undefined : packing.unpack(numbers, row * width, (row + 1) * width);
-  }
-  return values;
+  return unpackEach(type.packing, offsets, input.next(Float64Array, offsets[count]));
 }
 
 /** The column's arrays are views of `bytes` wherever they have the width that they have in memory. No type means ints. */
@@ -142,7 +131,7 @@ export function decodeColumn(bytes: Uint8Array, rows: number, type?: DataType): 
     );
   }
   if (type?.packing?.width !== undefined && layout === "object") {
-    return new ObjectColumn(type, decodeFixed(input, type.packing as Required<Packing<unknown>>, rows, valid));
+    return new ObjectColumn(type, unpackFixed(type, input.next(Float64Array, rows * type.packing.width), valid));
   }
   const codes = readCodes(input, flags, count, rows);
   if (layout === "string") {
@@ -150,9 +139,7 @@ export function decodeColumn(bytes: Uint8Array, rows: number, type?: DataType): 
     return new StringColumn(codes, Dictionary.ofBytes(input.next(Uint8Array, offsets[count]), offsets), valid);
   }
   const entries = decodeEntries(input, type as DataType, count);
-  const values =
-    flags & NO_CODES ? entries : Array.from(codes, (code, row) => (valid?.[row] === 0 ? undefined : entries[code]));
-  return new ObjectColumn(type as DataType, values);
+  return new ObjectColumn(type as DataType, flags & NO_CODES ? entries : spreadObjects(entries, codes, valid));
 }
 
 const scratch = new ArrayWriter();

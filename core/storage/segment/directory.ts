@@ -3,13 +3,15 @@ import type { Format } from "../bytes/trailer.ts";
 import { storedForm } from "./objects.ts";
 import type { Statistics } from "./statistics.ts";
 
-export const SEGMENT: Format = { name: "segment", magic: "TZSG", version: 1 };
+export const SEGMENT: Format = { name: "segment", magic: "TZSG", version: 2, oldest: 1 };
 
 export interface SegmentHeader {
   /** For each attribute, its type and the form in which its values are written. */
   readonly types: readonly string[];
   /** For each block its number of rows, then an entry for each attribute and one for the tuple ids. */
   readonly directory: Float64Array;
+  /** Whether the columns are compressed or plain. Version 1 has only plain ones. */
+  readonly compressed?: boolean;
   readonly statistics?: Statistics | undefined;
 }
 

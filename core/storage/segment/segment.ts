@@ -10,6 +10,7 @@ import { readHeader } from "../bytes/trailer.ts";
 import type { MemoryBudget } from "../memory.ts";
 import { uniqueId } from "../unique-id.ts";
 import { decodeColumn } from "./column-codec.ts";
+import { decompressColumn } from "./compressed-column.ts";
 import {
   CHECKSUM,
   ENTRY_NUMBERS,
@@ -24,6 +25,9 @@ import {
   storedTypes,
 } from "./directory.ts";
 import { type Statistics, statisticsOf } from "./statistics.ts";
+
+/** For guessing the memory of objects whose type does not measure them. */
+const USUAL_COMPRESSION = 4;
 
 /** Some rows of a segment. The tuple ids are a column after those of the attributes. */
 export class SegmentBlock {
@@ -83,18 +87,21 @@ export class SegmentBlock {
   }
 
   #load(column: number, key: number): Column {
-    const { source, schema, cache } = this.segment;
+    const { source, schema, cache, header } = this.segment;
     const { offset, length } = this.extent(column);
     if (length === 0) return ABSENT;
     const type = schema.attributes[column]?.dataType;
+    const read = () => readVerified(source, offset, length, this.#number(column, CHECKSUM));
+    // A plain column is used where it was read, so only its bytes belong in shared memory.
+    const compressed = header.compressed && read();
     const decode = () =>
-      decodeColumn(readVerified(source, offset, length, this.#number(column, CHECKSUM)), this.length, type);
+      compressed ? decompressColumn(compressed, this.length, type) : decodeColumn(read(), this.length, type);
     let decoded = type?.layout !== "object" && cache?.isShared() ? sharingApart(decode) : decode();
     if (decoded.kind === "number") {
       decoded = new NumberColumn(decoded.layout, decoded.data, decoded.valid, this.least(column), this.most(column));
     }
     const unmeasured = decoded.kind === "object" && !decoded.dataType.byteLength;
-    cache?.put(key, decoded, decoded.byteLength + (unmeasured ? length : 0));
+    cache?.put(key, decoded, decoded.byteLength + (unmeasured ? length * (compressed ? USUAL_COMPRESSION : 1) : 0));
     return decoded;
   }
 }

@@ -181,6 +181,15 @@ export class StatisticsCollector {
     }
   }
 
+  /** Adds the rows that another collector has seen. */
+  merge({ rows, attributes }: Statistics): void {
+    this.rows += rows;
+    attributes.forEach((attribute, at) => {
+      this.#summaries[at] = mergeSummaries(this.#summaries[at], attribute);
+      this.#sketches[at] = mergeSketches(this.#sketches[at], attribute.sketch);
+    });
+  }
+
   finish(): Statistics {
     const attributes = this.#summaries.map((summary, at) => ({ ...summary, sketch: this.#sketches[at] }));
     return { rows: this.rows, attributes };

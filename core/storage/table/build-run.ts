@@ -31,7 +31,7 @@ export function buildRun(schema: Schema, rows: Stream, store: BlobStore, { first
     if (room > 0) return;
     if (!file) {
       const sink = store.blobWriter();
-      file = { sink, writer: new SegmentWriter(schema, sink, { statistics: true }) };
+      file = { sink, writer: new SegmentWriter(schema, sink, { statistics: true, compressed: true }) };
     }
     for (const each of held.splice(0)) file.writer.writeBlock(each);
   });

@@ -19,7 +19,7 @@ import { batchesOf, domains, rowsIn, rowsOf, schemaOf } from "../../algebras/rel
 
 function bytesOf(schema, batches) {
   const sink = new MemorySink();
-  const writer = new SegmentWriter(schema, sink, { statistics: true });
+  const writer = new SegmentWriter(schema, sink, { statistics: true, compressed: true });
   for (const batch of batches) writer.write(batch);
   writer.finish();
   return sink.bytes();
