@@ -24,7 +24,8 @@ afterEach(async () => {
 });
 
 const numbers = (count) => `intstream(1, ${count}) namedtransformstream[N]`;
-const LARGE = `${numbers(100_000)} consume`;
+/** Too large for the catalog, even when compressed. */
+const LARGE = `${numbers(100_000)} extend[Noise: sin(.N)] consume`;
 const folder = (...parts) => join(home, "databases", "TEST", ...parts);
 const files = () => readdirSync(folder("data")).map((name) => folder("data", name));
 
@@ -72,7 +73,7 @@ test("a relation and its index travel as bytes, and can be committed at the othe
 
 describe("files", () => {
   test("are shared by copies, which do not share updates, and go with the last one", async () => {
-    await db.run(`let a = ${LARGE};\nlet b = a;\nchangename a to c;\nquery b inserttuple[0] count;`);
+    await db.run(`let a = ${LARGE};\nlet b = a;\nchangename a to c;\nquery b inserttuple[0, 0.0] count;`);
     await reopen();
     expect([files().length, await db.plain("c count"), await db.plain("b count")]).toEqual([1, 100_000, 100_001]);
     await db.command("delete c");
@@ -168,7 +169,7 @@ describe("damage", () => {
   });
 
   test("in the catalog harms one object, whose files stay until it is removed", async () => {
-    await db.run(`let r = ${numbers(100_000)} extend[Telltale: 1] consume;\nlet s = "needle";\nlet n = 1;`);
+    await db.run(`let r = ${numbers(100_000)} extend[Telltale: sin(.N)] consume;\nlet s = "needle";\nlet n = 1;`);
     await db.command("close database");
     flip(folder("catalog"), everywhere(/Telltale|needle/g));
     await reopen();

@@ -49,7 +49,8 @@ async function start(commands) {
   };
 }
 
-const numbers = (count) => `intstream(1, ${count}) namedtransformstream[N]`;
+/** With a column that cannot be compressed. */
+const numbers = (count) => `intstream(1, ${count}) namedtransformstream[N] extend[Noise: sin(.N)]`;
 const dataFiles = () => readdirSync(join(home, "databases", "TEST", "data"));
 
 test("a writer killed at any point leaves the state before or after a command, whole", async () => {
@@ -115,5 +116,5 @@ test.each([
 
 /** Relations small enough to lie in the catalog. */
 function manyObjects() {
-  return Array.from({ length: 40 }, (_, at) => `let o${at} = ${numbers(10_000)} consume`).join(" | ");
+  return Array.from({ length: 40 }, (_, at) => `let o${at} = ${numbers(5000)} consume`).join(" | ");
 }

@@ -46,7 +46,7 @@ async function isWaiting(promise) {
 }
 
 test("half-read results keep their rows while a third session updates, deletes and commits", async () => {
-  await writer.command(`let r = ${numbers(1, 50_000)} consume`);
+  await writer.command(`let r = ${numbers(1, 50_000)} extend[Noise: sin(.N)] consume`);
   const original = files();
   const finishA = await halfRead(a, "query r");
   await writer.run(
@@ -57,9 +57,9 @@ test("half-read results keep their rows while a third session updates, deletes a
 
   expect(original).not.toEqual([]);
   expect(files()).toEqual(expect.arrayContaining(original));
-  expect((await finishA()).flat().join()).toBe(range(1, 50_000).join());
+  expect((await finishA()).map(([n]) => n).join()).toBe(range(1, 50_000).join());
   expect(await a.plain("r")).toEqual([{ N: 7 }]);
-  expect((await finishB()).flat().join()).toBe(range(2, 40_000).join());
+  expect((await finishB()).map(([n]) => n).join()).toBe(range(2, 40_000).join());
   expect(files()).toEqual([]);
 });
 
