@@ -156,7 +156,7 @@ describe("damage", () => {
     const [path] = files();
     harm(path);
     await reopen();
-    await expect(db.query("r feed sum[N]")).rejects.toThrow(`the file ${path} of r ${words}`);
+    await expect(db.query("r feed sum[Noise]")).rejects.toThrow(`the file ${path} of r ${words}`);
     await db.command("delete r");
     expect([await db.plain("n"), files()]).toEqual([1, []]);
   });
