@@ -63,7 +63,9 @@ function overview(algebras: readonly Algebra[]): string {
   return page(
     "# Types and operators",
     "Each operator is shown with its syntax, its signatures, and an example with its result in list form. " +
-      "At the prompt, `help NAME` shows the same. A name may have definitions in several algebras.",
+      "At the prompt, `help NAME` shows the same. A name may have definitions in several algebras, " +
+      "the modules in which types and operators come. In a syntax pattern, `_` is an argument. " +
+      "The [glossary](../glossary.md) explains the other terms.",
     table([["Algebra", "Types", "Operators"], ...rows]),
   );
 }

@@ -60,7 +60,7 @@ function describe(flist: Flist, type: Type): string {
 
 export const flist: TypeConstructor<Flist> = {
   name: "flist",
-  help: "Data on the data servers: files of tuples (DLF), or one object of any storable type per server (DLO).",
+  help: "Data on the data servers: distributed local files of tuples (DLF), or distributed local objects of any storable type, one per server (DLO). The files lie in PSFS, the Parallel SECONDO File System.",
   example: "flist(stream(tuple([A: int])))",
   checkParameters: (parameters) =>
     parameters.length === 1 && !unwrap(parameters[0], "flist") ? undefined : "it wraps one type, which is not an flist",
