@@ -1,11 +1,14 @@
 import { btreeAlgebra } from "../algebras/btree/index.ts";
 import { datetimeAlgebra } from "../algebras/datetime/index.ts";
 import { functionAlgebra } from "../algebras/function/index.ts";
+import { graphAlgebra } from "../algebras/graph/index.ts";
 import { hadoopAlgebra } from "../algebras/hadoop/index.ts";
 import { hashAlgebra } from "../algebras/hash/index.ts";
 import { imexAlgebra } from "../algebras/imex/index.ts";
+import { randomAlgebra } from "../algebras/random/index.ts";
 import { relationalAlgebra } from "../algebras/relational/index.ts";
 import { rtreeAlgebra } from "../algebras/rtree/index.ts";
+import { simulationAlgebra } from "../algebras/simulation/index.ts";
 import { spatialAlgebra } from "../algebras/spatial/index.ts";
 import { sqlAlgebra } from "../algebras/sql/index.ts";
 import { standardAlgebra } from "../algebras/standard/index.ts";
@@ -31,6 +34,9 @@ export const builtInAlgebras: readonly Algebra[] = [
   spatialAlgebra,
   temporalAlgebra,
   rtreeAlgebra,
+  graphAlgebra,
+  randomAlgebra,
+  simulationAlgebra,
   hadoopAlgebra,
   sqlAlgebra,
   systemAlgebra,
