@@ -49,7 +49,7 @@ export async function* checkDefinitions(algebra: Algebra, session: TestedSession
       : [];
     if (calls.length === 0) continue;
     yield judge(`${algebra.name}: declarations of ${operator.name}`, () =>
-      calls.map((call) => brokenDeclaration(call, context)).find(Boolean),
+      session.session.inQuery((running) => calls.map((call) => brokenDeclaration(call, running)).find(Boolean)),
     );
   }
   for (const { name, example } of algebra.constructors ?? []) {

@@ -93,6 +93,11 @@ export class Session {
     return this.#inOrder(() => this.#run(text, options));
   }
 
+  /** For plans that come from outside the language: they can run only with the context of a query. */
+  inQuery<T>(work: (context: Context) => T): Promise<T> {
+    return this.#inOrder(() => this.#workspace.atomically(({ context }) => work(context)));
+  }
+
   /** Like `let`, for tuples that come from outside the language. Gives their number. */
   createRelation(name: string, written: NestedList, rows: (schema: Schema) => Stream): Promise<number> {
     const workspace = this.#workspace;
