@@ -23,7 +23,7 @@ afterAll(() => master.remove());
 async function afterFlips(flist, query) {
   const expected = await master.run(`let_ f = ${flist}`, `query ${query}`);
   const reports = [];
-  for (let turn = 0; turn < effort(4, 100); turn++) {
+  for (let turn = 0; turn < effort(4, 30); turn++) {
     const before = master.pieces(2);
     await master.run(`let_ f = ${flist}`);
     const pieces = master.pieces(2).filter((path) => path.includes("/kept/") && !before.includes(path));

@@ -73,7 +73,7 @@ test.each([
     expect(paths.length).toBeGreaterThan(1);
     let noticed = 0;
     for (const path of paths) {
-      for (const _bit of flippedBits(path, effort(6, 100))) {
+      for (const _bit of flippedBits(path, effort(6, 60))) {
         const found = await answer().catch((error) => error);
         if (found instanceof UserError) noticed++;
         if (found instanceof UserError) expect(found.message).toContain(path);

@@ -4,7 +4,6 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { defineNums } from "../../support/cluster.js";
 import { workFolder } from "../../support/terzo.js";
 
 const PAGE = 4096;
@@ -18,7 +17,10 @@ async function smallDisk(skip) {
   const { status } = spawnSync("mount", ["-t", "tmpfs", "-o", "size=8m", "tmpfs", home]);
   skip(status !== 0, "only root on Linux can mount a tmpfs");
   onTestFinished(() => execFileSync("umount", ["--lazy", home]));
-  await run(`${defineNums(20_000)};\nlet small = 1;\nlet spare = nums feed head[15000] consume`);
+  // The noise keeps the rows from being compressed to nothing.
+  await run(`let nums = intstream(1, 20000) ts[No: ., Noise: sin(. * 1.0)] consume;
+    let small = 1;
+    let spare = nums feed head[15000] consume`);
   const filler = join(home, "filler");
   return {
     terzo,
@@ -45,7 +47,7 @@ test.for([0, 12 * PAGE])("with %i bytes free, a write names the cause and change
   for (const [command, ...args] of [
     ["let copy = nums feed extend[X: .No / 3] consume"],
     ["query nums feed nums insert count"],
-    ["let index = nums createbtree[Tag]"],
+    ["let index = nums createbtree[Noise]"],
     ["query intstream(1, 900000) ts[N: 0 - .] sortby[N] addcounter[C, 1] sum[C]", "--memory", "1M"],
     ["let parts = nums feed spread[; No, TRUE;]", "--servers", "1"],
   ]) {
