@@ -2,6 +2,7 @@ import { Worker } from "node:worker_threads";
 import { fingerprints } from "../cluster/algebra-labels.ts";
 import { type Engine, type HelperSetup, ThreadPool, threadPool } from "../core/host.ts";
 import { STACK_MB } from "./engine-thread.ts";
+import { tuneForThreads } from "./v8-tuning.ts";
 
 /** The threads of a process, and where they find its plug-ins. */
 export interface Threads {
@@ -15,6 +16,8 @@ export interface Threads {
 
 export interface HelperData {
   readonly setup: HelperSetup;
+  /** Counts the helpers that have loaded their code. */
+  readonly loaded: Int32Array;
   readonly plugIns: { modules: readonly string[]; folder: string; fingerprints: (string | undefined)[] };
 }
 
@@ -22,11 +25,13 @@ export interface HelperData {
 export function attachThreads(engine: Engine, threads: Threads): void {
   const { count, modules = [], folder = process.cwd(), entry = new URL("helper.js", import.meta.url) } = threads;
   const plugIns = { modules, folder, fingerprints: engine.registry.algebras.map((each) => fingerprints.get(each)) };
+  const loaded = new Int32Array(new SharedArrayBuffer(4));
+  if (count === 1) tuneForThreads(count);
   engine.provide(
     threadPool,
     (context) =>
       new ThreadPool(context, count, (setup, transferList) => {
-        const workerData: HelperData = { setup, plugIns };
+        const workerData: HelperData = { setup, plugIns, loaded };
         const resourceLimits = { stackSizeMb: STACK_MB };
         // The pool notices a helper's end by itself, and fails the query that waits for it.
         new Worker(entry, { workerData, transferList, resourceLimits, execArgv: [] }).on("error", () => {}).unref();

@@ -1,4 +1,4 @@
-// Flags for V8 in the processes of a cluster. They are set once all code is loaded, since V8 takes a code cache,
+// Flags for V8 in processes that keep all cores busy. They are set once all code is loaded, since V8 takes a code cache,
 // Node's own included, only under the flags that it was made with.
 
 import { availableParallelism } from "node:os";
@@ -11,6 +11,13 @@ import { setFlagsFromString } from "node:v8";
 export function tuneForTasks(busyThreads: number): void {
   setFlagsFromString("--no-incremental-marking");
   spareCompiler(busyThreads);
+}
+
+/** With a thread on every core, the collector's own helpers would only wait for one, and make others wait for them. */
+export function tuneForThreads(busyThreads: number): void {
+  if (busyThreads < availableParallelism()) return;
+  setFlagsFromString("--no-parallel-scavenge");
+  tuneForTasks(busyThreads);
 }
 
 /**

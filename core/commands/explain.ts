@@ -63,7 +63,7 @@ export function planAsCommand(plan: Plan, context: Context): string {
 /** A line per operator, inputs indented below it. Scalar operators are part of their function's loop and have none. */
 function measurements(root: Plan, profile: Profile, context: Context): string[] {
   const measuredWithin = (plan: Plan): CallPlan[] =>
-    plan.kind === "call" && profile.has(plan) ? [plan] : childrenOf(plan).flatMap(measuredWithin);
+    plan.kind === "call" && profile.get(plan)?.starts ? [plan] : childrenOf(plan).flatMap(measuredWithin);
   const rows = [["rows", "starts", "ms", "own ms", "operator"]];
   const visit = (plan: CallPlan, depth: number): void => {
     const inputs = [...new Set(plan.args.flatMap(measuredWithin))];

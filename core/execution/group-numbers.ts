@@ -1,5 +1,18 @@
 import { allocate } from "../columns/allocator.ts";
 
+const CACHED_BYTES = 2 << 20;
+const sink = new Float64Array(1);
+
+/** A short loop waits for many cache misses at once, where the long one of the aggregates would wait for each in turn. */
+function touch(data: Float64Array, groups: Int32Array, width: number): void {
+  let sum = 0;
+  for (let row = 0; row < groups.length; row++) {
+    const at = Math.imul(groups[row], width);
+    sum += data[at] + data[at + width - 1];
+  }
+  sink[0] = sum;
+}
+
 /** A record of numbers for each group. Records lie one after the other, so that updating one touches one cache line. */
 export class GroupNumbers {
   data: Float64Array = new Float64Array(0);
@@ -23,6 +36,13 @@ export class GroupNumbers {
       for (let at = this.#filled + field; at < length; at += initial.length) data[at] = initial[field];
     }
     this.#filled = Math.max(this.#filled, length);
+    return data;
+  }
+
+  /** `reach`, for rows of these groups that are about to be added. */
+  reachFor(groups: Int32Array, groupCount: number): Float64Array {
+    const data = this.reach(groupCount);
+    if (data.byteLength > CACHED_BYTES) touch(data, groups, this.initial.length);
     return data;
   }
 

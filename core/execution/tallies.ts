@@ -83,11 +83,17 @@ export class Tallies {
     return {
       add: (batch, groups, groupCount) => {
         const loop = groupCount === 1 ? this.#oneGroup : this.#manyGroups;
-        kernel.run(loop, [batch], batch.length, numbers.reach(groupCount), groups);
+        kernel.run(loop, [batch], batch.length, numbers.reachFor(groups, groupCount), groups);
       },
       merge: (states, groups, groupCount) => {
         const columns = states.map((vectors) => vectors.map(numbersOf));
-        kernel.run(this.#merging, [], groups.length, { numbers: numbers.reach(groupCount), columns }, groups);
+        kernel.run(
+          this.#merging,
+          [],
+          groups.length,
+          { numbers: numbers.reachFor(groups, groupCount), columns },
+          groups,
+        );
       },
       stored: (groupCount) =>
         this.#places.map((place) => {

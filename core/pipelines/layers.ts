@@ -54,6 +54,11 @@ export const eachMorsel =
   (start, end) =>
     transform(below(start, end));
 
+/** Does no work before the first item is asked for, even if the reader would. */
+export function* itemsOf(read: MorselReader<unknown>, cuts: readonly number[], morsel: number): Generator<unknown> {
+  yield* read(cuts[morsel], cuts[morsel + 1]);
+}
+
 const NOTHING: MorselReader = () => [];
 
 export function stacked(wrappings: readonly Wrapping[], bottom = NOTHING): MorselReader<unknown> {

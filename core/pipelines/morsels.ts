@@ -21,7 +21,12 @@ export interface Work {
 }
 
 /** Calling helpers and hearing from them takes about this long. */
-const LEAST_SHARED_MS = 1.5;
+const LEAST_SHARED_MS = 6;
+/** Handing out a morsel and its results takes a tenth of this. */
+const LEAST_MORSEL_MS = 2;
+/** Code is slow until V8 has compiled it, so at first a plain row is not believed to take longer than this. */
+const PLAIN_MS_PER_ROW = 3e-5;
+const WARM_UP_MS = 40;
 /** What it takes to hand an object to another thread, per row. */
 const MS_PER_OBJECT = 3e-4;
 
@@ -35,14 +40,20 @@ export function* runMorsels<T>(context: Context, work: Work): Generator<T> {
   const query = context.use(runningQuery);
   let [next, ms, handOverMs] = [0, 0, 0];
   let job: Job | undefined;
+  const isCostly = layers.some(({ costly }) => costly);
   let mayShare = pool.size > 1;
 
   function callHelpers(): Job | undefined {
-    const left = next === 0 ? (expectedMs ?? 0) : (ms * (cuts[count] - cuts[next])) / (cuts[next] - cuts[0]);
+    const rowsLeft = cuts[count] - cuts[next];
+    const timed = (ms * rowsLeft) / (cuts[next] - cuts[0]);
+    const isBelieved = isCostly || ms > WARM_UP_MS;
+    const left = expectedMs ?? (isBelieved ? timed : Math.min(timed, rowsLeft * PLAIN_MS_PER_ROW));
     const pays = count - next > 1 && left > LEAST_SHARED_MS && ms >= handOverMs && pool.isWanted(left);
     if (!mayShare || !(TEST_MORSEL_ROWS ? next > 0 || expectedMs !== undefined : pays)) return undefined;
     try {
-      return new Job(pool, context, { ...work, cuts: cuts.slice(next) }, read, record);
+      const merged = isSteady && !TEST_MORSEL_ROWS ? Math.ceil((LEAST_MORSEL_MS * (count - next)) / left) : 1;
+      const rest = cuts.slice(next).filter((_, at) => at % merged === 0 || next + at === count);
+      return new Job(pool, context, { ...work, cuts: rest }, read, record);
     } catch (error) {
       if (!(error instanceof NotShareable)) throw error;
       mayShare = false;

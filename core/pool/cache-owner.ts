@@ -8,16 +8,20 @@ import type { CacheChange } from "./protocol.ts";
 /** Helpers hear of evictions before they keep more than this alive. */
 const MOST_UNTOLD_BYTES = 4 << 20;
 
+type Noted = readonly [blob: string, key?: number, column?: Column, loader?: number];
+
 /** Decides which stored columns the process keeps in shared memory, and tells the helpers. See also CacheMirror. */
 export class CacheOwner implements ColumnSharing {
   readonly #areas = new Map<string, WatchedArea<Column>>();
-  #changes: (readonly [blob: string, key?: number, column?: Column])[] = [];
+  #changes: Noted[] = [];
+  /** The thread whose column is being put in. */
+  #loader = 0;
   #evictedBytes = 0;
   #hasHelpers = false;
 
   constructor(
     private readonly context: SharedContext,
-    private readonly tell: (changes: CacheChange[]) => void,
+    private readonly tell: (changesFor: (thread: number) => CacheChange[]) => void,
   ) {}
 
   mayShare(): boolean {
@@ -34,7 +38,7 @@ export class CacheOwner implements ColumnSharing {
       ...own,
       put: (key, column, bytes) => {
         own.put(key, column, bytes);
-        if (column.kind !== "object" && own.has(key)) this.#note([blob, key, column]);
+        if (column.kind !== "object" && own.has(key)) this.#note([blob, key, column, this.#loader]);
       },
     };
     this.#areas.set(blob, area);
@@ -51,7 +55,9 @@ export class CacheOwner implements ColumnSharing {
   adopt([blob, key, shared]: CacheChange, bytes: number, thread: number): void {
     const area = this.areaOf(blob);
     countShared(bytes);
+    this.#loader = thread;
     area.put(key as number, area.get(key as number) ?? columnFromShared(shared, this.context.registry), bytes);
+    this.#loader = 0;
     if (!area.has(key as number)) this.#note([blob, key as number], bytes);
     this.context.memory.budget.ledger.acknowledge(thread, bytes);
   }
@@ -69,10 +75,15 @@ export class CacheOwner implements ColumnSharing {
   flush(): void {
     const changes = this.#changes;
     [this.#changes, this.#evictedBytes] = [[], 0];
-    if (changes.length > 0) this.tell(changes.map(([blob, key, column]) => [blob, key, column && shareColumn(column)]));
+    if (changes.length === 0) return;
+    this.tell((thread) =>
+      changes
+        .filter(([, , , loader]) => loader !== thread)
+        .map(([blob, key, column]) => [blob, key, column && shareColumn(column)]),
+    );
   }
 
-  #note(change: readonly [blob: string, key?: number, column?: Column], evictedBytes = 0): void {
+  #note(change: Noted, evictedBytes = 0): void {
     if (!this.#hasHelpers) return;
     this.#changes.push(change);
     this.#evictedBytes += evictedBytes;

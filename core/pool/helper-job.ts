@@ -3,7 +3,7 @@ import { countedWarnings } from "../algebra/counted-warnings.ts";
 import { Batch } from "../columns/batch.ts";
 import { shareBatch } from "../columns/shared-batch.ts";
 import { type Measurement, noMeasurement } from "../execution/profile.ts";
-import { buildLayers, type MorselReader } from "../pipelines/layers.ts";
+import { buildLayers, itemsOf, type MorselReader } from "../pipelines/layers.ts";
 import type { Engine } from "../scopes/engine.ts";
 import type { Query } from "../scopes/query.ts";
 import { SessionScope } from "../scopes/session-scope.ts";
@@ -67,7 +67,7 @@ export class HelperJob {
     if (!this.#current) {
       const morsel = Atomics.add(control, NEXT_MORSEL, 1);
       if (morsel >= cuts.length - 1) return this.#end();
-      this.#current = { morsel, items: this.#items(cuts[morsel], cuts[morsel + 1]), ms: 0 };
+      this.#current = { morsel, items: itemsOf(this.#read, cuts, morsel), ms: 0 };
     }
     const current = this.#current;
     const started = performance.now();
@@ -87,10 +87,6 @@ export class HelperJob {
     if (error) this.#end();
     else if (isDone) this.#current = undefined;
     return true;
-  }
-
-  *#items(start: number, end: number): Generator<unknown> {
-    yield* this.#read(start, end);
   }
 
   #add(item: unknown): void {

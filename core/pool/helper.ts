@@ -17,7 +17,9 @@ export function serveAsHelper(setup: HelperSetup, registry: Registry): void {
   const engine = new Engine(registry, setup.memoryLimit);
   const send = (message: FromHelper): void => {
     port.postMessage(message);
-    ring(bells, 0);
+    // Waking the other thread costs a system call, and a loaded column can wait until that looks anyway.
+    if (message.kind === "loaded") Atomics.add(bells, 0, 1);
+    else ring(bells, 0);
   };
   const mirror = new CacheMirror(engine.context, send);
   engine.memory.budget.join(thread, setup.ledger, mirror);

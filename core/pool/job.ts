@@ -3,7 +3,7 @@ import { countedWarnings } from "../algebra/counted-warnings.ts";
 import { allocate, countShared, sharing } from "../columns/allocator.ts";
 import { batchFromShared } from "../columns/shared-batch.ts";
 import { addMeasurement, type Measurement } from "../execution/profile.ts";
-import type { Layer, MorselReader } from "../pipelines/layers.ts";
+import { itemsOf, type Layer, type MorselReader } from "../pipelines/layers.ts";
 import type { PipelineRecord } from "../pipelines/record.ts";
 import { TEST_MORSEL_ROWS } from "../pipelines/schedule.ts";
 import { CancelFlag } from "../threads/cancel-flag.ts";
@@ -32,9 +32,10 @@ export class Job {
   readonly #slots: Slot[];
   readonly #measurements: Measurement[] = [];
   #unanswered: number;
-  /** The morsel that this thread is working on, and the kibibytes of its own output that wait. */
+  /** The morsel that this thread is working on. */
   #own: { readonly morsel: number; readonly items: Iterator<unknown>; ms: number } | undefined;
-  #ownWaiting = 0;
+  /** By thread, the kibibytes of its output that have arrived and wait. */
+  readonly #waiting: number[];
 
   constructor(
     private readonly pool: ThreadPool,
@@ -48,6 +49,7 @@ export class Job {
     const window = Math.ceil(Math.min(share, MOST_WAITING_BYTES[isSteady ? "steady" : "other"]) / 1024);
     const control = sharing(() => allocate.ints(TAKEN + pool.size));
     [this.#cuts, this.#control, this.#window, this.#unanswered] = [cuts, control, window, pool.size - 1];
+    this.#waiting = new Array(pool.size).fill(0);
     this.#slots = cuts.slice(1).map(() => ({ thread: 0, outputs: [], isDone: false }));
     const { encoding, store } = context;
     const terms = { recipes, cuts, control, ended: this.#ended.buffer, window, encoding };
@@ -76,10 +78,12 @@ export class Job {
   }
 
   #take(output: Output, thread: number): unknown {
-    if (thread === 0) this.#ownWaiting -= output.kibibytes;
+    if (thread === 0) this.#waiting[0] -= output.kibibytes;
     else if (output.kibibytes > 0) {
       Atomics.add(this.#control, TAKEN + thread, output.kibibytes);
-      this.pool.wake(thread);
+      // A helper stops only when more than its window waits.
+      if (this.#waiting[thread] > this.#window / 2) this.pool.wake(thread);
+      this.#waiting[thread] -= output.kibibytes;
       countShared(1024 * output.kibibytes);
     }
     return "batch" in output ? batchFromShared(output.batch, this.context.registry) : output.data;
@@ -87,12 +91,12 @@ export class Job {
 
   /** Takes one step on a morsel of its own, unless none is left or too much of its output waits. */
   #work(wanted: number): boolean {
-    if (this.#own?.morsel !== wanted && this.#ownWaiting > this.#window) return false;
+    if (this.#own?.morsel !== wanted && this.#waiting[0] > this.#window) return false;
     if (!this.#own) {
       if (Atomics.load(this.#control, NEXT_MORSEL) >= this.#slots.length) return false;
       const morsel = Atomics.add(this.#control, NEXT_MORSEL, 1);
       if (morsel >= this.#slots.length) return false;
-      this.#own = { morsel, items: this.read(this.#cuts[morsel], this.#cuts[morsel + 1])[Symbol.iterator](), ms: 0 };
+      this.#own = { morsel, items: itemsOf(this.read, this.#cuts, morsel), ms: 0 };
     }
     const own = this.#own;
     const slot = this.#slots[own.morsel];
@@ -102,7 +106,7 @@ export class Job {
       const kibibytes = done || own.morsel === wanted ? 0 : kibibytesOf(data);
       if (done) slot.isDone = true;
       else slot.outputs.push({ data, kibibytes });
-      this.#ownWaiting += kibibytes;
+      this.#waiting[0] += kibibytes;
     } catch (error) {
       this.#fail(slot, error);
       this.context.checkCancelled();
@@ -136,7 +140,10 @@ export class Job {
     }
     const slot = this.#slots[message.morsel];
     slot.thread = thread;
-    for (const output of message.outputs) slot.outputs.push(output);
+    for (const output of message.outputs) {
+      slot.outputs.push(output);
+      this.#waiting[thread] += output.kibibytes;
+    }
     const console = this.context.console as unknown as Record<string, (...args: unknown[]) => void>;
     for (const [method, ...args] of message.said) console[method](...args);
     for (const [warning, count] of message.counted) this.context.use(countedWarnings).add(warning, count);

@@ -41,7 +41,9 @@ export class ThreadPool {
     private readonly startHelper?: StartHelper,
   ) {
     this.#bells = new Int32Array(new SharedArrayBuffer(4 * size));
-    this.#cache = new CacheOwner(context, (changes) => this.#tellAll({ kind: "cache", changes }));
+    this.#cache = new CacheOwner(context, (changesFor) =>
+      this.#tellAll((thread) => ({ kind: "cache", changes: changesFor(thread) })),
+    );
     if (size > 1) context.memory.budget.shareAmong(size, this.#cache);
   }
 
@@ -58,7 +60,7 @@ export class ThreadPool {
     this.#cache.flush();
     for (let thread = 1; thread < this.size; thread++) if (!this.#helpers.has(thread)) this.#start(thread);
     this.#jobs.set(job, hear);
-    this.#tellAll(message);
+    this.#tellAll(() => message);
     return job;
   }
 
@@ -110,9 +112,9 @@ export class ThreadPool {
     messages.port1.postMessage({ kind: "cache", changes: this.#cache.everything() } satisfies ToHelper);
   }
 
-  #tellAll(message: ToHelper): void {
+  #tellAll(messageFor: (thread: number) => ToHelper): void {
     for (const [thread, { port }] of this.#helpers) {
-      port.postMessage(message);
+      port.postMessage(messageFor(thread));
       this.wake(thread);
     }
   }

@@ -54,7 +54,8 @@ function routing([keys, parts]: readonly [readonly number[], number]): Wrapping 
 
 const routeLayer = layerKind("route", routing);
 
-const partCount = (context: Context): number => Math.min(4 * context.use(threadPool).size, 128);
+/** Enough that a part's table mostly fits the processor's cache. */
+const partCount = (context: Context): number => Math.min(Math.max(4 * context.use(threadPool).size, 32), 128);
 
 /** The top layer of a pipeline whose rows go to `inParts`. */
 export function routedBy({ context, keys }: KeyedInput): Layer {
@@ -85,13 +86,21 @@ function grouping({ keys, routed }: Keyed, start: () => KeyedConsumer, context: 
       const consumer = start();
       const results: Batch[] = [];
       const positions = allocate.ints(routed.reduce((sum, { starts }) => sum + starts[part + 1] - starts[part], 0));
-      for (const [at, { rows, starts }] of routed.entries()) {
+      for (let at = 0, row = 0; at < routed.length; ) {
         context.checkCancelled();
-        if (starts[part] === starts[part + 1]) continue;
-        const batch = batches[at].slice(starts[part], starts[part + 1]);
+        const slices: Batch[] = [];
+        const first = row;
+        for (; at < routed.length && row - first < BATCH_ROWS / 2; at++) {
+          const { rows, starts } = routed[at];
+          if (starts[part] === starts[part + 1]) continue;
+          slices.push(batches[at].slice(starts[part], starts[part + 1]));
+          row = addPositions(rows, starts[part], starts[part + 1], offsets[at], positions, row);
+        }
+        if (slices.length === 0) break;
+        const batch = joined(slices);
         const known = table.size;
         const ids = table.insert(batch.pick(keys.map(({ index }) => index)).vectors, batch.length);
-        if (table.size > known) noteFirsts(ids, known, rows.subarray(starts[part]), offsets[at], positions);
+        if (table.size > known) keepFirsts(ids, known, first, positions);
         const result = consumer.add(batch, ids, table);
         if (result) results.push(result);
       }
@@ -101,9 +110,22 @@ function grouping({ keys, routed }: Keyed, start: () => KeyedConsumer, context: 
     };
 }
 
-function noteFirsts(ids: Int32Array, known: number, rows: Int32Array, offset: number, positions: Int32Array): void {
+function addPositions(
+  rows: Int32Array,
+  start: number,
+  end: number,
+  offset: number,
+  positions: Int32Array,
+  filled: number,
+) {
+  for (let at = start; at < end; at++) positions[filled + at - start] = offset + rows[at];
+  return filled + end - start;
+}
+
+/** The positions of the rows begin at `first`. Those of new keys move down to their ids. */
+function keepFirsts(ids: Int32Array, known: number, first: number, positions: Int32Array): void {
   for (let row = 0, next = known; row < ids.length; row++)
-    if (ids[row] === next) positions[next++] = offset + rows[row];
+    if (ids[row] === next) positions[next++] = positions[first + row];
 }
 
 /** A way to treat keys that every thread can start. Its consumers give one row per key, in the order of the ids. */

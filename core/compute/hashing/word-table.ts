@@ -13,6 +13,7 @@ interface Axis {
 const CELLS_PER_KEY = 12;
 /** The first rows tell little about the density to come, so they get the benefit of the doubt. */
 const CELLS_PER_EARLY_ROW = 32;
+const CACHED_CELLS = 1 << 17;
 const MAX_CELLS = 2 ** 28;
 
 /**
@@ -114,10 +115,11 @@ export class WordTable {
   #insertInGrid(axes: readonly Axis[], columns: readonly Int32Array[], length: number, ids: Int32Array): void {
     const newRows = this.#newRows.take(length);
     const first = this.size;
-    const added =
-      axes.length === 1
-        ? fillCells(this.#cells, columns[0], axes[0].base, length, ids, first, newRows)
-        : fillCells(this.#cells, this.#cellsOf(axes, columns, length), 0, length, ids, first, newRows);
+    const [addresses, base] =
+      axes.length === 1 ? [columns[0], axes[0].base] : [this.#cellsOf(axes, columns, length), 0];
+    // Reading first waits for many cache misses at once, since no branch depends on them.
+    if (this.#cells.length > CACHED_CELLS) readCells(this.#cells, addresses, base, length, ids);
+    const added = fillCells(this.#cells, addresses, base, length, ids, first, newRows);
     this.size += added;
     for (let c = 0; c < columns.length; c++) {
       this.words[c] = withRoom(this.words[c], this.size);

@@ -33,33 +33,46 @@ function splitting({ batch, keys, splitters }: Sorting): Wrapping {
   const count = splitters.length + 1;
   return () => (task) => {
     const [start, end] = [stretchOf(batch.length, count, task), stretchOf(batch.length, count, task + 1)];
-    const ranges = allocate.ints(end - start);
+    const [ranges, lasts] = [allocate.ints(end - start), allocate.ints(end - start).fill(splitters.length)];
+    for (const { index, descending } of keys) {
+      const column = batch.column(index);
+      if (column.kind !== "number" || column.valid) break;
+      const values = allocate.doubles(end - start);
+      values.set(column.data.subarray(start, end));
+      const limits = Float64Array.from(splitters, (row) => column.data[row]);
+      if (limits.includes(Number.NaN) || values.includes(Number.NaN)) break;
+      if (narrowRanges(values, limits, descending ? -1 : 1, ranges, lasts) === 0) break;
+    }
     const compare = rowComparator(batch, batch, keys);
-    const exactly = (row: number) => firstNot((at) => compare(splitters[at], row) <= 0, 0, splitters.length);
-    const first = batch.column(0);
-    if (first.kind === "number" && !first.valid) {
-      const sign = keys[0].descending ? -1 : 1;
-      const limits = Float64Array.from(splitters, (row) => sign * first.data[row]);
-      if (limits.some(Number.isNaN)) ranges.fill(-1);
-      else findRanges(first.data, start, sign, limits, ranges);
-    } else ranges.fill(-1);
-    for (let i = 0; i < ranges.length; i++) if (ranges[i] < 0) ranges[i] = exactly(start + i);
+    const exactly = (i: number) => firstNot((at) => compare(splitters[at], start + i) <= 0, ranges[i], lasts[i]);
+    settleRanges(ranges, lasts, exactly);
     return [sharing(() => rowsByGroup(ranges, ranges.length, count))];
   };
 }
 
-/** Gives -1 where the first key does not decide. */
-function findRanges(data: ArrayLike<number>, start: number, sign: number, limits: Float64Array, ranges: Int32Array) {
-  const { length } = limits;
-  const widest = 1 << (31 - Math.clz32(length));
-  for (let i = 0; i < ranges.length; i++) {
-    const value = sign * data[start + i];
-    let below = 0;
-    for (let step = widest; step > 0; step >>= 1) {
-      if (below + step <= length) below += step & -Number(limits[below + step - 1] < value);
+/** Each row lies in a range from `firsts` to `lasts`. Narrows that by one more key, and counts the rows still open. */
+function narrowRanges(values: Float64Array, limits: Float64Array, sign: number, firsts: Int32Array, lasts: Int32Array) {
+  let open = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = sign * values[i];
+    const end = lasts[i];
+    let first = firsts[i];
+    if (first === end) continue;
+    for (let size = end - first; size > 1; size -= size >> 1) {
+      first += (size >> 1) & -Number(sign * limits[first + (size >> 1) - 1] < value);
     }
-    ranges[i] = value < (below < length ? limits[below] : Infinity) ? below : -1;
+    first += Number(sign * limits[first] < value);
+    let last = first;
+    while (last < end && sign * limits[last] === value) last++;
+    firsts[i] = first;
+    lasts[i] = last;
+    open += Number(first < last);
   }
+  return open;
+}
+
+function settleRanges(firsts: Int32Array, lasts: Int32Array, exactly: (i: number) => number): void {
+  for (let i = 0; i < firsts.length; i++) if (firsts[i] < lasts[i]) firsts[i] = exactly(i);
 }
 
 interface Ranges {
