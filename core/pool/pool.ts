@@ -33,6 +33,7 @@ export class ThreadPool {
   #wantedMs = 0;
   #lastJob = 0;
   #lastRollCall = 0;
+  #hasLostOne = false;
 
   /** `size` counts the query's own thread too. */
   constructor(
@@ -57,6 +58,8 @@ export class ThreadPool {
   offer(offer: (job: number) => ToHelper, hear: (message: JobMessage, thread: number) => void): number {
     const job = ++this.#lastJob;
     const message = offer(job);
+    // What ended one helper may since have ended others, and that is not this job's fault.
+    if (this.#hasLostOne && this.#jobs.size === 0) this.#dropEnded();
     this.#cache.flush();
     for (let thread = 1; thread < this.size; thread++) if (!this.#helpers.has(thread)) this.#start(thread);
     this.#jobs.set(job, hear);
@@ -119,10 +122,19 @@ export class ThreadPool {
     }
   }
 
-  /** This thread hears no events while it waits, but a port whose other end has closed can no longer be moved. */
   #rollCall(): void {
     if (performance.now() - this.#lastRollCall < MS_BETWEEN_ROLL_CALLS) return;
     this.#lastRollCall = performance.now();
+    if (!this.#dropEnded()) return;
+    this.#hasLostOne = true;
+    throw new UserError("a thread of the query has ended unexpectedly", {
+      hint: "it may have run out of memory, or a plug-in may have ended it; --threads 1 does without helpers",
+    });
+  }
+
+  /** This thread hears no events while it works, but a port whose other end has closed can no longer be moved. */
+  #dropEnded(): boolean {
+    const before = this.#helpers.size;
     for (const [thread, helper] of this.#helpers) {
       receiveMessageOnPort(helper.lifeline);
       try {
@@ -130,11 +142,9 @@ export class ThreadPool {
       } catch {
         this.#helpers.delete(thread);
         this.context.memory.budget.ledger.strike(thread);
-        throw new UserError("a thread of the query has ended unexpectedly", {
-          hint: "it may have run out of memory, or a plug-in may have ended it; --threads 1 does without helpers",
-        });
       }
     }
+    return this.#helpers.size < before;
   }
 }
 
