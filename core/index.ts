@@ -16,6 +16,7 @@ export {
   type Tally,
 } from "./algebra/aggregation.ts";
 export { type Algebra, algebra, type RewriteRule, type SystemTable } from "./algebra/algebra.ts";
+export { assumptions } from "./algebra/assumptions.ts";
 export {
   type Argument,
   type Call,
@@ -101,6 +102,7 @@ export {
   writeList,
 } from "./language/nested-list.ts";
 export { broadcastJoin, type Pairing } from "./pipelines/broadcast.ts";
+export { partReader, type StreamPart } from "./pipelines/parts.ts";
 export { scanTable } from "./pipelines/scanning.ts";
 export { checkCancelled } from "./scopes/query.ts";
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";

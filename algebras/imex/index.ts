@@ -6,7 +6,7 @@ import { jsonexport } from "./json/export.ts";
 import { readgeojson } from "./json/geojson.ts";
 import { readjson } from "./json/read.ts";
 import { parquetexport } from "./parquet/export.ts";
-import { readparquet } from "./parquet/read.ts";
+import { parquetBlocks, readparquet } from "./parquet/read.ts";
 import { readshapefile } from "./shapefile/read.ts";
 
 export { csvFormat, csvQuoter, guardFormula } from "./csv/export.ts";
@@ -23,6 +23,7 @@ export const imexAlgebra = algebra({
     readjson,
     jsonexport,
     readparquet,
+    parquetBlocks,
     parquetexport,
     readgeojson,
     readshapefile,

@@ -1,3 +1,4 @@
+import { assumptions } from "../algebra/assumptions.ts";
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import { evaluate } from "../execution/compiler.ts";
@@ -51,6 +52,16 @@ export class Evaluator {
   execute(plan: Plan): unknown {
     if (plan.kind !== "function" && mayWrite(plan, this.context)) this.workspace.willWrite();
     return evaluate(plan, this.context, { profile: this.query.profile, readAllColumns: !this.workspace.rewrites });
+  }
+
+  /** The value of the plan that `check` gives. Both may run twice, so that operators can guess at their types. */
+  checkedValue(check: () => Plan): TypedValue {
+    const assumed = this.context.use(assumptions);
+    return assumed.allowIn(this.context, () => {
+      const plan = check();
+      if (!isPure(plan)) assumed.settle(this.context);
+      return this.value(plan);
+    });
   }
 
   value(plan: Plan): TypedValue {

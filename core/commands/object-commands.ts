@@ -45,7 +45,7 @@ export class ObjectCommands {
 
   let(target: Part, expression: Part, derived = false): void {
     const name = this.newName(target);
-    const { type, value } = this.evaluator.value(this.#storable(expression));
+    const { type, value } = this.evaluator.checkedValue(() => this.#storable(expression));
     const derivation = derived ? { derivation: this.#derivation(expression) } : {};
     this.workspace.database.put(name, { type, hasValue: true, ...derivation }, value);
   }

@@ -95,7 +95,7 @@ const WITHOUT_RESULT = {
 
 const query: Action<Result> = ({ evaluator }, expression) => ({
   kind: "value",
-  ...evaluator.value(evaluator.check(expression)),
+  ...evaluator.checkedValue(() => evaluator.check(expression)),
 });
 
 const ACTIONS: Record<SimpleKind, Action<Result | undefined>> = {

@@ -50,31 +50,40 @@ function stylesOf(bytes: Buffer, start: number, end: number): number {
   return (FIXED << decimals) | shortest | (padded && decimals > 1 ? 0 : SHORTEST_WITH_FRACTION);
 }
 
+/** A search as plain data. */
+export type SearchState = readonly [styles: number, odd: ReadonlyMap<string, string>];
+
 /** Fields of one style cannot collide, so only the others are kept, and most columns need no second look. */
 export class CollisionSearch {
   /** Names two fields that became equal. */
   found: string | undefined;
-  #styles = -1;
-  /** The line of each text that is out of style. */
-  readonly #odd = new Map<string, number>();
+  #styles: number;
+  /** The place of each text that is out of style. */
+  readonly #odd: Map<string, string>;
   #oddByValue: Map<unknown, string> | undefined;
 
   /** So many different fields that are out of style are kept. */
   constructor(
-    private readonly field: number,
     private readonly capacity: number,
-  ) {}
+    state?: SearchState,
+  ) {
+    [this.#styles, this.#odd] = [state?.[0] ?? -1, new Map(state?.[1])];
+  }
+
+  get state(): SearchState {
+    return [this.#styles, this.#odd];
+  }
 
   /** The first look, at every row. */
-  add(records: Records): void {
+  add(records: Records, field: number): void {
     const { bytes, offsets, count } = records;
     const stride = records.width + 1;
-    for (let row = 0, at = this.field; row < count && this.#odd.size < this.capacity; row++, at += stride) {
+    for (let row = 0, at = field; row < count && this.#odd.size < this.capacity; row++, at += stride) {
       const end = offsets[at + 1] - 1;
       if (offsets[at] === end) continue;
       const shared = this.#styles & stylesOf(bytes, offsets[at], end);
       if (shared !== 0) this.#styles = shared;
-      else this.#keep(records.text(row, this.field).trim(), records.lines[row]);
+      else this.#keep(records.text(row, field).trim(), records, row);
     }
   }
 
@@ -83,18 +92,18 @@ export class CollisionSearch {
   }
 
   /** The second look, once the column's spelling is known. */
-  compare(records: Records, spelling: Spelling): void {
+  compare(records: Records, field: number, spelling: Spelling): void {
     this.#oddByValue ??= new Map([...this.#odd.keys()].map((text) => [spelling.parse(text), text]));
-    const column = spelling.read(records, this.field);
+    const column = spelling.read(records, field);
     for (let row = 0; row < records.count && this.found === undefined; row++) {
       const odd = this.#oddByValue.get(column.get(row));
-      const text = odd && records.text(row, this.field).trim();
+      const text = odd && records.text(row, field).trim();
       if (!odd || !text || text === odd) continue;
-      this.found = `${excerpt(text)} in line ${records.lines[row]} and ${excerpt(odd)} in line ${this.#odd.get(odd)}`;
+      this.found = `${excerpt(text)} in ${records.place(row)} and ${excerpt(odd)} in ${this.#odd.get(odd)}`;
     }
   }
 
-  #keep(text: string, line: number): void {
-    if (!this.#odd.has(text) && !isMissing(text)) this.#odd.set(text, line);
+  #keep(text: string, records: Records, row: number): void {
+    if (!this.#odd.has(text) && !isMissing(text)) this.#odd.set(text, records.place(row));
   }
 }

@@ -1,5 +1,5 @@
-import type { DataType } from "../../../core/index.ts";
-import { int } from "../../standard/index.ts";
+import type { Column, DataType } from "../../../core/index.ts";
+import { bool, int } from "../../standard/index.ts";
 import { excerpt } from "../io/files.ts";
 import { BadField, type Records } from "./records.ts";
 import { type Convention, hasCodeExponent, isMissing, looksLikeCode, OPPOSITE, type Spelling } from "./spellings.ts";
@@ -16,6 +16,9 @@ export interface Verdict {
   readonly doubt?: string | undefined;
 }
 
+/** A guess as plain data. */
+export type GuessState = readonly [fitting: readonly number[], example: string | undefined, doubt: string | undefined];
+
 /** Narrows down the spellings that fit every field of one column. */
 export class ColumnGuess {
   #fitting: readonly Spelling[];
@@ -25,24 +28,33 @@ export class ColumnGuess {
 
   /** `given` is the type that the user has asked for. */
   constructor(
-    private readonly field: number,
     private readonly spellings: readonly Spelling[],
     private readonly given?: DataType,
+    state?: GuessState,
   ) {
-    this.#fitting = spellings;
+    this.#fitting = state?.[0].map((at) => spellings[at]) ?? spellings;
+    [this.#example, this.#doubt] = [state?.[1], state?.[2]];
   }
 
-  add(records: Records): void {
+  get state(): GuessState {
+    return [this.#fitting.map((spelling) => this.spellings.indexOf(spelling)), this.#example, this.#doubt];
+  }
+
+  /** Gives the columns that it has read on the way. */
+  add(records: Records, field: number): ReadonlyMap<Spelling, Column> {
+    const columns = new Map<Spelling, Column>();
     const before = this.#fitting;
     const hadValues = this.#example !== undefined;
     for (let row = 0; row < records.count && this.#example === undefined; row++) {
-      if (!isMissing(records.text(row, this.field))) this.#example = this.#describe(records, row);
+      if (!records.isEmpty(row, field) && !isMissing(records.text(row, field)))
+        this.#example = this.#describe(records, field, row);
     }
+    if (this.#example === undefined && !this.given) return columns;
     const misfits = new Map<Spelling, number>();
     let plainInts = false;
     for (const spelling of before) {
       try {
-        if (!(plainInts && spelling.coversInts)) spelling.read(records, this.field);
+        if (!(plainInts && spelling.coversInts)) columns.set(spelling, spelling.read(records, field));
         plainInts ||= spelling === this.spellings[0] && spelling.dataType === int;
       } catch (error) {
         if (!(error instanceof BadField)) throw error;
@@ -50,11 +62,14 @@ export class ColumnGuess {
       }
     }
     this.#fitting = before.filter((spelling) => !misfits.has(spelling));
-    if (this.#fitting.length === 0 && before.length > 0) this.#doubt = this.#outlier(records, misfits, hadValues);
+    if (this.#fitting.length === 0 && before.length > 0)
+      this.#doubt = this.#outlier(records, field, misfits, hadValues);
+    return columns;
   }
 
-  get mayHaveType(): boolean {
-    return this.#fitting.length > 0;
+  /** Whether different fields may still become one number or instant. */
+  get mayCollide(): boolean {
+    return this.#fitting.some(({ dataType }) => dataType !== bool);
   }
 
   /** The convention that this column alone shows its file to follow. */
@@ -91,25 +106,30 @@ export class ColumnGuess {
     return { doubt: `${this.#example} can be read in two ways; give the option '${choices.join("' or '")}'` };
   }
 
-  #describe(records: Records, row: number): string {
-    return `${excerpt(records.text(row, this.field))} in line ${records.lines[row]}`;
+  #describe(records: Records, field: number, row: number): string {
+    return `${excerpt(records.text(row, field))} in ${records.place(row)}`;
   }
 
   /** Names the field that keeps a column from having the type of most of its fields. */
-  #outlier(records: Records, misfits: ReadonlyMap<Spelling, number>, hadValues: boolean): string | undefined {
+  #outlier(
+    records: Records,
+    field: number,
+    misfits: ReadonlyMap<Spelling, number>,
+    hadValues: boolean,
+  ): string | undefined {
     const furthest = Math.max(...misfits.values());
-    if (this.given) return `${this.#describe(records, furthest)} is no ${this.given.name}`;
-    if (hasCodeExponent(records.text(furthest, this.field))) {
-      return `${this.#describe(records, furthest)} looks like a code; the option 'types=' can make it a real`;
+    if (this.given) return `${this.#describe(records, field, furthest)} is no ${this.given.name}`;
+    if (hasCodeExponent(records.text(furthest, field))) {
+      return `${this.#describe(records, field, furthest)} looks like a code; the option 'types=' can make it a real`;
     }
     const length = Math.min(records.count, SAMPLE_ROWS);
-    const sample = Array.from({ length }, (_, row) => records.text(row, this.field)).filter((text) => !isMissing(text));
+    const sample = Array.from({ length }, (_, row) => records.text(row, field)).filter((text) => !isMissing(text));
     if (sample.length > 0 && sample.every((text) => AMOUNT.test(text))) return `${this.#example} has a unit`;
     const [[{ dataType }, row, fits]] = [...misfits]
       .map(([spelling, row]) => [spelling, row, sample.filter((text) => spelling.parse(text) !== null).length] as const)
       .sort((a, b) => b[2] - a[2] || b[1] - a[1]);
     const meant = hadValues || (fits > 0 && 2 * fits >= sample.length);
-    if (!meant || looksLikeCode(records.text(row, this.field))) return undefined;
-    return `${this.#describe(records, row)} is no ${dataType.name}`;
+    if (!meant || looksLikeCode(records.text(row, field))) return undefined;
+    return `${this.#describe(records, field, row)} is no ${dataType.name}`;
   }
 }

@@ -1,13 +1,15 @@
-import { type Attribute, type DataType, operator, streamType } from "../../../core/index.ts";
+import { type DataType, operator, partReader, streamType, UserError } from "../../../core/index.ts";
 import { instant } from "../../datetime/index.ts";
 import { bool, int, real, string, text } from "../../standard/index.ts";
-import { textChunks } from "../io/chunks.ts";
+import { type Stretch, textChunks, wholeFile } from "../io/chunks.ts";
 import { required } from "../io/files.ts";
+import { filesNamed } from "../io/patterns.ts";
 import { batchesOf, type FieldReader, isText, parsedBy, parsingReader, wrongFieldCount } from "./columns.ts";
 import { instantReader } from "./instants.ts";
 import { type Fallback, readInts, readReals } from "./numbers.ts";
 import type { Records } from "./records.ts";
 import { type Dialect, scanRecords } from "./scanner.ts";
+import { csvStretches } from "./stretches.ts";
 import { stringReader } from "./strings.ts";
 
 function readerOf(dataType: DataType): FieldReader {
@@ -24,6 +26,30 @@ function readerOf(dataType: DataType): FieldReader {
 /** In a script, a tab is written `\t`. */
 export const separatorsIn = (written: string | undefined): string =>
   required(written, "the separator").replaceAll("\\t", "\t") || ",";
+
+interface Import {
+  readonly dialect: Dialect;
+  readonly attributes: readonly { readonly name: string; readonly type: string; readonly isNeeded: boolean }[];
+}
+
+const importStretches = partReader<Import, Stretch>("imex.csvimport", ({ dialect, attributes }, context) => {
+  const fields = attributes.map(({ name, type, isNeeded }) => {
+    const dataType = context.registry.dataType(type);
+    if (!dataType) throw new UserError(`the type ${type} is not loaded here`);
+    const read = isText(dataType) && !isNeeded ? undefined : readerOf(dataType);
+    return { name, expected: `a value of type ${type}`, read };
+  });
+  return (stretch) => {
+    const { path, line } = stretch;
+    const misshapen = (records: Records, row: number) => {
+      const missing = fields.at(records.fieldCounts[row]);
+      const hint = `the separator is ${JSON.stringify(dialect.separators.join(""))}`;
+      return missing && wrongFieldCount(path, records, row, `${fields.length}: ${missing.name} is missing`, hint);
+    };
+    const records = scanRecords(textChunks(stretch, context), path, dialect, fields.length, line);
+    return batchesOf(records, { path, fields, misshapen });
+  };
+});
 
 export const csvimport = operator({
   name: "csvimport",
@@ -43,29 +69,25 @@ export const csvimport = operator({
     for (const { name, dataType } of schema.attributes) {
       if (!dataType.fromText) relation.fail(`${name} has the type ${dataType.name}, which cannot be read from text`);
     }
-    const fieldOf = ({ name, dataType }: Attribute) => ({
-      name,
-      expected: `a value of type ${dataType.name}`,
-      read: isText(dataType) && !call.needs(name) ? undefined : readerOf(dataType),
-    });
     return {
       type: streamType(schema.type),
       run() {
-        const path = required(pathOf(), "the file name");
+        const { context } = call;
+        const name = required(pathOf(), "the file name");
         const dialect: Dialect = {
           skip: required(skipOf(), "the number of lines to skip"),
           comments: [...required(commentsOf(), "the comment mark")],
           separators: [...separatorsIn(separatorsOf())],
           quotes: required(quotesOf(), "the choice of quoting") ? "anywhere" : "nowhere",
         };
-        const fields = schema.attributes.map(fieldOf);
-        const misshapen = (records: Records, row: number) => {
-          const missing = fields.at(records.fieldCounts[row]);
-          const hint = `the separator is ${JSON.stringify(dialect.separators.join(""))}`;
-          return missing && wrongFieldCount(path, records, row, `${fields.length}: ${missing.name} is missing`, hint);
-        };
-        const records = scanRecords(textChunks(path, call.context), path, dialect, fields.length);
-        return batchesOf(records, { path, fields, misshapen });
+        const attributes = schema.attributes.map(({ name, dataType }) => ({
+          name,
+          type: dataType.name,
+          isNeeded: call.needs(name),
+        }));
+        // Cutting a file takes a glance at all of it, which a consumer that stops early should not wait for.
+        const cut = (path: string) => (call.pace === "full" ? csvStretches(path, dialect, context) : wholeFile(path));
+        return importStretches(context, { dialect, attributes }, filesNamed(name).flatMap(cut), `reading ${name}`);
       },
     };
   },

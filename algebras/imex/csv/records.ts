@@ -4,6 +4,8 @@ export class Records {
   /** The same bytes; a whole word can be read at any byte of a field. */
   words: DataView = new DataView(this.bytes.buffer);
   count = 0;
+  /** Adds the file to a place, where a warning may be about one of several. */
+  locate = (place: string): string => place;
   /** Per record, `width + 1` offsets. A field lies from its own offset up to one byte before the next offset. */
   readonly offsets: Int32Array;
   /** The line on which each record starts. */
@@ -18,6 +20,15 @@ export class Records {
     this.offsets = new Int32Array(capacity * (width + 1));
     this.lines = new Float64Array(capacity);
     this.fieldCounts = new Int32Array(capacity);
+  }
+
+  place(row: number): string {
+    return this.locate(`line ${this.lines[row]}`);
+  }
+
+  isEmpty(row: number, field: number): boolean {
+    const at = row * (this.width + 1) + field;
+    return this.offsets[at] === this.offsets[at + 1] - 1;
   }
 
   text(row: number, field: number): string {

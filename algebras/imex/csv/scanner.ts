@@ -18,8 +18,8 @@ export interface Dialect {
 /** A batch ends early once its text is this long, or its records have this many fields. */
 const BATCH_BYTES = 4 << 20;
 const BATCH_FIELDS = 1 << 20;
-const QUOTE = 34;
-const BLANK = 32;
+export const QUOTE = 34;
+export const BLANK = 32;
 const INCOMPLETE = -1;
 
 // What a byte means to the scan of plain records.
@@ -29,10 +29,16 @@ const LINE_END = 2;
 const SPECIAL = 3;
 
 /** Cuts a text into records and fields. Empty lines are no records. */
-export function* scanRecords(chunks: Chunks, path: string, dialect: Dialect, width: number): Generator<Records> {
+export function* scanRecords(
+  chunks: Chunks,
+  path: string,
+  dialect: Dialect,
+  width: number,
+  firstLine = 1,
+): Generator<Records> {
   const window = new TextWindow(chunks);
   const records = new Records(width, Math.min(BATCH_ROWS, Math.ceil(BATCH_FIELDS / width)));
-  const scanner = new Scanner(window, records, path, dialect);
+  const scanner = new Scanner(window, records, path, dialect, firstLine);
   try {
     for (let more = true; more; ) {
       try {
@@ -49,10 +55,10 @@ export function* scanRecords(chunks: Chunks, path: string, dialect: Dialect, wid
   }
 }
 
-const encoded = (texts: readonly string[]): Buffer[] => texts.map((text) => Buffer.from(text));
+export const encoded = (texts: readonly string[]): Buffer[] => texts.map((text) => Buffer.from(text));
 
 /** The length of the text that stands at this place, if it is one of these; else 0. */
-function lengthOfMatch(bytes: Buffer, at: number, candidates: readonly Buffer[]): number {
+export function lengthOfMatch(bytes: Buffer, at: number, candidates: readonly Buffer[]): number {
   for (const candidate of candidates) {
     let matched = 0;
     while (matched < candidate.length && bytes[at + matched] === candidate[matched]) matched++;
@@ -66,7 +72,7 @@ class Scanner {
   readonly #separators: readonly Buffer[];
   readonly #comments: readonly Buffer[];
   #position = 0;
-  #line = 1;
+  #line: number;
   /** The first line's end tells whether a carriage return alone ends lines in this file. */
   #returnEndsLines: boolean | undefined;
 
@@ -75,7 +81,11 @@ class Scanner {
     private readonly records: Records,
     private readonly path: string,
     private readonly dialect: Dialect,
+    firstLine: number,
   ) {
+    this.#line = firstLine;
+    // Only files whose lines end with a line feed are read in stretches.
+    if (firstLine > 1) this.#returnEndsLines = false;
     this.#separators = encoded(dialect.separators);
     this.#comments = encoded(dialect.comments);
     for (const bytes of this.#separators) this.#meanings[bytes[0]] = SEPARATOR;

@@ -1,6 +1,6 @@
 // Finds a file's separator and header from its first records.
 import { type Context, UserError } from "../../../core/index.ts";
-import { textChunks } from "../io/chunks.ts";
+import { textChunks, wholeFile } from "../io/chunks.ts";
 import { errorIn } from "../io/files.ts";
 import type { CsvOptions } from "./options.ts";
 import { type Dialect, scanRecords } from "./scanner.ts";
@@ -27,7 +27,7 @@ export interface TableStart {
 
 function firstRows(path: string, dialect: Dialect, context: Context): Row[] {
   const rows: Row[] = [];
-  for (const records of scanRecords(textChunks(path, context), path, dialect, MAX_COLUMNS + 1)) {
+  for (const records of scanRecords(textChunks(wholeFile(path), context), path, dialect, MAX_COLUMNS + 1)) {
     for (let row = 0; row < records.count; row++) {
       const fields = records.texts(row);
       const blank = fields.map((field) => field.trim() === "");

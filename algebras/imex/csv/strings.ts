@@ -31,3 +31,19 @@ export function readStrings(records: Records, field: number, findRepeats = true)
   }
   return new StringColumn(codes, table.drain());
 }
+
+/** An empty field is undefined. */
+export function optionalStrings(): (records: Records, field: number) => StringColumn {
+  const read = stringReader();
+  return (records, field) => {
+    const { codes, dictionary } = read(records, field);
+    const { offsets } = dictionary;
+    let valid: Uint8Array | undefined;
+    for (let row = 0; row < codes.length; row++) {
+      if (offsets[codes[row]] < offsets[codes[row] + 1]) continue;
+      valid ??= allocate.bytes(codes.length).fill(1);
+      valid[row] = codes[row] = 0;
+    }
+    return new StringColumn(codes, dictionary, valid);
+  };
+}

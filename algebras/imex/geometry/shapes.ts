@@ -90,6 +90,10 @@ export function geometryColumnOf(heading: string, dataType: DataType): GeometryC
   return shape && { heading, dataType, convert: (geometry) => (geometry ? shape.make(partsOf(geometry)) : undefined) };
 }
 
+/** One of the columns that a GeometryGuess has given. */
+export const geometryPartOf = (heading: string, dataType: DataType): GeometryColumn =>
+  columnOfShape(heading, SHAPES.find((shape) => shape.dataType === dataType) ?? POINT);
+
 /** Finds out which spatial types some geometries need: one for each dimension that occurs. */
 export class GeometryGuess {
   readonly #kinds = new Set<keyof Parts>();

@@ -1,11 +1,35 @@
 import { isUtf8 } from "node:buffer";
 import { TextDecoder } from "node:util";
 import { type Context, UserError } from "../../../core/index.ts";
-import { InputFile } from "./files.ts";
+import { changedMeanwhile, InputFile } from "./files.ts";
 import { library } from "./library.ts";
 
 /** A file's bytes, piece by piece. A piece may be overwritten once the next one is asked for. */
 export type Chunks = Generator<Buffer, void>;
+
+/** Whole records of a text file. */
+export interface Stretch {
+  readonly path: string;
+  /** The number of its first line. */
+  readonly line: number;
+  /** About how many records it has. */
+  readonly rows: number;
+  /** Missing for all of a file, which may then be gzipped, a pipe or in any encoding. */
+  readonly range?: ByteRange;
+}
+
+export interface ByteRange {
+  readonly start: number;
+  readonly end: number;
+  /** That of the InputFile. */
+  readonly identity: string;
+}
+
+export const wholeFile = (path: string, rows = 1): Stretch => ({ path, line: 1, rows });
+
+export const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
+export const byteOrderMarkIn = (head: Buffer): number =>
+  head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
 
 export const CHUNK_BYTES = 1 << 16;
 export const LINE_FEED = 10;
@@ -37,10 +61,25 @@ export function* byteChunks(path: string, context: Context): Chunks {
   }
   try {
     const first = file.read(buffer);
-    yield* first[0] === 0x1f && first[1] === 0x8b ? gunzipped(chunksFrom(first), path) : chunksFrom(first);
+    yield* isGzip(first) ? gunzipped(chunksFrom(first), path) : chunksFrom(first);
   } finally {
     file.close();
     context.console.progress(label, file.size, file.size);
+  }
+}
+
+function* rangeChunks(path: string, { start, end, identity }: ByteRange, context: Context): Chunks {
+  const file = new InputFile(path, identity);
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  try {
+    for (let at = start; at < end; at += CHUNK_BYTES) {
+      context.checkCancelled();
+      const wanted = buffer.subarray(0, Math.min(CHUNK_BYTES, end - at));
+      if (file.read(wanted, at).length < wanted.length) throw changedMeanwhile(path);
+      yield wanted;
+    }
+  } finally {
+    file.close();
   }
 }
 
@@ -76,11 +115,12 @@ export function strictDecoder(encoding: string): TextDecoder {
   }
 }
 
-/** The file's text as whole UTF-8 characters, without a byte order mark. */
-export function* textChunks(path: string, context: Context): Chunks {
+/** The text as whole UTF-8 characters, without a byte order mark. */
+export function* textChunks({ path, range }: Stretch, context: Context): Chunks {
+  if (range) return yield* checkedUtf8(rangeChunks(path, range, context), range.start === 0);
   const decoder = strictDecoder(context.encoding);
   const chunks = byteChunks(path, context);
-  yield* decoder.encoding === "utf-8" ? checkedUtf8(chunks) : transcoded(chunks, decoder);
+  yield* decoder.encoding === "utf-8" ? checkedUtf8(chunks, true) : transcoded(chunks, decoder);
 }
 
 function* transcoded(chunks: Chunks, decoder: TextDecoder): Chunks {
@@ -96,14 +136,13 @@ function* transcoded(chunks: Chunks, decoder: TextDecoder): Chunks {
 }
 
 /** Checking is many times cheaper than decoding. The lines before a bad one are still delivered. */
-function* checkedUtf8(chunks: Chunks): Chunks {
+function* checkedUtf8(chunks: Chunks, startsFile: boolean): Chunks {
   let held = Buffer.alloc(0);
-  let atStart = true;
+  let atStart = startsFile;
   for (const chunk of chunks) {
     const bytes = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
     const end = endOfWholeCharacters(bytes);
-    const marked = atStart && bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-    const whole = bytes.subarray(marked ? 3 : 0, end);
+    const whole = bytes.subarray(atStart ? byteOrderMarkIn(bytes) : 0, end);
     held = Buffer.from(bytes.subarray(end));
     atStart &&= end === 0;
     if (!isUtf8(whole)) {

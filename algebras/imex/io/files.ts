@@ -25,14 +25,26 @@ function attempt<T>(verb: "read" | "write", path: string, systemCall: () => T): 
   }
 }
 
+export const changedMeanwhile = (path: string) => new UserError(`${path} has changed while it was read`);
+
 export class InputFile {
   /** 0 for a pipe. */
   readonly size: number;
+  /** Tells it from a file that takes its name later. */
+  readonly identity: string;
   readonly #descriptor: number;
 
-  constructor(readonly path: string) {
+  /** With an `identity`, it must be the file that had that one. */
+  constructor(
+    readonly path: string,
+    identity?: string,
+  ) {
     this.#descriptor = attempt("read", path, () => openSync(path, "r"));
-    this.size = fstatSync(this.#descriptor).size;
+    const { size, dev, ino } = fstatSync(this.#descriptor);
+    [this.size, this.identity] = [size, `${dev},${ino}`];
+    if (identity === undefined || identity === this.identity) return;
+    this.close();
+    throw changedMeanwhile(path);
   }
 
   /** Reads at the position, or else on from the last read. Gives fewer bytes than fit only at the file's end. */

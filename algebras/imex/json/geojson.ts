@@ -5,7 +5,9 @@ import { systemWarnings } from "../geometry/systems.ts";
 import { type TimedGeometry, timesOf, tripOf } from "../geometry/trips.ts";
 import { fileReader } from "../inference/file-reader.ts";
 import { atPlace, batchesOfRows, type Placed, type RowColumn } from "../inference/rows.ts";
+import { wholeFile } from "../io/chunks.ts";
 import { errorIn } from "../io/files.ts";
+import { placeIn } from "../io/patterns.ts";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./parsing.ts";
 import { type JsonScanner, valuesIn } from "./scanner.ts";
 import { isObject, type JsonObject, MemberGuess } from "./values.ts";
@@ -68,7 +70,7 @@ function* featuresIn(path: string, context: Context, noteSystem?: (crs: unknown)
     number++;
     yield { place, value: featureOf(value, properties) };
   }
-  for (const { value } of valuesIn(path, context, itemsOfText)) yield* within(value);
+  for (const { value } of valuesIn(wholeFile(path), context, itemsOfText)) yield* within(value);
 }
 
 /** The trip, or why the times make none. */
@@ -116,7 +118,7 @@ export const readgeojson = fileReader({
   name: "readgeojson",
   help: "Reads the features of a GeoJSON file: id, properties, the geometry, and an mpoint where positions have times.",
   example: ["readgeojson('examples/files/towns.geojson') extract[Geometry]", "(13.74 51.05)"],
-  inspect(path, context) {
+  inspect({ paths }, context) {
     const [ids, members, trips, geometries] = [
       new MemberGuess(),
       new MemberGuess(),
@@ -127,13 +129,16 @@ export const readgeojson = fileReader({
     const noteSystem = (crs: unknown) => {
       if (ofSystem.length === 0) ofSystem = systemWarnings(crs);
     };
-    for (const row of featuresIn(path, context, noteSystem)) {
-      atPlace(path, row, (feature) => {
-        ids.add(feature.identity, row.place);
-        members.add(feature.properties, row.place);
-        trips.add(feature, row.place);
-        geometries.add(feature.geometry);
-      });
+    for (const path of paths) {
+      for (const row of featuresIn(path, context, noteSystem)) {
+        const place = placeIn(path, paths, row.place);
+        atPlace(path, row, (feature) => {
+          ids.add(feature.identity, place);
+          members.add(feature.properties, place);
+          trips.add(feature, place);
+          geometries.add(feature.geometry);
+        });
+      }
     }
     const columns = [
       ...columnsOfPart("identity", ids.columns()),
@@ -145,7 +150,9 @@ export const readgeojson = fileReader({
     return {
       columns,
       warnings: [...ids.warnings, ...members.warnings, ...trips.warnings, ...geometries.warnings, ...ofSystem],
-      read: (needed, context) => batchesOfRows(path, featuresIn(path, context), columns, needed),
+      *read(needed, context) {
+        for (const path of paths) yield* batchesOfRows(path, featuresIn(path, context), columns, needed);
+      },
     };
   },
 });

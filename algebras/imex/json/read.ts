@@ -1,12 +1,26 @@
 import type { Context } from "../../../core/index.ts";
 import { fileReader } from "../inference/file-reader.ts";
+import { type Look, textTables } from "../inference/looks.ts";
 import { atPlace, batchesOfRows, type Placed } from "../inference/rows.ts";
+import type { Stretch } from "../io/chunks.ts";
 import { errorIn, excerpt } from "../io/files.ts";
+import { placeIn } from "../io/patterns.ts";
+import { fileCutter } from "../io/stretches.ts";
 import { valuesIn } from "./scanner.ts";
 import { isObject, type JsonObject, jsonText, MemberGuess } from "./values.ts";
 
-function* objectsIn(path: string, context: Context): Generator<Placed<JsonObject>> {
-  for (const row of valuesIn(path, context)) {
+const stretchesOf = fileCutter<undefined>("imex.json", {
+  start: (head) => (/^\s*\{/.test(head.toString()) ? 0 : undefined),
+  // Within a value, a comma would stand between the two.
+  cutIn(bytes) {
+    const found = /\}\s*\n(?=\{)/.exec(bytes.toString("latin1"));
+    return found ? found.index + found[0].length : -1;
+  },
+});
+
+function* objectsIn(stretch: Stretch, context: Context): Generator<Placed<JsonObject>> {
+  const { path } = stretch;
+  for (const row of valuesIn(stretch, context)) {
     if (!isObject(row.value)) {
       throw errorIn(path, row.place, `expected an object, but found ${excerpt(atPlace(path, row, jsonText))}`);
     }
@@ -14,18 +28,42 @@ function* objectsIn(path: string, context: Context): Generator<Placed<JsonObject
   }
 }
 
+type State = readonly [paths: readonly string[], members?: MemberGuess["state"]];
+
+function lookAt([paths, known]: State, context: Context): Look<State> {
+  const members = new MemberGuess(known);
+  function* added(stretch: Stretch, check?: () => void) {
+    const { path } = stretch;
+    for (const row of objectsIn(stretch, context)) {
+      atPlace(path, row, (object) => members.add(object, placeIn(path, paths, row.place)));
+      check?.();
+      yield row;
+    }
+  }
+  return {
+    state: [paths, members.state],
+    get fingerprint() {
+      return members.changes;
+    },
+    add(stretch) {
+      for (const _ of added(stretch));
+    },
+    read(stretch, needed, check) {
+      const rows = check ? added(stretch, check) : objectsIn(stretch, context);
+      return batchesOfRows(stretch.path, rows, members.columns(), needed);
+    },
+    findings: () => ({ columns: members.columns(), warnings: members.warnings }),
+  };
+}
+
+const tableOf = textTables("imex.json", lookAt);
+
 export const readjson = fileReader({
   name: "readjson",
   help: "Reads JSON Lines, or a JSON array of objects, with an attribute for each key.",
   example: ["readjson('examples/files/towns.jsonl') max[Population]", "1084831"],
-  inspect(path, context) {
-    const members = new MemberGuess();
-    for (const row of objectsIn(path, context)) atPlace(path, row, (object) => members.add(object, row.place));
-    const columns = members.columns();
-    return {
-      columns,
-      warnings: members.warnings,
-      read: (needed, context) => batchesOfRows(path, objectsIn(path, context), columns, needed),
-    };
+  inspect({ paths, mayGuess }, context) {
+    const stretches = paths.flatMap((path) => stretchesOf(path, undefined, context));
+    return tableOf(lookAt([paths], context), stretches, mayGuess, context);
   },
 });

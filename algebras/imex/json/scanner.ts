@@ -1,6 +1,6 @@
 import { type Context, UserError } from "../../../core/index.ts";
 import type { Placed } from "../inference/rows.ts";
-import { BadEncoding, LINE_FEED, RETURN, textChunks } from "../io/chunks.ts";
+import { BadEncoding, LINE_FEED, RETURN, type Stretch, textChunks } from "../io/chunks.ts";
 import { errorIn, excerpt } from "../io/files.ts";
 import { MAX_RECORD_BYTES, TextWindow } from "../io/text-window.ts";
 import {
@@ -28,13 +28,12 @@ export class JsonScanner {
   readonly #finder = new ValueFinder();
   #position = 0;
   #dropped = 0;
-  #line = 1;
+  #line: number;
+  private readonly path: string;
 
-  constructor(
-    private readonly path: string,
-    context: Context,
-  ) {
-    this.#window = new TextWindow(textChunks(path, context));
+  constructor(stretch: Stretch, context: Context) {
+    [this.path, this.#line] = [stretch.path, stretch.line];
+    this.#window = new TextWindow(textChunks(stretch, context));
   }
 
   get place(): string {
@@ -154,14 +153,14 @@ export class JsonScanner {
 
 /** The elements of a file's arrays if it starts with one; else what `read` makes of each of its texts. */
 export function* valuesIn(
-  path: string,
+  stretch: Stretch,
   context: Context,
   read = (scanner: JsonScanner): Iterable<Placed<unknown>> => [scanner.value()],
 ): Generator<Placed<unknown>> {
-  const scanner = new JsonScanner(path, context);
+  const scanner = new JsonScanner(stretch, context);
   try {
     const first = scanner.peek();
-    if (first === undefined) throw new UserError(`${path} is empty`);
+    if (first === undefined) throw new UserError(`${stretch.path} is empty`);
     do yield* first === OPEN_ARRAY ? scanner.elements() : read(scanner);
     while (scanner.peek() !== undefined);
   } finally {

@@ -73,14 +73,27 @@ const typeOfKinds = (kinds: number) => TYPES.find((type) => (kinds & ~type.kinds
 /** Finds the keys of some objects, in order of appearance, and a type for each. */
 export class MemberGuess {
   readonly warnings: string[] = [];
-  readonly #kinds = new Map<string, number>();
+  readonly #kinds: Map<string, number>;
+  /** How often an object has brought a new key, or a new kind of value for one. */
+  changes = 0;
+
+  constructor(state?: ReadonlyMap<string, number>) {
+    this.#kinds = new Map(state);
+  }
+
+  get state(): ReadonlyMap<string, number> {
+    return this.#kinds;
+  }
 
   add(object: JsonObject, place: string): void {
     for (const key in object) {
       const before = this.#kinds.get(key);
+      // Among other strings, what a string looks like no longer matters.
+      if (before !== undefined && before & STRING && typeof object[key] === "string") continue;
       const kinds = (before ?? 0) | (object[key] === null ? 0 : kindOf(object[key]));
       if (kinds === before) continue;
       this.#kinds.set(key, kinds);
+      this.changes++;
       if (this.#kinds.size > MAX_KEYS) throw new UserError(`there are more than ${MAX_KEYS} different keys`);
       if (typeOfKinds(kinds) || !typeOfKinds(before ?? 0)) continue;
       const outlier = `${excerpt(asText(object[key]))} in ${place}`;
@@ -96,8 +109,12 @@ export class MemberGuess {
       const convertMember = (object: JsonObject) => {
         const value = Object.hasOwn(object, key) ? object[key] : null;
         if (value === null) return undefined;
-        if ((kindOf(value) & kinds) === 0) throw new UserError("the file has changed since its types were inferred");
-        return convert(value as never);
+        if (typeof value === "string" && kinds & STRING) return value;
+        // A date is parsed just once.
+        const fits = dataType === instant ? typeof value === "string" : kindOf(value) & kinds;
+        const converted = fits ? convert(value as never) : null;
+        if (converted === null) throw new UserError("the file has changed since its types were inferred");
+        return converted;
       };
       return { heading: key, dataType, convert: convertMember };
     });

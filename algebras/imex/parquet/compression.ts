@@ -1,7 +1,7 @@
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import type { CompressionCodec } from "hyparquet";
 import { Cursor } from "./cursor.ts";
-import { hyparquet } from "./libraries.ts";
+import { otherCodecs, snappy } from "./libraries.ts";
 
 const LZ4_BEST_RATIO = 255;
 /** What zstd itself accepts unless told otherwise. */
@@ -20,13 +20,15 @@ function mayInflateTo(bytes: Buffer, size: number, codec: CompressionCodec): boo
   return declared.reduceRight((sum, byte) => 256 * sum + byte, 0) <= size;
 }
 
+const unsnappy = (bytes: Uint8Array) => snappy().uncompressSync(bytes, { asBuffer: true }) as Buffer;
+
 function inflated(bytes: Buffer, size: number, codec: CompressionCodec): Uint8Array | undefined {
   if (codec === "UNCOMPRESSED") return bytes;
   // Some writers store nothing for an empty page, which is no valid input for any codec.
   if (size === 0) return Buffer.alloc(0);
   if (codec === "GZIP") return gunzipSync(bytes, { maxOutputLength: size });
   if (codec === "BROTLI") return brotliDecompressSync(bytes, { maxOutputLength: size });
-  const inflate = hyparquet().compressors[codec];
+  const inflate = codec === "SNAPPY" ? unsnappy : otherCodecs().compressors[codec];
   if (!inflate) throw new Error(`it is compressed with ${codec ?? "an unknown codec"}`);
   return mayInflateTo(bytes, size, codec) ? inflate(bytes, size) : undefined;
 }

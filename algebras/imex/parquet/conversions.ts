@@ -98,12 +98,25 @@ function intColumn(numbers: Float64Array): NumberColumn {
   return new NumberColumn("int", narrow ? filled(allocate.ints, numbers) : numbers);
 }
 
+/** Undefined unless all are 32-bit ints. */
+function narrowed(values: BigInt64Array): Int32Array | undefined {
+  const words = wordsOf(values);
+  const ints = allocate.ints(values.length);
+  for (let i = 0; i < ints.length; i++) {
+    const low = words[2 * i];
+    if (words[2 * i + 1] !== low >> 31) return undefined;
+    ints[i] = low;
+  }
+  return ints;
+}
+
 export const toInts =
   (unsigned: boolean): Conversion =>
-  (values) =>
-    values instanceof Int32Array && !unsigned
-      ? new NumberColumn("int", filled(allocate.ints, values))
-      : intColumn(nearestNumbers(values, unsigned));
+  (values) => {
+    if (!unsigned && values instanceof Int32Array) return new NumberColumn("int", filled(allocate.ints, values));
+    const ints = !unsigned && values instanceof BigInt64Array && narrowed(values);
+    return ints ? new NumberColumn("int", ints) : intColumn(nearestNumbers(values, unsigned));
+  };
 
 /** Powers of ten are exact up to here, and the quotient of two exact doubles is correctly rounded. */
 const EXACT_SCALE = 22;
@@ -127,7 +140,11 @@ function milliseconds(values: Stored, unit: TimeUnit): Float64Array {
   for (let i = 0; i < numbers.length; i++) {
     const time = numbers[i];
     if (!Number.isSafeInteger(time)) numbers[i] = unixTime(values.at(i) as StoredValue, unit).milliseconds;
-    else if (per > 1) numbers[i] = (time - (time % per)) / per - Number(time % per < 0);
+    else if (per > 1) {
+      // The quotient may have been rounded up to a whole number.
+      const whole = Math.floor(time / per);
+      numbers[i] = whole * per > time ? whole - 1 : whole;
+    }
   }
   return numbers;
 }

@@ -1,8 +1,14 @@
+import { viewOf } from "./stored.ts";
+
 /** Reads a page from front to back, and never past its end. */
 export class Cursor {
   at = 0;
 
-  constructor(readonly bytes: Buffer) {}
+  readonly view: DataView;
+
+  constructor(readonly bytes: Buffer) {
+    this.view = viewOf(bytes);
+  }
 
   get left(): number {
     return this.bytes.length - this.at;

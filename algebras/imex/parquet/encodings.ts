@@ -17,10 +17,24 @@ function bitsAt(bytes: Buffer, start: number, bit: number, width: number): numbe
   return width === 32 ? value : value & ~(-1 << width);
 }
 
+/** So many bits lie within one word, at whichever bit of a byte they start. */
+const WORD_BITS = 25;
+
 function unpack(cursor: Cursor, width: number, into: Uint8Array | Int32Array, from: number, to: number): void {
   const start = cursor.skip(Math.ceil(((to - from) * width) / 8));
-  const { bytes } = cursor;
-  if (width > 0) for (let i = from, bit = 0; i < to; i++, bit += width) into[i] = bitsAt(bytes, start, bit, width);
+  const { bytes, view } = cursor;
+  let i = from;
+  if (width <= WORD_BITS) {
+    const mask = ~(-1 << width);
+    const last = bytes.length - 4;
+    for (let at = start, bit = 0; i < to && at <= last; i++) {
+      into[i] = (view.getInt32(at, true) >>> bit) & mask;
+      bit += width;
+      at += bit >> 3;
+      bit &= 7;
+    }
+  }
+  if (width > 0) for (; i < to; i++) into[i] = bitsAt(bytes, start, (i - from) * width, width);
 }
 
 /** Runs of one number, mixed with groups of eight packed ones. */
@@ -106,18 +120,23 @@ function readPrefixed(cursor: Cursor, count: number): ByteValues {
 }
 
 /** Below this length, a loop copies faster than a call. */
-const SHORT_BYTES = 48;
+const SHORT_BYTES = 96;
 
 /** Each value follows its length. They are moved together within the page. */
 function readCounted(cursor: Cursor, count: number): ByteValues {
   if (4 * count > cursor.left) throw new Error("a page ends before its values do");
-  const { bytes } = cursor;
+  const { bytes, view } = cursor;
   const offsets = new Int32Array(count + 1);
+  const end = bytes.length;
+  let { at } = cursor;
   for (let index = 0, out = 0; index < count; index++) {
-    const length = cursor.uint32();
-    const start = cursor.skip(length);
-    if (length > SHORT_BYTES) bytes.copyWithin(out, start, start + length);
-    else for (let i = 0; i < length; i++) bytes[out + i] = bytes[start + i];
+    const length = at + 4 <= end ? view.getInt32(at, true) : -1;
+    at += 4;
+    if (length < 0 || length > end - at) throw new Error("a page ends before its values do");
+    // A word may reach past the value, but not as far as the next length, which is at least a word further on.
+    if (length > SHORT_BYTES || at + length + 4 > end) bytes.copyWithin(out, at, at + length);
+    else for (let i = 0; i < length; i += 4) view.setInt32(out + i, view.getInt32(at + i, true), true);
+    at += length;
     offsets[index + 1] = out += length;
   }
   return new ByteValues(bytes, offsets);

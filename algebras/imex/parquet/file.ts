@@ -1,5 +1,5 @@
-import type { ColumnMetaData, FileMetaData, RowGroup } from "hyparquet";
-import { UserError } from "../../../core/index.ts";
+import type { ColumnMetaData, FileMetaData, RowGroup, SchemaElement } from "hyparquet";
+import { type Context, type Reservation, UserError } from "../../../core/index.ts";
 import { InputFile } from "../io/files.ts";
 import { hyparquet } from "./libraries.ts";
 import { columnsOf, type Field, isFlat, leavesOf } from "./schema.ts";
@@ -7,21 +7,56 @@ import { columnsOf, type Field, isFlat, leavesOf } from "./schema.ts";
 const MAGIC = "PAR1";
 const TRAILER_BYTES = 8;
 
+/** Statistics of times stay the numbers that are stored. */
+const asStored = <T>(value: T): T => value;
+const parsers = {
+  dateFromDays: asStored,
+  timestampFromMilliseconds: asStored,
+  timestampFromMicroseconds: asStored,
+  timestampFromNanoseconds: asStored,
+};
+
+/** With this, pages can be read without another look at the footer. */
+export interface KnownFile {
+  readonly path: string;
+  readonly identity: string;
+  readonly schema: SchemaElement[];
+}
+
 export class ParquetFile {
-  readonly metadata: FileMetaData;
   readonly columns: readonly Field[];
   readonly #file: InputFile;
+  readonly #reservations: Reservation[] = [];
+  #metadata: FileMetaData | undefined;
 
-  constructor(readonly path: string) {
-    this.#file = new InputFile(path);
+  constructor(
+    readonly path: string,
+    private readonly memory: Context["memory"],
+    known?: KnownFile,
+  ) {
+    this.#file = new InputFile(path, known?.identity);
     try {
-      this.metadata = this.decoding("its footer", () => hyparquet().parquetMetadata(this.#footer()));
-      this.columns = this.decoding("its schema", () => columnsOf(this.metadata.schema));
-      this.decoding("its footer", () => this.#checkRowCounts());
+      const { schema } = known ?? this.metadata;
+      this.columns = this.decoding("its schema", () => columnsOf(schema));
+      if (!known) this.decoding("its footer", () => this.#checkRowCounts());
     } catch (error) {
       this.close();
       throw error;
     }
+  }
+
+  get metadata(): FileMetaData {
+    this.#metadata ??= this.decoding("its footer", () => hyparquet().parquetMetadata(this.#footer(), { parsers }));
+    return this.#metadata;
+  }
+
+  get identity(): string {
+    return this.#file.identity;
+  }
+
+  /** For the pages of one column. It ends when the file is closed. */
+  reserve(): Reservation {
+    return this.#reservations[this.#reservations.push(this.memory.reserve()) - 1];
   }
 
   get size(): number {
@@ -55,6 +90,7 @@ export class ParquetFile {
   }
 
   close(): void {
+    for (const reservation of this.#reservations) reservation.release();
     this.#file.close();
   }
 

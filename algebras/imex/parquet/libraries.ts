@@ -7,9 +7,14 @@ const load = () => ({
   ...library<typeof import("hyparquet/src/metadata.js")>("hyparquet/src/metadata.js"),
   ...library<typeof import("hyparquet/src/variant.js")>("hyparquet/src/variant.js"),
   ...library<typeof import("hyparquet/src/wkb.js")>("hyparquet/src/wkb.js"),
-  ...library<typeof import("hyparquet-compressors")>("hyparquet-compressors"),
 });
 
 let loaded: ReturnType<typeof load> | undefined;
 
 export const hyparquet = () => (loaded ??= load());
+
+let codecs: typeof import("hyparquet-compressors") | undefined;
+let nativeSnappy: typeof import("snappy") | undefined;
+
+export const otherCodecs = () => (codecs ??= library<NonNullable<typeof codecs>>("hyparquet-compressors"));
+export const snappy = () => (nativeSnappy ??= library<NonNullable<typeof nativeSnappy>>("snappy"));

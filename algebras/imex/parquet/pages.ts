@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { ColumnMetaData, Encoding, RowGroup } from "hyparquet";
-import { checkCancelled } from "../../../core/index.ts";
+import { checkCancelled, type Reservation } from "../../../core/index.ts";
 import { decompress } from "./compression.ts";
 import { Cursor } from "./cursor.ts";
 import { MAX_PAGE_BYTES, readRuns, readValues } from "./encodings.ts";
@@ -29,15 +29,19 @@ export interface Page {
 /** The data pages of one leaf in one row group, read from the file one at a time. */
 export class Pages {
   readonly #chunk: ColumnMetaData;
+  readonly #memory: Reservation;
   #position: number;
   #entriesLeft: number;
   #dictionary: Stored | undefined;
 
+  /** With `isFlat`, a page without nulls comes without levels. */
   constructor(
     private readonly file: ParquetFile,
     group: RowGroup,
     private readonly leaf: Field,
+    private readonly isFlat = false,
   ) {
+    this.#memory = file.reserve();
     this.#chunk = file.chunkOf(group, leaf);
     // Writers put 0 for the offset of a page that is not there.
     const offsets = [this.#chunk.dictionary_page_offset, this.#chunk.data_page_offset].map(Number);
@@ -57,9 +61,30 @@ export class Pages {
       const page = this.#decode(header, this.#body(header));
       if (!page?.count) continue;
       this.#entriesLeft -= page.count;
+      this.#count(page);
       return page;
     }
     throw new Error("it has too few values");
+  }
+
+  /** A page cannot be spilled, but the cache and other operators make room for it. */
+  #count({ values, codes, definitions, repetitions }: Page): void {
+    const held = [...new Set([values, this.#dictionary]), codes, definitions, repetitions];
+    this.release();
+    this.#memory.grow(held.reduce((sum, part) => sum + (part?.byteLength ?? 0), 0));
+  }
+
+  release(): void {
+    this.#memory.release();
+  }
+
+  #definitions(bytes: Buffer, count: number): Uint8Array | undefined {
+    const { definition } = this.leaf;
+    if (this.isFlat && definition === 1 && count > 0) {
+      const cursor = new Cursor(bytes);
+      if (cursor.varint() === 2 * count && cursor.byte() === 1) return undefined;
+    }
+    return readLevels(bytes, definition, count);
   }
 
   #header(): Header {
@@ -108,22 +133,17 @@ export class Pages {
       const cursor = new Cursor(decompress(body, size, codec));
       const levels = (highest: number, encoding: Encoding) => {
         if (highest > 0 && encoding !== "RLE") throw new Error(`its levels have the encoding ${encoding}`);
-        return highest > 0 ? readLevels(cursor.take(cursor.uint32()), highest, count) : undefined;
+        return cursor.take(highest > 0 ? cursor.uint32() : 0);
       };
-      const repetitions = levels(repetition, first.repetition_level_encoding);
-      return this.#page(
-        count,
-        repetitions,
-        levels(definition, first.definition_level_encoding),
-        cursor,
-        first.encoding,
-      );
+      const repetitions = readLevels(levels(repetition, first.repetition_level_encoding), repetition, count);
+      const definitions = this.#definitions(levels(definition, first.definition_level_encoding), count);
+      return this.#page(count, repetitions, definitions, cursor, first.encoding);
     }
     if (type === "DATA_PAGE_V2" && second) {
       const count = checkedCount(second.num_values, this.#entriesLeft);
       const cursor = new Cursor(body);
       const repetitions = readLevels(cursor.take(second.repetition_levels_byte_length), repetition, count);
-      const definitions = readLevels(cursor.take(second.definition_levels_byte_length), definition, count);
+      const definitions = this.#definitions(cursor.take(second.definition_levels_byte_length), count);
       const rest = body.subarray(cursor.at);
       const values = second.is_compressed && rest.length > 0 ? decompress(rest, size - cursor.at, codec) : rest;
       return this.#page(count, repetitions, definitions, new Cursor(values), second.encoding);
@@ -147,10 +167,16 @@ export class Pages {
     if (!values) throw new Error("its dictionary is missing");
     const width = cursor.byte();
     const codes = width === 0 ? new Int32Array(defined) : readRuns(cursor, width, new Int32Array(defined));
-    const { length } = values;
-    for (let i = 0; i < defined; i++) if (codes[i] >>> 0 >= length) throw new Error("a value is not in its dictionary");
+    if (2 ** width > values.length && !areBelow(codes, values.length))
+      throw new Error("a value is not in its dictionary");
     return { count, repetitions, definitions, values, codes };
   }
+}
+
+function areBelow(codes: Int32Array, limit: number): boolean {
+  let signs = 0;
+  for (let i = 0; i < codes.length; i++) signs |= codes[i] | (limit - 1 - codes[i]);
+  return signs >= 0;
 }
 
 function checkedCount(count: number, most: number): number {

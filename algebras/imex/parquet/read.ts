@@ -1,49 +1,15 @@
-import type { FileMetaData } from "hyparquet";
-import { ABSENT, BATCH_ROWS, Batch, type Context, type Stream } from "../../../core/index.ts";
+import type { ColumnChunk, FileMetaData } from "hyparquet";
+import { type Context, isCall, operator, type ScanRange, streamType } from "../../../core/index.ts";
+import { rangesIn } from "../../relational/index.ts";
 import { systemWarnings } from "../geometry/systems.ts";
-import { fileReader } from "../inference/file-reader.ts";
-import { errorIn } from "../io/files.ts";
-import { BadValue } from "./conversions.ts";
+import { bindFiles, type FileFormat, fileReader } from "../inference/file-reader.ts";
+import { matchColumns } from "../inference/matching.ts";
+import { about } from "../io/patterns.ts";
 import { ParquetFile } from "./file.ts";
-import type { ChunkReader } from "./flat.ts";
-import { holdsGeometries, type Reading, readingsOf } from "./readings.ts";
-import type { Field } from "./schema.ts";
+import { type GroupPart, readGroups } from "./groups.ts";
+import { holdsGeometries, readingsOf } from "./readings.ts";
+import { type Field, leavesOf } from "./schema.ts";
 import { notedTypes } from "./type-note.ts";
-
-/** Holds one page and the dictionary of each needed column at a time. */
-function* batchesIn(path: string, readings: readonly (Reading | undefined)[], context: Context): Stream {
-  const file = new ParquetFile(path);
-  const label = `reading ${path}`;
-  const total = file.metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
-  let done = 0;
-  try {
-    for (const group of file.metadata.row_groups) {
-      const readers: ChunkReader[] = [];
-      for (const end = done + Number(group.num_rows); done < end; ) {
-        context.console.progress(label, done, total);
-        const length = Math.min(BATCH_ROWS, end - done);
-        const columns = readings.map((reading, index) => {
-          if (!reading) return ABSENT;
-          const column = `column ${reading.source}`;
-          try {
-            readers[index] ??= file.decoding(column, () => reading.open(file, group));
-            return file.decoding(column, () => readers[index].take(length));
-          } catch (error) {
-            context.checkCancelled();
-            if (!(error instanceof BadValue)) throw error;
-            const row = error.index < 0 ? `a row up to ${end}` : `row ${done + error.index + 1}`;
-            throw errorIn(path, `${row}, ${column}`, error.message);
-          }
-        });
-        yield Batch.ofColumns(length, columns);
-        done += length;
-      }
-    }
-  } finally {
-    file.close();
-    context.console.progress(label, total, total);
-  }
-}
 
 /** GeoParquet describes a column's coordinate system in the footer. Parquet's own types name it, or a note that does. */
 function systemOf({ key_value_metadata: notes }: FileMetaData, { element }: Field): unknown {
@@ -53,32 +19,97 @@ function systemOf({ key_value_metadata: notes }: FileMetaData, { element }: Fiel
   return described ?? (named && (note(named.replace(/^projjson:/, "")) ?? named));
 }
 
-export const readparquet = fileReader({
+function inspectFile(path: string, { registry, memory }: Context) {
+  const file = new ParquetFile(path, memory);
+  try {
+    const { metadata, identity } = file;
+    const notes = notedTypes(metadata);
+    const readings = file.columns.flatMap((field, column) => {
+      const { name } = field.element;
+      const noted = notes.get(name);
+      const found = file.decoding(`column ${name}`, () => readingsOf(file, field, registry.dataType(noted ?? "")));
+      return found.map((reading) => ({
+        ...reading,
+        chunks: leavesOf(field).map(({ chunk }) => chunk),
+        plain: { column, heading: reading.heading, type: reading.dataType.name, noted },
+      }));
+    });
+    const warnings = file.columns.filter(holdsGeometries).flatMap((field) => systemWarnings(systemOf(metadata, field)));
+    return { path, identity, metadata, readings, warnings: [...new Set(warnings)] };
+  } finally {
+    file.close();
+  }
+}
+
+type Inspected = ReturnType<typeof inspectFile>;
+
+/** The row groups that may have rows within the ranges. */
+function groupsIn(
+  { metadata, readings }: Inspected,
+  file: number,
+  needed: readonly boolean[],
+  ranges: readonly ScanRange[],
+) {
+  const chunks = new Set(readings.flatMap(({ chunks }, at) => (needed[at] ? chunks : [])));
+  const ifNeeded = (chunk: ColumnChunk, at: number) => (chunks.has(at) ? chunk : ({} as ColumnChunk));
+  const parts: GroupPart[] = [];
+  let rowsBefore = 0;
+  for (const group of metadata.row_groups) {
+    const rows = Number(group.num_rows);
+    if (rows > 0 && ranges.every((range) => readings[range.attribute].mayHold?.(group, range) ?? true)) {
+      parts.push({ file, rows, rowsBefore, group: { ...group, columns: group.columns.map(ifNeeded) } });
+    }
+    rowsBefore += rows;
+  }
+  return parts;
+}
+
+const PARQUET: FileFormat = {
   name: "readparquet",
   help: "Reads a Parquet file, and of it only the columns that the query uses.",
   example: ["readparquet('examples/files/towns.parquet') max[Population]", "1084831"],
-  inspect(path, { registry }) {
-    const file = new ParquetFile(path);
-    try {
-      const noted = notedTypes(file.metadata);
-      const columns = file.columns.flatMap((column) => {
-        const { name } = column.element;
-        return file.decoding(`column ${name}`, () =>
-          readingsOf(file, column, registry.dataType(noted.get(name) ?? "")),
-        );
-      });
-      const warnings = file.columns
-        .filter(holdsGeometries)
-        .flatMap((column) => systemWarnings(systemOf(file.metadata, column)));
-      const neededOnly = (needed: readonly boolean[]) =>
-        columns.map((column, index) => (needed[index] ? column : undefined));
-      return {
-        columns,
-        warnings: [...new Set(warnings)],
-        read: (needed, context) => batchesIn(path, neededOnly(needed), context),
-      };
-    } finally {
-      file.close();
-    }
+  inspect({ paths }, context) {
+    const found = paths.map((path) => inspectFile(path, context));
+    const { columns, positions } = matchColumns(
+      paths,
+      found.map(({ readings }) => readings),
+      context,
+    );
+    const matched = found.map((file, at) => ({ ...file, readings: positions[at].map((own) => file.readings[own]) }));
+    return {
+      columns,
+      warnings: found.flatMap(({ path, warnings }) => warnings.map((warning) => about(path, paths, warning))),
+      read(needed, context, ranges) {
+        const files = matched.map(({ path, identity, metadata, readings }) => ({
+          path,
+          identity,
+          schema: metadata.schema,
+          readings: readings.map(({ plain }, at) => (needed[at] ? plain : undefined)),
+        }));
+        const types = columns.map(({ dataType }) => dataType.name);
+        const parts = matched.flatMap((file, at) => groupsIn(file, at, needed, ranges));
+        return readGroups(context, { files, types }, parts, `reading ${paths[0]}`);
+      },
+    };
+  },
+};
+
+export const readparquet = fileReader(PARQUET);
+
+export const parquetBlocks = operator({
+  name: "feedblocks",
+  syntax: "_ op[_, _, _]",
+  signature: "readparquet(text) x (number attribute x least x most)+ -> stream(tuple)",
+  help: "Leaves out the row groups of a Parquet file whose statistics show that their values are outside the bounds.",
+  example: ["readparquet('examples/files/towns.parquet') feedblocks[Population, 5000000, 6000000] count", "0"],
+  reads: "named",
+  keeps: { order: true },
+  touches: { session: true },
+  bind(call) {
+    const [{ plan }, ...limits] = call.arity(4, Infinity);
+    if (!isCall(plan, "readparquet") || plan.operator !== readparquet) return undefined;
+    const { schema, read } = bindFiles(PARQUET, call, [call.argumentFor(plan.args[0])]);
+    const ranges = rangesIn(call, limits, schema);
+    return { type: streamType(schema.type), run: () => read(ranges()) };
   },
 });

@@ -1,9 +1,9 @@
 // Parquet's types as Terzo's.
 import type { LogicalType, RowGroup } from "hyparquet";
-import { type DataType, dataFromList, readList, UserError } from "../../../core/index.ts";
+import { type DataType, dataFromList, readList, type ScanRange, UserError } from "../../../core/index.ts";
 import { DAY, duration, instant } from "../../datetime/index.ts";
 import { bool, int, longint, real, string, text } from "../../standard/index.ts";
-import { GeometryGuess, geometryColumnOf } from "../geometry/shapes.ts";
+import { GeometryGuess, geometryColumnOf, geometryPartOf } from "../geometry/shapes.ts";
 import type { FileColumn } from "../inference/file-reader.ts";
 import {
   areInts,
@@ -24,6 +24,7 @@ import { nestedReader } from "./nested.ts";
 import { Pages } from "./pages.ts";
 import { geometryOf, intervalOf, textOf, uuidOf, wholeNumber } from "./scalars.ts";
 import { type Field, isFlat, meaningOf } from "./schema.ts";
+import { mayHold } from "./statistics.ts";
 import { ByteValues, type Stored, type StoredValue } from "./stored.ts";
 
 /** An attribute that is made from a column. */
@@ -31,6 +32,14 @@ export interface Reading extends FileColumn {
   /** The column's name. */
   readonly source: string;
   open(file: ParquetFile, group: RowGroup): ChunkReader;
+  /** False if the footer shows that no value lies within the range. */
+  mayHold?(group: RowGroup, range: ScanRange): boolean;
+}
+
+/** What Terzo has noted in the file, and what an earlier look at the values has found. */
+interface Hints {
+  readonly noted: DataType | undefined;
+  readonly found: FileColumn | undefined;
 }
 
 type Typed = readonly [DataType, Conversion];
@@ -51,11 +60,13 @@ function* allValues(file: ParquetFile, column: Field): Generator<Stored> {
   for (const group of file.metadata.row_groups) {
     if (group.num_rows === 0n) continue;
     let last: Stored | undefined;
-    for (const pages = new Pages(file, group, column); pages.hasMore; ) {
+    const pages = new Pages(file, group, column, true);
+    while (pages.hasMore) {
       const { values } = pages.next();
       if (values !== last) yield values;
       last = values;
     }
+    pages.release();
   }
 }
 
@@ -73,26 +84,32 @@ function holdsOnlyInts({ metadata }: ParquetFile, { element, chunk }: Field): bo
 }
 
 /** The narrowest type that holds every value. */
-function wholeNumbers(file: ParquetFile, column: Field, unsigned: boolean, noted: DataType | undefined): Typed {
-  const exact = (value: StoredValue) => wholeNumber(value, unsigned);
+function typeOfWholes(file: ParquetFile, column: Field, unsigned: boolean, noted: DataType | undefined): DataType {
   let isLong = noted === longint;
   for (const values of holdsOnlyInts(file, column) ? [] : allValues(file, column)) {
     if (areInts(values, unsigned)) continue;
     isLong = true;
     if (!unsigned && !(values instanceof ByteValues)) break;
     for (let index = 0; index < values.length; index++) {
-      const number = exact(values.at(index) as StoredValue);
-      if (BigInt.asIntN(64, number) !== number) return each(string, (value) => String(exact(value)));
+      const number = wholeNumber(values.at(index) as StoredValue, unsigned);
+      if (BigInt.asIntN(64, number) !== number) return string;
     }
   }
-  return isLong ? each(longint, exact) : [int, toInts(unsigned)];
+  return isLong ? longint : int;
 }
 
-function ofInts(file: ParquetFile, column: Field, meaning: LogicalType | undefined, noted?: DataType): Typed {
+function wholeNumbers(file: ParquetFile, column: Field, unsigned: boolean, { noted, found }: Hints): Typed {
+  const exact = (value: StoredValue) => wholeNumber(value, unsigned);
+  const dataType = found?.dataType ?? typeOfWholes(file, column, unsigned, noted);
+  if (dataType === string) return each(string, (value) => String(exact(value)));
+  return dataType === longint ? each(longint, exact) : [int, toInts(unsigned)];
+}
+
+function ofInts(file: ParquetFile, column: Field, meaning: LogicalType | undefined, hints: Hints): Typed {
   if (meaning?.type === "DATE") return [instant, toInstants("DAYS")];
   if (meaning?.type === "TIME") return [duration, toDurations(meaning.unit)];
-  if (noted === duration) return [duration, toDurations("MILLIS")];
-  return wholeNumbers(file, column, meaning?.type === "INTEGER" && !meaning.isSigned, noted);
+  if (hints.noted === duration) return [duration, toDurations("MILLIS")];
+  return wholeNumbers(file, column, meaning?.type === "INTEGER" && !meaning.isSigned, hints);
 }
 
 function ofBytes(meaning: LogicalType | undefined, noted: DataType | undefined): Typed {
@@ -115,21 +132,22 @@ function ofBytes(meaning: LogicalType | undefined, noted: DataType | undefined):
   }
 }
 
-function ofScalars(file: ParquetFile, column: Field, noted: DataType | undefined): Typed {
+function ofScalars(file: ParquetFile, column: Field, hints: Hints): Typed {
   const { type } = column.element;
   const meaning = meaningOf(column.element);
   if (type === "BOOLEAN") return [bool, toBools];
   if (type === "FLOAT" || type === "DOUBLE") return [real, toReals];
   if (meaning?.type === "TIMESTAMP") return [instant, toInstants(meaning.unit)];
   if (meaning?.type === "DECIMAL") {
-    return meaning.scale === 0 ? wholeNumbers(file, column, false, noted) : [real, toDecimals(meaning.scale)];
+    return meaning.scale === 0 ? wholeNumbers(file, column, false, hints) : [real, toDecimals(meaning.scale)];
   }
-  return type === "INT32" || type === "INT64" ? ofInts(file, column, meaning, noted) : ofBytes(meaning, noted);
+  return type === "INT32" || type === "INT64" ? ofInts(file, column, meaning, hints) : ofBytes(meaning, hints.noted);
 }
 
-function geometryColumns(file: ParquetFile, column: Field, noted: DataType | undefined) {
+function geometryColumns(file: ParquetFile, column: Field, { noted, found }: Hints) {
   const known = noted && geometryColumnOf(column.element.name, noted);
   if (known) return [known];
+  if (found) return [geometryPartOf(found.heading, found.dataType)];
   const guess = new GeometryGuess();
   for (const values of allValues(file, column)) {
     for (let index = 0; index < values.length; index++) {
@@ -148,8 +166,16 @@ function geometryColumns(file: ParquetFile, column: Field, noted: DataType | und
 export const holdsGeometries = ({ element }: Field): boolean =>
   element.type === "BYTE_ARRAY" && ["GEOMETRY", "GEOGRAPHY"].includes(meaningOf(element)?.type ?? "");
 
-/** The attributes for one column: one, but for geometries of several dimensions. `noted` is its type in Terzo. */
-export function readingsOf(file: ParquetFile, column: Field, noted: DataType | undefined): Reading[] {
+/**
+ * The attributes for one column: one, but for geometries of several dimensions. `noted` is its type in Terzo.
+ * Given one that was `found` before, it gives just that one, and looks at no value.
+ */
+export function readingsOf(
+  file: ParquetFile,
+  column: Field,
+  noted: DataType | undefined,
+  found?: FileColumn,
+): Reading[] {
   const source = column.element.name;
   if (!isFlat(column)) {
     const open: Reading["open"] = (file, group) => nestedReader(column, (leaf) => new Pages(file, group, leaf));
@@ -159,10 +185,11 @@ export function readingsOf(file: ParquetFile, column: Field, noted: DataType | u
     heading,
     source,
     dataType,
-    open: (file, group) => new FlatReader(new Pages(file, group, column), dataType, convert),
+    open: (file, group) => new FlatReader(new Pages(file, group, column, true), dataType, convert),
+    mayHold: (group, range) => dataType === longint || mayHold(group, column, convert, range),
   });
-  if (!holdsGeometries(column)) return [reading(source, ofScalars(file, column, noted))];
-  return geometryColumns(file, column, noted).map(({ heading, dataType, convert }) =>
+  if (!holdsGeometries(column)) return [reading(source, ofScalars(file, column, { noted, found }))];
+  return geometryColumns(file, column, { noted, found }).map(({ heading, dataType, convert }) =>
     reading(
       heading,
       each(dataType, (bytes: Buffer) => convert(geometryOf(bytes))),

@@ -11,6 +11,10 @@ export class ByteValues {
     return this.offsets.length - 1;
   }
 
+  get byteLength(): number {
+    return this.bytes.length + this.offsets.byteLength;
+  }
+
   at(index: number): Buffer {
     return this.bytes.subarray(this.offsets[index], this.offsets[index + 1]);
   }

@@ -3,8 +3,10 @@ import { extname } from "node:path";
 import { type Context, UserError } from "../../../core/index.ts";
 import { systemWarnings } from "../geometry/systems.ts";
 import { fileReader } from "../inference/file-reader.ts";
+import { matchColumns, widened } from "../inference/matching.ts";
 import { batchesOfRows, type Placed, type RowColumn } from "../inference/rows.ts";
 import { byteChunks } from "../io/chunks.ts";
+import { about } from "../io/patterns.ts";
 import { type Encoding, notedEncoding, standardEncoding } from "./code-pages.ts";
 import { columnsIn, recordsIn } from "./dbase.ts";
 import { geometryOf, shapesIn, shapeTypeIn } from "./shapes.ts";
@@ -50,26 +52,44 @@ function* featuresIn(path: string, table: string | undefined, context: Context):
   }
 }
 
+function inspectFile(path: string, context: Context) {
+  const type = shapeTypeIn(path);
+  const table = companionOf(path, ".dbf");
+  const attributes = table ? columnsIn(table, encodingOf(path, context)) : [];
+  const columns: RowColumn<Feature>[] = [
+    ...attributes.map((column) => ({ ...column, convert: ({ record }: Feature) => column.convert(record) })),
+    { heading: "Geometry", dataType: type.dataType, convert: ({ shape }) => geometryOf(shape, type) },
+  ];
+  const warnings = [
+    ...(table ? [] : ["there is no .dbf file beside it, so the shapes have no attributes"]),
+    ...systemWarnings(noteIn(companionOf(path, ".prj"), context)),
+  ];
+  return { path, table, columns, warnings };
+}
+
 export const readshapefile = fileReader({
   name: "readshapefile",
   help: "Reads a .shp file with the attributes in the .dbf file beside it.",
   example: ["readshapefile('examples/files/towns.shp') extract[Geometry]", "(13.74 51.05)"],
   companions: (path) => [".dbf", ".cpg", ".prj"].flatMap((extension) => companionOf(path, extension) ?? []),
-  inspect(path, context) {
-    const type = shapeTypeIn(path);
-    const table = companionOf(path, ".dbf");
-    const attributes = table ? columnsIn(table, encodingOf(path, context)) : [];
-    const columns: RowColumn<Feature>[] = [
-      ...attributes.map((column) => ({ ...column, convert: ({ record }: Feature) => column.convert(record) })),
-      { heading: "Geometry", dataType: type.dataType, convert: ({ shape }) => geometryOf(shape, type) },
-    ];
+  inspect({ paths }, context) {
+    const files = paths.map((path) => inspectFile(path, context));
+    const { columns, positions } = matchColumns(
+      paths,
+      files.map((file) => file.columns),
+      context,
+    );
+    const typesOf = (some: typeof columns) => some.map(({ dataType }) => dataType);
     return {
       columns,
-      warnings: [
-        ...(table ? [] : ["there is no .dbf file beside it, so the shapes have no attributes"]),
-        ...systemWarnings(noteIn(companionOf(path, ".prj"), context)),
-      ],
-      read: (needed, context) => batchesOfRows(path, featuresIn(path, table, context), columns, needed),
+      warnings: files.flatMap(({ path, warnings }) => warnings.map((warning) => about(path, paths, warning))),
+      *read(needed, context) {
+        for (const [at, { path, table, columns: all }] of files.entries()) {
+          const own = positions[at].map((position) => all[position]);
+          const rows = batchesOfRows(path, featuresIn(path, table, context), own, needed);
+          yield* widened(rows, typesOf(own), typesOf(columns));
+        }
+      },
     };
   },
 });

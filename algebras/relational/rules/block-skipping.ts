@@ -6,10 +6,12 @@ import {
   type FunctionPlan,
   isCall,
   isPure,
+  isStream,
   type Plan,
   type PlanBuilder,
   type RewriteRule,
   sameType,
+  UserError,
 } from "../../../core/index.ts";
 import { asReshaping, nameIn, onInput } from "./steps.ts";
 
@@ -22,7 +24,7 @@ interface Limit {
   readonly upper: Plan | undefined;
 }
 
-/** A filter that limits a number attribute of a stored relation reads only the blocks that may hold such values. */
+/** A filter that limits a number attribute of a stored relation or a file reads only the blocks that may hold such values. */
 export const blockSkipping = (name: string, comparisons: Comparisons): RewriteRule => ({
   name,
   on: ["filter"],
@@ -65,6 +67,25 @@ function limitIn(test: Plan, fn: FunctionPlan, comparisons: Comparisons, plans: 
   return { attribute: nameIn(subject.args[1]), lower: operands[least], upper: operands[most] };
 }
 
+function feedBlocks(source: Plan, limits: readonly Limit[], plans: PlanBuilder): Plan {
+  const triples = limits.flatMap(({ attribute, lower, upper }) => {
+    const open: Plan = { kind: "constant", type: (lower ?? (upper as Plan)).type, value: undefined };
+    return [plans.identifier(attribute), lower ?? open, upper ?? open];
+  });
+  return plans.call("feedblocks", source, ...triples);
+}
+
+/** An algebra whose operator can skip blocks, as a reader of files may, overloads `feedblocks` for that. */
+function narrowSource(source: Plan, limits: readonly Limit[], plans: PlanBuilder): Plan | undefined {
+  try {
+    return feedBlocks(source, limits, plans);
+  } catch (error) {
+    plans.context.checkCancelled();
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
 /** The plan with `feedblocks` for its scan, if only steps that take one tuple at a time lie between. */
 function narrowScan(plan: Plan, limits: readonly Limit[], plans: PlanBuilder): Plan | undefined {
   if (plan.kind !== "call" || limits.length === 0) return undefined;
@@ -73,14 +94,11 @@ function narrowScan(plan: Plan, limits: readonly Limit[], plans: PlanBuilder): P
   if (source?.kind === "object" && context.registry.hasKind(source.type, "REL")) {
     const step = asReshaping(plan, plans);
     if (!step || step.computed) return undefined;
-    const triples = limits.flatMap(({ attribute, lower, upper }) => {
-      const open: Plan = { kind: "constant", type: (lower ?? (upper as Plan)).type, value: undefined };
-      return [plans.identifier(attribute), lower ?? open, upper ?? open];
-    });
-    const scan = plans.call("feedblocks", source, ...triples);
+    const scan = feedBlocks(source, limits, plans);
     const names = attributeNamesOf(plan).map((name) => plans.identifier(name));
     return sameType(scan.type, plan.type) ? scan : plans.call("project", scan, plans.list(names));
   }
+  if (!plan.args.some(({ type }) => isStream(type))) return narrowSource(plan, limits, plans);
   const { splits, keeps } = declaredBy(plan, context);
   if (splits.byRow !== 0 || !keeps?.everyTuple) return undefined;
   const copies = copiesIn(plan, context);

@@ -1,4 +1,15 @@
-import { fieldsOf, type Operator, operator, scanTable, streamType, tupleWithin } from "../../../core/index.ts";
+import {
+  type Argument,
+  type Call,
+  fieldsOf,
+  type Operator,
+  operator,
+  type ScanRange,
+  type Schema,
+  scanTable,
+  streamType,
+  tupleWithin,
+} from "../../../core/index.ts";
 import { TOWNS, TOWNS_LIST } from "./examples.ts";
 
 const feed = operator({
@@ -37,6 +48,25 @@ const feedproject = operator({
   },
 });
 
+/** The bounds that `feedblocks` is given. */
+export function rangesIn(call: Call, limits: readonly Argument[], schema: Schema): () => ScanRange[] {
+  if (limits.length % 3 !== 0) call.fail("expected an attribute and two bounds, once or more");
+  const ranges = Array.from({ length: limits.length / 3 }, (_, i) => {
+    const [name, ...bounds] = limits.slice(3 * i, 3 * i + 3);
+    const { index, dataType } = name.attributeOf(schema);
+    if (
+      ![dataType, ...bounds.map((bound) => bound.dataType())].every(
+        ({ layout }) => layout === "int" || layout === "real",
+      )
+    ) {
+      name.fail("the attribute and its bounds must be numbers, instants or durations");
+    }
+    const [least, most] = bounds.map((bound) => bound.any() as () => number | undefined);
+    return () => ({ attribute: index, least: least() ?? -Infinity, most: most() ?? Infinity });
+  });
+  return () => ranges.map((range) => range());
+}
+
 const feedblocks = operator({
   name: "feedblocks",
   syntax: "_ op[_, _, _]",
@@ -49,23 +79,10 @@ const feedblocks = operator({
   bind(call) {
     const [relation, ...limits] = call.arity(4, Infinity);
     const { schema, get } = relation.table();
-    if (limits.length % 3 !== 0) call.fail("expected an attribute and two bounds, once or more");
-    const ranges = Array.from({ length: limits.length / 3 }, (_, i) => {
-      const [name, ...bounds] = limits.slice(3 * i, 3 * i + 3);
-      const { index, dataType } = name.attributeOf(schema);
-      if (
-        ![dataType, ...bounds.map((bound) => bound.dataType())].every(
-          ({ layout }) => layout === "int" || layout === "real",
-        )
-      ) {
-        name.fail("the attribute and its bounds must be numbers, instants or durations");
-      }
-      const [least, most] = bounds.map((bound) => bound.any() as () => number | undefined);
-      return () => ({ attribute: index, least: least() ?? -Infinity, most: most() ?? Infinity });
-    });
+    const ranges = rangesIn(call, limits, schema);
     return {
       type: streamType(schema.type),
-      run: () => scanTable(call.context, get(), { ranges: ranges.map((range) => range()) }),
+      run: () => scanTable(call.context, get(), { ranges: ranges() }),
     };
   },
 });
