@@ -23,14 +23,21 @@ export interface ProgramInput {
   readonly absentIsEmpty?: boolean;
 }
 
+/** A piece of at most `inline` bytes gets no file: it travels with the report, and on with the tasks that read it. */
 export type ProgramOutput =
   | { readonly form: "value" }
-  | { readonly form: "stream"; readonly attributes?: readonly string[] | undefined; readonly statistics: boolean }
+  | {
+      readonly form: "stream";
+      readonly attributes?: readonly string[] | undefined;
+      readonly statistics: boolean;
+      readonly inline: number;
+    }
   | {
       readonly form: "buckets";
       readonly attributes?: readonly string[] | undefined;
       readonly key: string;
       readonly count: number;
+      readonly inline: number;
     };
 
 export interface Expression {

@@ -34,6 +34,8 @@ export const outcome = v.variant("kind", [
     digest: v.string(),
     outputs: v.array(v.tuple([count, piece])),
     statistics: v.optional(bytes),
+    /** Of a result that is an index of one of the task's inputs. */
+    indexed: v.optional(v.object({ attribute: v.string(), piece: token })),
     printed: v.array(v.object({ warning: v.boolean(), line: v.string() })),
     counted: v.optional(v.array(v.tuple([v.string(), count]))),
     ms: v.number(),
@@ -54,6 +56,7 @@ const load = v.object({ tasks: count, memory: count, stored: count, free: count 
 export type Order = v.InferOutput<typeof order>;
 export type Report = v.InferOutput<typeof outcome>;
 export type DoneReport = Extract<Report, { kind: "done" }>;
+export type Finish = v.InferOutput<typeof serverProtocol.finish.request>;
 export type Identity = v.InferOutput<typeof identity>;
 
 export const serverProtocol = {
@@ -63,8 +66,8 @@ export const serverProtocol = {
   load: { request: nothing, reply: load },
   run: { request: order, reply: outcome },
   cancel: { request: v.object({ id: token }), reply: nothing },
-  /** Stops the tasks of a command that is over, and then releases its pieces. */
-  finish: { request: v.object({ owner, scope }), reply: nothing },
+  /** Stops the tasks of a command that is over, and then releases its pieces and older ones, but for those `spared`. */
+  finish: { request: v.object({ owner, scope, spared: v.optional(v.array(token)) }), reply: nothing },
 };
 
 export type ServerProtocol = typeof serverProtocol;

@@ -1,6 +1,6 @@
 // What the optimizer knows of the database.
 
-import { dataServers, distributionOf } from "../algebras/hadoop/index.ts";
+import { attributeIndexedBy, dataServers, distributionOf } from "../algebras/hadoop/index.ts";
 import type { HasOrigin } from "../algebras/relational/index.ts";
 import { isKnownToBe, type Property } from "../algebras/sql/index.ts";
 import { distinctCount, type Statistics } from "../core/host.ts";
@@ -126,7 +126,14 @@ export class Catalog {
     if (!unwrap(type, "flist")) {
       const table = value as Table;
       return new Source(name, schema, table.rowCount, table.statistics(), undefined, is, () =>
-        this.#indexesOf(table, schema),
+        this.#indexes(
+          schema,
+          (type) => type,
+          (index) => {
+            const { origin } = index as HasOrigin;
+            return origin?.version === table.version ? origin.attribute : undefined;
+          },
+        ),
       );
     }
     const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);
@@ -145,18 +152,27 @@ export class Catalog {
         skew: Math.max(1, (Math.max(...tuplesByServer) * servers) / Math.max(tuples, 1)),
       },
       is,
+      () =>
+        this.#indexes(
+          schema,
+          (type) => unwrap(type, "flist"),
+          (index) => attributeIndexedBy(index, value),
+        ),
     );
   }
 
-  #indexesOf(table: Table, schema: Schema): Index[] {
+  /** `within` gives the type of index that an object of some type holds, and `attributeOf` what its value is current for. */
+  #indexes(
+    schema: Schema,
+    within: (type: Type | undefined) => Type | undefined,
+    attributeOf: (index: unknown) => string | undefined,
+  ): Index[] {
     const { objects, registry } = this.context;
     const accesses = registry.algebras.flatMap(({ indexes }) => indexes ?? []);
     return [...objects.names()].flatMap((name) => {
-      const access = accesses.find(({ type }) => unwrap(objects.typeOf(name), type));
-      const { origin } =
-        access && objects.hasValue(name) ? (objects.valueOf(name) as HasOrigin) : { origin: undefined };
-      const isCurrent = origin?.version === table.version && schema.find(origin.attribute);
-      return access && isCurrent ? [{ name, attribute: origin.attribute, access }] : [];
+      const access = accesses.find(({ type }) => unwrap(within(objects.typeOf(name)), type));
+      const attribute = access && objects.hasValue(name) && attributeOf(objects.valueOf(name));
+      return access && attribute && schema.find(attribute) ? [{ name, attribute, access }] : [];
     });
   }
 }

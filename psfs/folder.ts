@@ -209,10 +209,10 @@ export class Folder {
     return entriesOf(temp).flatMap((id) => (isAfter(id, scope) ? [] : [join(temp, id)]));
   }
 
-  async release(owner: Owner, scope: Scope): Promise<void> {
+  async release(owner: Owner, scope: Scope, spared: readonly string[] = []): Promise<void> {
     const hadNewAliases = this.#lastAliased !== undefined && !isAfter(this.#lastAliased, scope);
     if (hadNewAliases) this.#lastAliased = undefined;
-    for (const path of this.leftovers(owner, scope)) await remove(path);
+    for (const path of this.leftovers(owner, scope)) if (!spared.includes(basename(path))) await remove(path);
     if (hadNewAliases) this.#dropDeadAliases();
   }
 

@@ -3,7 +3,7 @@
 import { cluster } from "../../cluster/master/cluster.ts";
 import type { Context } from "../../core/index.ts";
 import type { Statistics } from "../../psfs/piece-writer.ts";
-import { type Flist, type Partitioning, piecesOfRows } from "./flist.ts";
+import { type Flist, type Partitioning, piecesOfRows, type Row } from "./flist.ts";
 
 export interface Distribution {
   readonly kind: Flist["kind"];
@@ -46,4 +46,12 @@ export function distributionOf(value: unknown, context: Context): Distribution {
     statistics,
     partitioning: attribute === undefined ? undefined : { attribute, modulus },
   };
+}
+
+/** For the values of two flists: the attribute of the second's relations which the first has on each server an index of. */
+export function attributeIndexedBy(indexes: unknown, relations: unknown): string | undefined {
+  const [{ indexed, rows: own }, { rows }] = [indexes as Flist, relations as Flist];
+  const isIndexed = ({ home, cells }: Row, i: number) =>
+    own[i]?.home === home && indexed?.pieces[i] === cells[0].piece.id;
+  return rows.every(isIndexed) ? indexed?.attribute : undefined;
 }

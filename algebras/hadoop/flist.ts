@@ -25,7 +25,7 @@ export interface Computation extends Expression {
   readonly tasks: readonly { readonly home: number; readonly inputs: readonly (readonly Piece[])[] }[];
 }
 
-/** Describes a matrix of pieces. It never changes, and is plain data. */
+/** Describes a matrix of pieces. It never changes, and is plain data, but for one whose job still runs (see `runJob`). */
 export interface Flist {
   readonly name: string;
   readonly kind: "DLF" | "DLO";
@@ -43,6 +43,8 @@ export interface Flist {
   readonly typeFile?: Piece | undefined;
   readonly partitioning?: Partitioning | undefined;
   readonly statistics?: Statistics | undefined;
+  /** Of indexes, each of which is complete for the attribute of one piece of another flist. */
+  readonly indexed?: { readonly attribute: string; readonly pieces: readonly string[] } | undefined;
 }
 
 export const flistOf = (type: Type): Type => ["flist", type];
@@ -130,6 +132,7 @@ export function flistArgument(argument: Argument, context: Context): FlistInput 
 
 /** A server must have the number that it had, since that decides where a row belongs. More servers do no harm. */
 function checkServers(flist: Flist, label: string, roster: Flist["servers"]): void {
+  if (flist.servers.every(({ id }, i) => i < roster.length && id === roster[i].id)) return;
   const homes = [...flist.rows, ...(flist.pending?.tasks ?? [])].map(({ home }) => home);
   const wrong = [...new Set(homes)].filter((server) => {
     const [then, now] = [flist.servers[server - 1], roster[server - 1]];

@@ -18,7 +18,7 @@ import {
   sameType,
   streamType,
   substitute,
-  type Table,
+  Table,
   TUPLE_IDS,
   type Type,
   tupleWithin,
@@ -179,11 +179,14 @@ export class JobFunction {
       form,
       isLocal: false,
       send(input) {
+        const whole = value();
         const isScanned = argument.hasKind("REL") && input.form !== "value";
+        // What a query has just computed has a new version each time, but may have the same rows.
+        const version = whole instanceof Table && argument.plan.kind === "object" ? whole.version : undefined;
         const [sentType, sent] = isScanned
-          ? [streamType(tupleWithin(type) as Type), (value() as Table).scan()]
-          : [type, value()];
-        const piece = context.use(cluster).broadcast(label, sentType, sent, input.attributes);
+          ? [streamType(tupleWithin(type) as Type), (whole as Table).scan()]
+          : [type, whole];
+        const piece = context.use(cluster).broadcast(label, sentType, sent, input.attributes, version);
         return () => [piece];
       },
     };
@@ -198,8 +201,8 @@ export class JobFunction {
       form: isFiles ? "stream" : "value",
       isLocal: !isFiles,
       send() {
-        const { rows } = get();
-        return (home) => piecesOfRows(isFiles ? rows : rows.filter((row) => row.home === home));
+        const flist = get();
+        return (home) => piecesOfRows(isFiles ? flist.rows : flist.rows.filter((row) => row.home === home));
       },
     };
   }

@@ -6,6 +6,7 @@ import {
   describeType,
   type FunctionPlan,
   fieldsOf,
+  isPure,
   isStream,
   type Plan,
   type Type,
@@ -61,6 +62,10 @@ export interface JobOptions {
   /** The attributes of the result that must be computed; all if undefined. */
   readonly attributes: string[] | undefined;
   readonly statistics: boolean;
+  /** Only the rest of this query reads the result. */
+  readonly isTransient: boolean;
+  /** The query may go on until it reads the result. */
+  readonly mayRunMeanwhile: boolean;
 }
 
 export function jobOptions(call: Call, options: ReturnType<typeof optionsByKind>, fn: FunctionPlan): JobOptions {
@@ -84,6 +89,7 @@ export function jobOptions(call: Call, options: ReturnType<typeof optionsByKind>
   }
   const name = givenName(options.string, result, call.context);
   const attributes = kind === "DLF" && !name ? neededAttributes(call, result) : undefined;
+  const isTransient = kind === "DLF" && !name && !mayBeStored(call);
   return {
     name,
     path: options.text?.constant(text) ?? "",
@@ -92,6 +98,8 @@ export function jobOptions(call: Call, options: ReturnType<typeof optionsByKind>
     flag: options.bool?.constant(bool),
     attributes,
     statistics: mayBeStored(call),
+    isTransient,
+    mayRunMeanwhile: isTransient && call.args.every(({ plan }) => isPure(plan)),
   };
 }
 
@@ -102,10 +110,13 @@ const namesIn = (type: Type): string[] => fieldsOf(tupleWithin(type))?.map(([nam
 
 export const neededAttributes = (call: Call, type: Type): string[] => namesIn(type).filter((name) => call.needs(name));
 
+/** The bare names in a list of options. */
+export const keysIn = (list: Plan): string[] =>
+  list.kind === "list" ? list.items.flatMap((item) => (item.kind === "identifier" ? item.name : [])) : [];
+
 /** The `reads` of an operator that makes an flist. Objects and named files are complete, whatever this query needs. */
 export function readsOfJob({ args, type }: CallPlan, needed: ReadonlySet<string>): string[] {
   const items = args.flatMap((argument) => (argument.kind === "list" ? argument.items : []));
   const isComplete = !isStream(unwrap(type, "flist") as Type) || items.some((item) => item.type === "string");
-  const keys = items.flatMap((item) => (item.kind === "identifier" ? [item.name] : []));
-  return [...(isComplete ? namesIn(type) : needed), ...keys];
+  return [...(isComplete ? namesIn(type) : needed), ...args.flatMap(keysIn)];
 }

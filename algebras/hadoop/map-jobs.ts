@@ -5,6 +5,7 @@ import {
   type Binding,
   type Call,
   type FunctionPlan,
+  isStream,
   operator,
   type Plan,
   streamOfRows,
@@ -79,7 +80,12 @@ function bindMap(
       if (!executed)
         return { ...flist, present: false, pending: { ...computation, list: encodeList(shipped, context) } };
       const pinned = computation.pinned || options.kind === "DLO";
-      const stages = [{ label: "map", tasks: tasksOf({ ...computation, pinned }, outputFor(options), context) }];
+      const stages = [
+        {
+          label: "map",
+          tasks: tasksOf({ ...computation, pinned }, outputFor(options, computation.tasks.length), context),
+        },
+      ];
       return runJob(context, { label, stages }, { flist, content: plan.body.type, options, columnOf: () => 1 });
     },
   };
@@ -120,7 +126,7 @@ export const hadoopMap = operator({
   example: [`${SIX_SPREAD} hadoopMap[DLF; . filter[.No > 2]] collect[] count`, "4"],
   quotesArguments: "last",
   reads: readsOfJob,
-  touches: { servers: true },
+  touches: { servers: true, exchange: "stays on its servers" },
   bind(call) {
     const [source, list, body] = call.arity(3);
     const input = flistArgument(source, call.context);
@@ -143,7 +149,7 @@ export const hadoopMap2 = operator({
   example: [`${SIX_SPREAD} ${SIX_SPREAD} hadoopMap2[DLF; . .. {b} hashjoin[No, No_b]] collect[] count`, "6"],
   quotesArguments: "last",
   reads: readsOfJob,
-  touches: { servers: true },
+  touches: { servers: true, exchange: "stays on its servers" },
   bind(call) {
     const [left, right, list, body] = call.arity(4);
     const inputs = [tuplesArgument(left, call), tuplesArgument(right, call)];
@@ -163,7 +169,7 @@ export const hadoopMapAll = operator({
   help: "Evaluates the expression once on every data server.",
   example: ["hadoopMapAll(6 * 7) max[Result]", "42"],
   quotesArguments: "last",
-  touches: { servers: true },
+  touches: { servers: true, exchange: "gather from the servers" },
   bind(call) {
     const { context } = call;
     const [argument] = call.arity(1);
@@ -184,7 +190,7 @@ export const hadoopMapAll = operator({
         };
         const stages = [{ label: "map", tasks: tasksOf(computation, { form: "value" }, context) }];
         const values = master
-          .run({ label: "hadoopMapAll", stages }, context)
+          .start({ label: "hadoopMapAll", stages }, context)()
           .map((output) => output && master.fetch(output.piece, argument.type));
         return streamOfRows(
           schema,
@@ -201,6 +207,7 @@ export const para = operator({
   help: "In a job's function: all files of a DLF, or the object of a DLO that lies on the task's own server.",
   example: [`${SIX_SPREAD} within[fun(f: ANY) hadoopMapAll(para(f) count) max[Result]]`, "6"],
   reads: "named",
+  touches: ({ type }) => (isStream(type) ? { exchange: "broadcast between the servers" } : {}),
   bind(call) {
     const [argument] = call.arity(1);
     const type = unwrap(argument.type, "flist") ?? (argument.hasKind("DATA") ? argument.type : undefined);
@@ -212,5 +219,18 @@ export const para = operator({
         throw new UserError("para has a meaning only in the function of a job");
       },
     };
+  },
+});
+
+export const meanwhile = operator({
+  name: "meanwhile",
+  signature: "flist(T) -> flist(T)",
+  help: "Lets the job that makes an unnamed DLF run while the query goes on, until the flist is read.",
+  example: [`meanwhile(${SIX_SPREAD} hadoopMap[DLF; . filter[.No > 2]]) within[fun(f: ANY) f collect[] count]`, "4"],
+  // Naming the attributes tells the job that an operator reads its result, and not `let`.
+  reads: "named",
+  bind(call) {
+    const [argument] = call.arity(1);
+    return { type: argument.type, run: flistArgument(argument, call.context).getEvenPending };
   },
 });

@@ -1,16 +1,23 @@
 import type { Bucket, TaskRequest } from "../../cluster/master/job.ts";
-import { type Argument, type Binding, type Call, operator, type Type, tupleWithin } from "../../core/index.ts";
+import {
+  type Argument,
+  type Binding,
+  type Call,
+  type CallPlan,
+  operator,
+  type Type,
+  tupleWithin,
+} from "../../core/index.ts";
 import { int, real } from "../standard/index.ts";
 import { type Computation, type Flist, type FlistInput, flistOf, homeOf, newFlist } from "./flist.ts";
 import { JobFunction } from "./job-function.ts";
-import { jobOptions, type OptionKind, optionsByKind, readsOfJob } from "./job-options.ts";
-import { outputFor, programOf, runJob, SIX_SPREAD, tasksOf } from "./jobs.ts";
+import { jobOptions, keysIn, type OptionKind, optionsByKind, readsOfJob } from "./job-options.ts";
+import { inlineAmong, outputFor, programOf, runJob, SIX_SPREAD, tasksOf } from "./jobs.ts";
 import { mapOver, tuplesArgument } from "./map-jobs.ts";
 import { partitioningAfter, partitioningBy } from "./partitioning.ts";
 
 /** What gives each server's tuples of the flist: its pending map, or else just reading them. */
-function tuplesOf(call: Call, input: FlistInput, attributes: readonly string[]): Computation {
-  const flist = input.getEvenPending();
+function tuplesOf(call: Call, input: FlistInput, flist: Flist, attributes: readonly string[]): Computation {
   const read = call.plans.function([input.content], (part) => (input.isFiles ? part : call.plans.call("feed", part)));
   return flist.pending ?? mapOver([flist], new JobFunction(call, read), attributes).computation;
 }
@@ -36,16 +43,18 @@ function bindReduce(call: Call, label: string, sources: readonly Argument[], all
   const fn = new JobFunction(call, plan);
   const count = options.tasks;
 
-  function shuffle(input: FlistInput, side: number): TaskRequest[] {
+  function shuffle(flist: Flist, side: number): TaskRequest[] {
     const key = keys[side].name;
     const attributes = fn.attributesOf(plan.parameters[side], options.attributes) ?? [];
-    return tasksOf(tuplesOf(call, input, [...attributes, key]), { form: "buckets", attributes, key, count }, context);
+    const computation = tuplesOf(call, inputs[side], flist, [...attributes, key]);
+    const inline = inlineAmong(Math.max(count, inputs.length * computation.tasks.length));
+    return tasksOf(computation, { form: "buckets", attributes, key, count, inline }, context);
   }
 
   function reduce(sides: readonly TaskRequest[][], servers: number): TaskRequest[] {
     const forms = inputs.map(({ isFiles }) => (isFiles ? "stream" : "table"));
     const { expression, pinned, capturedOn } = fn.ship(forms, options.attributes);
-    const program = programOf(expression, outputFor(options), context);
+    const program = programOf(expression, outputFor(options, count), context);
     return Array.from({ length: count }, (_, key) => {
       let task = 0;
       const buckets = sides.map((side) => side.map((): Bucket => ({ task: task++, key })));
@@ -63,7 +72,7 @@ function bindReduce(call: Call, label: string, sources: readonly Argument[], all
   return {
     type: flistOf(plan.body.type),
     run(): Flist {
-      const sides = inputs.map(shuffle);
+      const sides = inputs.map((input) => input.getEvenPending()).map(shuffle);
       const fresh = newFlist(context, options.name, options.kind);
       const servers = fresh.servers.length;
       const stages = [
@@ -81,6 +90,13 @@ function bindReduce(call: Call, label: string, sources: readonly Argument[], all
   };
 }
 
+const shuffling =
+  (inputs: number) =>
+  ({ args }: CallPlan) => ({
+    servers: true,
+    exchange: `hash exchange between the servers on ${keysIn(args[inputs]).slice(0, inputs).join(" and ")}, before its function`,
+  });
+
 export const hadoopReduce = operator({
   name: "hadoopReduce",
   syntax: "_ op[list; fun]",
@@ -93,7 +109,7 @@ export const hadoopReduce = operator({
   ],
   quotesArguments: "last",
   reads: readsOfJob,
-  touches: { servers: true },
+  touches: shuffling(1),
   bind: (call) =>
     bindReduce(call, "hadoopReduce", call.arity(3).slice(0, 1), ["string", "text", "kind", "int", "mode"]),
 });
@@ -110,7 +126,7 @@ export const hadoopReduce2 = operator({
   ],
   quotesArguments: "last",
   reads: readsOfJob,
-  touches: { servers: true },
+  touches: shuffling(2),
   bind: (call) =>
     bindReduce(call, "hadoopReduce2", call.arity(4).slice(0, 2), ["string", "text", "kind", "int", "bool", "mode"]),
 });

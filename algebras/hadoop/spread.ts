@@ -19,7 +19,7 @@ import { Numbering, type Routed, writeParts } from "../../psfs/partition.ts";
 import { mergeStatistics } from "../../psfs/piece-writer.ts";
 import { bool, int, string, text } from "../standard/index.ts";
 import { type Flist, flistArgument, flistOf, homeOf, newFlist, piecesOfRows, rowsOfCells } from "./flist.ts";
-import { mayBeStored, neededAttributes, optionsByKind, readsOfJob, serverCount } from "./job-options.ts";
+import { keysIn, mayBeStored, neededAttributes, optionsByKind, readsOfJob, serverCount } from "./job-options.ts";
 import { SIX_SPREAD } from "./jobs.ts";
 import { givenName, publish } from "./names.ts";
 import { partitioningBy, placedBy } from "./partitioning.ts";
@@ -45,7 +45,7 @@ export const spread = operator({
   pulls: "all",
   reads: readsOfJob,
   makes: placement,
-  touches: { servers: true },
+  touches: ({ args }) => ({ servers: true, exchange: `hash exchange to the servers on ${keysIn(args[2])[0]}` }),
   bind(call) {
     const { context } = call;
     const [source, general, forRows, forColumns] = call.arity(4);
@@ -113,7 +113,7 @@ export const collect = operator({
   help: "Brings the tuples of a DLF to the master: all, or those of one row or column (0 means all).",
   example: [`${SIX_SPREAD} collect[] count`, "6"],
   reads: "named",
-  touches: { servers: true },
+  touches: { servers: true, exchange: "gather from the servers" },
   bind(call) {
     const [source, list] = call.arity(2);
     const { content, isFiles, get } = flistArgument(source, call.context);

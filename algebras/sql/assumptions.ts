@@ -1,7 +1,7 @@
 // A plan may be kept, and run after its objects have changed. So it states what it takes from their statistics.
 
 import { type Context, operator, type Table, type Type, tupleWithin, UserError, unwrap } from "../../core/index.ts";
-import { dataServers, distributionOf } from "../hadoop/index.ts";
+import { attributeIndexedBy, dataServers, distributionOf } from "../hadoop/index.ts";
 import { type HasOrigin, isCurrent } from "../relational/index.ts";
 import { string } from "../standard/index.ts";
 
@@ -40,7 +40,7 @@ export const assuming = operator({
   syntax: "_ op[_, _, _]",
   signature: [
     "stream(T) x (rel | flist) x string x string -> stream(T)",
-    "stream(T) x rel x string x index -> stream(T)",
+    "stream(T) x (rel | flist) x string x index -> stream(T)",
   ],
   help: "Passes the stream on if the object or its attribute is known to have the property, or the index to be current.",
   example: ['intstream(1, 3) sqlassuming[intstream(1, 9) consume, "Elem", "unique"] count', "3"],
@@ -55,7 +55,9 @@ export const assuming = operator({
     const property = claim.is(string) ? (claim.constant(string) as Property) : undefined;
     if (claim.is(string) && !PROPERTIES.includes(property as Property))
       claim.fail(`expected one of ${PROPERTIES.join(", ")}`);
-    if (!(property && unwrap(object.type, "flist") && tupleWithin(object.type))) object.table();
+    const isSpread = unwrap(object.type, "flist") !== undefined;
+    if (!(isSpread && tupleWithin(object.type))) object.table();
+    if (!property && isSpread && !unwrap(claim.type, "flist")) claim.reject("a property or an flist of indexes");
     if (!property && !tupleWithin(claim.type)) claim.reject("a property or an index");
     const index = claim.any();
     return {
@@ -63,7 +65,9 @@ export const assuming = operator({
       run() {
         const holds = property
           ? isKnownToBe(property, object.type, value(), attribute, call.context)
-          : isCurrent(index() as HasOrigin, value() as Table, attribute);
+          : isSpread
+            ? attributeIndexedBy(index(), value()) === attribute
+            : isCurrent(index() as HasOrigin, value() as Table, attribute);
         if (holds) return input.open();
         throw new UserError(
           `this plan needs ${attribute || "an flist"} to be ${property ?? "indexed as it is now"}, which is no longer known`,

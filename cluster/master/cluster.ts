@@ -75,20 +75,28 @@ export class Cluster {
     return this.link.newName();
   }
 
-  /** `query` is the context of the command that the job is part of. */
-  run(job: Job, query: Context): JobResult["outputs"] {
+  /** Gives a function that waits for the job. `query` is the context of its command. */
+  start(job: Job, query: Context): () => JobResult["outputs"] {
     const { console } = this.context;
     const total = job.stages.reduce((sum, { tasks }) => sum + tasks.length, 0);
-    try {
-      let state = this.#coordinator.call("runJob", job);
-      for (; typeof state === "number"; state = this.#coordinator.call("awaitJob"))
-        console.progress(job.label, state, total);
-      for (const { warning, line } of state.printed) console[warning ? "warn" : "print"](line);
-      for (const [message, count] of state.counted) query.use(countedWarnings).add(message, count);
-      return state.outputs;
-    } finally {
-      console.progress(job.label, total, total);
-    }
+    const [coordinator, number] = [this.#coordinator, this.link.newJobNumber()];
+    coordinator.notify("startJob", number, job);
+    return () => {
+      try {
+        let state = coordinator.call("awaitJob", number);
+        for (; typeof state === "number"; state = coordinator.call("awaitJob", number))
+          console.progress(job.label, state, total);
+        for (const { warning, line } of state.printed) console[warning ? "warn" : "print"](line);
+        for (const [message, count] of state.counted) query.use(countedWarnings).add(message, count);
+        return state.outputs;
+      } catch (error) {
+        // One of them may be what the servers have lost.
+        if (!(error instanceof Cancelled)) this.link.broadcasts.clear();
+        throw error;
+      } finally {
+        console.progress(job.label, total, total);
+      }
+    };
   }
 
   /** The piece as it can be read now, computed again if it was lost. */
@@ -97,7 +105,8 @@ export class Cluster {
   }
 
   *collect(pieces: readonly Piece[], schema: Schema, attributes: readonly string[]): Stream {
-    const carried = this.#coordinator.call("locateCarried", pieces);
+    const haveFiles = pieces.some(({ nodes }) => nodes.length > 0);
+    const carried = haveFiles ? this.#coordinator.call("locateCarried", pieces) : pieces;
     for (const [i, wanted] of pieces.entries()) {
       let delivered = 0;
       for (let tries = 1; ; tries++) {
@@ -129,16 +138,35 @@ export class Cluster {
     }
   }
 
-  /** Sends a value of the master, or the tuples of a stream, to every server. */
-  broadcast(label: string, type: Type, value: unknown, attributes: readonly string[] | undefined): Piece {
+  /**
+   * Sends a value of the master, or the tuples of a stream, to every server, unless they have it from an earlier job.
+   * Equal values of one type have the same `version`; without one, the bytes are compared.
+   */
+  broadcast(
+    label: string,
+    type: Type,
+    value: unknown,
+    attributes: readonly string[] | undefined,
+    version?: string,
+  ): Piece {
     const { limit } = this.context.memory;
+    const { broadcasts } = this.link;
+    const keyOf = (content: string) => JSON.stringify([this.node.owner.database, type, attributes, content]);
+    const unchanged = version && broadcasts.find(keyOf(version));
+    if (unchanged) return unchanged;
     const element = unwrap(type, "stream");
     const options = { attributes, carried: SMALL_VALUE_BYTES, fileless: true };
-    const { piece } = element
+    const { piece, digest } = element
       ? writeStream(this.node, this.context.registry.schemaOf(element), value as Stream, options)
       : writeValuePiece(this.node, type, value, options);
     if (piece.nodes.length === 0) return piece;
-    if (piece.bytes <= limit) return this.distribute(piece);
+    if (piece.bytes <= limit) {
+      const sent = broadcasts.find(keyOf(digest)) ?? this.distribute(piece);
+      // Without a database, the folder of the pieces may go at any time.
+      const isKnowable = (element !== undefined || version !== undefined) && this.databaseName() !== undefined;
+      if (isKnowable && sent.nodes.length === this.size) broadcasts.add(keyOf(version ?? digest), sent);
+      return sent;
+    }
     throw new UserError(
       `${label} has ${bytes(piece.bytes)}, too much to send to servers that have ${bytes(limit)} of memory`,
       {
@@ -181,11 +209,9 @@ export class Cluster {
   keep(pieces: readonly Piece[]): Map<string, Piece> {
     const prefix = `${this.#prefix()}-`;
     const result = new Map<string, Piece>();
-    let open = [
-      ...new Map(
-        pieces.filter(({ id, nodes }) => id.startsWith(prefix) && nodes.length > 0).map((piece) => [piece.id, piece]),
-      ).values(),
-    ];
+    const isNew = ({ id, nodes }: Piece) =>
+      (this.link.broadcasts.handOver(id) || id.startsWith(prefix)) && nodes.length > 0;
+    let open = [...new Map(pieces.filter(isNew).map((piece) => [piece.id, piece])).values()];
     for (let tries = 1; open.length > 0; tries++) {
       // A copy on a server that is away just now is worth waiting for.
       const current = open.map((piece) => {
@@ -213,7 +239,7 @@ export class Cluster {
     if (!this.#owner) return;
     // The next command must not see the names of pieces that are about to go.
     if (this.#hasAliased) this.#tidy("finishNow");
-    else if (this.#isCommandAnnounced) this.link.bridge?.notify("finish");
+    else if (this.#isCommandAnnounced) this.link.bridge?.notify("finish", this.link.broadcasts.survivors());
     this.#hasAliased = false;
     this.node.discardLeftovers(this.link.scope);
     this.link.nextCommand();
@@ -224,13 +250,15 @@ export class Cluster {
   leaveDatabase(): void {
     if (!this.hasStarted) return;
     this.link.passTo(this);
+    this.link.broadcasts.clear();
     this.#tidy("leaveDatabase");
   }
 
   /** It goes on even if the user does not want to wait for it. */
   #tidy(step: "finishNow" | "leaveDatabase"): void {
     try {
-      this.link.bridge?.call(step);
+      if (step === "finishNow") this.link.bridge?.call(step, this.link.broadcasts.survivors());
+      else this.link.bridge?.call(step);
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
     }

@@ -59,7 +59,7 @@ export class CommandRun {
     } catch (error) {
       record.state = signal.aborted ? "cancelled" : "failed";
       for (const task of record.tasks) if (/waiting|running/.test(task.state)) task.state = "cancelled";
-      if (!signal.aborted) this.abort();
+      if (!signal.aborted) this.abort(error);
       throw error;
     } finally {
       record.ms = performance.now() - started;
@@ -69,7 +69,7 @@ export class CommandRun {
     return {
       outputs: last.map((task) => {
         const piece = task.result?.outputs.get(0);
-        return piece && { piece, statistics: reportOf(task)?.statistics };
+        return piece && { piece, statistics: reportOf(task)?.statistics, indexed: reportOf(task)?.indexed };
       }),
       printed: stages.flat().flatMap((task) => reportOf(task)?.printed ?? []),
       counted: stages.flat().flatMap((task) => reportOf(task)?.counted ?? []),
@@ -100,9 +100,9 @@ export class CommandRun {
     if (isUnused) this.#scheduler.handBack(piece);
   }
 
-  /** Stops everything that is under way. */
-  abort(): void {
-    this.#work.abort(new Cancelled());
+  /** Stops everything that is under way. Other jobs fail for the same reason. */
+  abort(reason: unknown = new Cancelled()): void {
+    this.#work.abort(reason);
     this.#work = new AbortController();
     this.#recomputing.clear();
     for (const [id, server] of this.#underWay) this.membership.tell(server, "cancel", { id });
@@ -202,7 +202,11 @@ export class CommandRun {
 
   #settle(attempt: Attempt, order: Order, report: Report): void {
     if (report.kind !== "done") return void this.#scheduler.report(attempt, report);
-    const outputs = report.outputs.map(([key, { content: _, ...piece }]): [number, Piece] => [key, piece]);
+    // Tasks fetch a piece that has a file, which keeps their orders small.
+    const outputs = report.outputs.map(([key, piece]): [number, Piece] => [
+      key,
+      piece.nodes.length > 0 ? { ...piece, content: undefined } : piece,
+    ]);
     if (!this.#scheduler.report(attempt, { ...report, outputs })) return;
     for (const [, { id, content }] of report.outputs) if (content) this.#contents.set(id, content);
     const details = this.#detailsOf(attempt.task);

@@ -2,12 +2,14 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Router } from "zeromq";
+import { Cancelled } from "../../core/front.ts";
 import type { Folder } from "../../psfs/folder.ts";
 import { LinkPool, peerHandlers } from "../../psfs/peers.ts";
 import { type CopyFault, MASTER, type Owner, type Piece, type Scope } from "../../psfs/piece.ts";
 import { psfsHandlers, psfsProtocol } from "../../psfs/protocol.ts";
 import { serve } from "../../psfs/rpc.ts";
 import type { Network } from "../../psfs/sockets.ts";
+import type { Finish } from "../protocol.ts";
 import { CommandRun } from "./command-run.ts";
 import type { Fleet } from "./fleet.ts";
 import { History, type JobRecord } from "./history.ts";
@@ -49,10 +51,11 @@ export class Coordinator {
   #socket: Promise<Router> | undefined;
   #command: CommandRun | undefined;
   /** The end of the latest command, which a server that was away hears of when it returns. */
-  #finished: { owner: Owner; scope: Scope } | undefined;
+  #finished: Finish | undefined;
   #tidyTimer: NodeJS.Timeout | undefined;
   #tidying: Promise<unknown> | undefined;
-  #job: { record: JobRecord; result: Promise<JobResult> } | undefined;
+  /** Those of the command, by the numbers that it gave them. */
+  readonly #jobs = new Map<number, { record: JobRecord; result: Promise<JobResult> }>();
 
   constructor(private readonly options: CoordinatorOptions) {
     this.#links = new LinkPool(options.network);
@@ -72,21 +75,21 @@ export class Coordinator {
       /** Like `start`, once every server is known. */
       resume: (owner: Owner, scope: Scope) => this.#begin(owner, scope, membership()),
       status: () => membership().members.map(statusOf),
-      runJob: (job: Job) => this.#runJob(command(), job),
-      awaitJob: () => this.#awaitJob(),
+      startJob: (number: number, job: Job) => this.#startJob(command(), number, job),
+      awaitJob: (number: number) => this.#awaitJob(number),
       locateCarried: (pieces: readonly Piece[]) => command().locateCarried(pieces),
       locate: (piece: Piece) => command().locate(piece),
       complain: (piece: Piece, faults: readonly CopyFault[], isUnused: boolean) =>
         command().complain(piece, faults, isUnused),
-      finish: () => this.#finish(),
-      finishNow: () => this.#finishNow(),
+      finish: (spared: string[]) => this.#finish(spared),
+      finishNow: (spared: string[]) => this.#finishNow(spared),
       leaveDatabase: () => this.#leaveDatabase(),
       jobs: () => this.#history.jobs,
     };
   }
 
   async close(): Promise<void> {
-    await this.#finishNow();
+    await this.#leaveDatabase();
     await this.options.runner.close();
     this.#membership?.close();
     this.#links.close();
@@ -111,19 +114,23 @@ export class Coordinator {
     this.#command = new CommandRun(owner, scope, membership);
   }
 
-  #runJob(command: CommandRun, job: Job): Promise<JobResult | number> {
+  #startJob(command: CommandRun, number: number, job: Job): void {
     const record = this.#history.begin(job.label);
-    this.#job = { record, result: command.runJob(job, this.options.runner, record) };
-    return this.#awaitJob();
+    const result = command.runJob(job, this.options.runner, record);
+    // The command may end without asking for it.
+    result.catch(() => {});
+    this.#jobs.set(number, { record, result });
   }
 
-  /** The result of the running job or, if that takes more than a moment, how many of its tasks are over. */
-  #awaitJob(): Promise<JobResult | number> {
-    const tasks = this.#job?.record.tasks ?? [];
+  /** The result of the job or, if that takes more than a moment, how many of its tasks are over. */
+  #awaitJob(number: number): Promise<JobResult | number> {
     return new Promise((resolve, reject) => {
-      const tell = () => resolve(tasks.filter(({ state }) => state === "done" || state === "skipped").length);
+      const job = this.#jobs.get(number);
+      if (!job) throw new Cancelled();
+      const tell = () =>
+        resolve(job.record.tasks.filter(({ state }) => state === "done" || state === "skipped").length);
       const timer = setTimeout(tell, PROGRESS_INTERVAL_MS);
-      void this.#job?.result.then(resolve, reject).finally(() => clearTimeout(timer));
+      void job.result.then(resolve, reject).finally(() => clearTimeout(timer));
     });
   }
 
@@ -141,24 +148,29 @@ export class Coordinator {
     return socket;
   }
 
-  #finish(): void {
+  #finish(spared: string[]): void {
     const command = this.#command;
     if (!command) return;
     command.abort();
     this.#command = undefined;
-    this.#finished = { owner: command.owner, scope: command.scope };
+    this.#jobs.clear();
+    this.#finished = { owner: command.owner, scope: command.scope, spared };
     this.#tidyTimer ??= setTimeout(() => this.#tidy(), TIDY_DELAY_MS);
   }
 
-  async #finishNow(): Promise<void> {
-    this.#finish();
+  async #finishNow(spared: string[]): Promise<void> {
+    this.#finish(spared);
     if (this.#tidyTimer) this.#tidy();
     await Promise.race([this.#tidying, sleep(LONGEST_TIDY_MS, undefined, { ref: false })]);
   }
 
   /** Another master may open the database next, and must not lose its pieces to a late word of this one. */
   async #leaveDatabase(): Promise<void> {
-    await this.#finishNow();
+    if (!this.#command && this.#finished?.spared?.length) {
+      this.#finished = { ...this.#finished, spared: [] };
+      this.#tidy();
+    }
+    await this.#finishNow([]);
     this.#finished = undefined;
   }
 

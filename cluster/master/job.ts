@@ -22,9 +22,13 @@ export interface Job {
   readonly stages: readonly { readonly label: string; readonly tasks: readonly TaskRequest[] }[];
 }
 
+export interface TaskOutput extends Pick<DoneReport, "statistics" | "indexed"> {
+  readonly piece: Piece;
+}
+
 export interface JobResult {
   /** For each task of the last stage; undefined if it did not have to run. */
-  readonly outputs: readonly ({ readonly piece: Piece; readonly statistics: Uint8Array | undefined } | undefined)[];
+  readonly outputs: readonly (TaskOutput | undefined)[];
   readonly printed: DoneReport["printed"];
   readonly counted: NonNullable<DoneReport["counted"]>;
 }

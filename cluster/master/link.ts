@@ -2,12 +2,15 @@ import type { Bridge } from "../../core/host.ts";
 import { service, UserError } from "../../core/index.ts";
 import { type Folder, randomId } from "../../psfs/folder.ts";
 import type { Scope } from "../../psfs/piece.ts";
+import { Broadcasts } from "./broadcasts.ts";
 import type { CoordinatorHandlers, ServerStatus } from "./coordinator.ts";
 
 /** An engine's way to its data servers. They see one master, which runs one command at a time. */
 export class ClusterLink {
   /** Empty until a command has started the servers. */
   roster: readonly ServerStatus[] = [];
+  readonly broadcasts = new Broadcasts();
+  #jobs = 0;
   #master: string | undefined;
   #command = 1;
   #names = 0;
@@ -23,6 +26,10 @@ export class ClusterLink {
   get scope(): Scope {
     this.#master ??= randomId();
     return { session: this.#master, command: this.#command };
+  }
+
+  newJobNumber(): number {
+    return ++this.#jobs;
   }
 
   newName(): string {

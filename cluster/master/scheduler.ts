@@ -132,8 +132,8 @@ export class Scheduler {
   /** From now on the task's outputs can be replaced, but none can appear or vanish. */
   seal(task: Task): void {
     task.sealedOutputs = task.result?.outputs.size;
-    // Nobody will ask for an absent output again, so its absence is relied on from here.
-    if (task.sealedOutputs === 0) task.exposures++;
+    // Nobody will ask again for an output that is absent or has no file, so that is relied on from here.
+    if (task.result && [...task.result.outputs.values()].every(({ nodes }) => nodes.length === 0)) task.exposures++;
   }
 
   /** The piece as it can be read now. Once found, its content is never replaced, unless it is handed back. */

@@ -126,10 +126,10 @@ export async function startDataServer(options: DataServerOptions): Promise<DataS
       return queue.run(order).finally(() => clearInterval(timer));
     },
     cancel: (attempt) => queue.cancel((order) => order.id === attempt.id),
-    async finish({ owner, scope }) {
+    async finish({ owner, scope, spared }) {
       const isOwned = (order: Order) => order.owner.home === owner.home && order.owner.database === owner.database;
       await queue.cancel((order) => isOwned(order) && !isAfter(order.id, scope));
-      await folder.release(owner, scope);
+      await folder.release(owner, scope, spared);
     },
   };
   const socket = await options.network.bind(options.address);

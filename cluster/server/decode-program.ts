@@ -6,6 +6,7 @@ import { decodeList, type Expression, type Program } from "../program.ts";
 
 const typeShape: v.GenericSchema<Type> = v.lazy(() => v.union([v.string(), v.array(typeShape)]));
 const attributes = v.optional(v.array(v.string()));
+const inline = v.optional(count, 0);
 const children = v.array(count);
 const nodeShape = v.variant("kind", [
   v.looseObject({ kind: v.literal("constant"), children, type: typeShape }),
@@ -29,8 +30,8 @@ const programShape = v.looseObject({
   ),
   output: v.variant("form", [
     v.looseObject({ form: v.literal("value") }),
-    v.looseObject({ form: v.literal("stream"), attributes, statistics: v.boolean() }),
-    v.looseObject({ form: v.literal("buckets"), attributes, key: v.string(), count }),
+    v.looseObject({ form: v.literal("stream"), attributes, statistics: v.boolean(), inline }),
+    v.looseObject({ form: v.literal("buckets"), attributes, key: v.string(), count, inline }),
   ]),
   database: v.string(),
   encoding: v.string(),

@@ -39,8 +39,10 @@ export class TaskExecutor {
     let query: Query | undefined;
     try {
       const prepared = this.#programs.of(order.program);
-      query = this.#startQuery(order, prepared.program, printed);
-      const written = [...this.#compute(prepared, query.use(psfsNode))];
+      const inputs = new TaskInputs(prepared.program, order.inputs, this.open, () => (query as Query).use(psfsNode));
+      query = this.#startQuery(order, prepared.program, inputs, printed);
+      const { pieces, value } = this.#compute(prepared, query.use(psfsNode));
+      const written = [...pieces];
       const statistics = written[0]?.[1].statistics;
       return {
         kind: "done",
@@ -49,6 +51,7 @@ export class TaskExecutor {
           .digest("base64"),
         outputs: written.map(([key, { piece }]) => [key, piece]),
         statistics: statistics && encode(statistics),
+        indexed: inputs.indexedBy(value),
         printed,
         counted: query.use(countedWarnings).take(),
         ms: performance.now() - started,
@@ -66,7 +69,7 @@ export class TaskExecutor {
     }
   }
 
-  #startQuery(order: Order, program: Program, printed: DoneReport["printed"]): Query {
+  #startQuery(order: Order, program: Program, objects: TaskInputs, printed: DoneReport["printed"]): Query {
     let room = MOST_PRINTED_CHARACTERS;
     const print = (warning: boolean) => (line: string) => {
       if (room < 0) return;
@@ -76,7 +79,7 @@ export class TaskExecutor {
       );
     };
     const query = this.#session.startQuery({
-      objects: new TaskInputs(program, order.inputs, this.open, () => node),
+      objects,
       console: { print: print(false), warn: print(true), progress() {} },
       encoding: program.encoding,
     });
@@ -92,13 +95,14 @@ export class TaskExecutor {
     return query;
   }
 
-  #compute(prepared: PreparedProgram, node: PsfsNode): Map<number, Written> {
+  #compute(prepared: PreparedProgram, node: PsfsNode): { pieces: Map<number, Written>; value?: unknown } {
     const { context } = node;
     const { output } = prepared.program;
     const plan = prepared.planFor(context);
     if (output.form === "value") {
       const options = { statistics: true, carried: context.registry.dataType(plan.type) ? SMALL_RESULT_BYTES : 0 };
-      return new Map([[0, writeValuePiece(node, plan.type, evaluate(plan, context), options)]]);
+      const value = evaluate(plan, context);
+      return { pieces: new Map([[0, writeValuePiece(node, plan.type, value, options)]]), value };
     }
     const schema = context.registry.schemaOf(unwrap(plan.type, "stream") as Type);
     const { attributes = schema.names } = output;
@@ -106,11 +110,12 @@ export class TaskExecutor {
     const unknown = output.form === "buckets" && !schema.find(output.key);
     if (unknown) throw new UserError(`malformed message: the task's tuples have no attribute ${output.key}`);
     const stream = evaluate(plan, context, { needed }) as Stream;
+    const inline = output.inline > 0 && { carried: output.inline, fileless: true };
     if (output.form === "stream") {
-      return new Map([[0, writeStream(node, schema, stream, { ...output, carried: SMALL_RESULT_BYTES })]]);
+      const options = { ...output, carried: SMALL_RESULT_BYTES, ...inline };
+      return { pieces: new Map([[0, writeStream(node, schema, stream, options)]]) };
     }
-    return writeParts(node, schema, byHash(stream, schema, schema.names.indexOf(output.key), output.count), {
-      attributes,
-    });
+    const routed = byHash(stream, schema, schema.names.indexOf(output.key), output.count);
+    return { pieces: writeParts(node, schema, routed, { attributes, ...inline }) };
   }
 }

@@ -1,9 +1,10 @@
 import type { Objects } from "../../core/host.ts";
-import { type Type, tupleWithin, UserError, unwrap } from "../../core/index.ts";
+import { Table, type Type, tupleWithin, UserError, unwrap } from "../../core/index.ts";
 import type { PsfsNode } from "../../psfs/node.ts";
 import type { OpenPieces } from "../../psfs/open-pieces.ts";
 import type { Piece } from "../../psfs/piece.ts";
 import { inputName, type Program, type ProgramInput } from "../program.ts";
+import type { DoneReport } from "../protocol.ts";
 import { streamOfPieces } from "./piece-streams.ts";
 
 /** All the objects that a task's expression can name. Each is opened when first used. */
@@ -42,6 +43,17 @@ export class TaskInputs implements Objects {
   }
 
   namedType(): undefined {
+    return undefined;
+  }
+
+  /** The stored relation among the inputs of which this value is a complete index, if it is one. */
+  indexedBy(value: unknown): DoneReport["indexed"] {
+    const { origin } = (value ?? {}) as { origin?: { version?: string; attribute: string } };
+    for (const [name, { input, pieces }] of origin?.version ? this.#inputs : []) {
+      const table = input.form === "value" && pieces.length > 0 && this.#values.get(name);
+      if (origin && table instanceof Table && table.version === origin.version)
+        return { attribute: origin.attribute, piece: pieces[0].id };
+    }
     return undefined;
   }
 

@@ -99,6 +99,8 @@ export interface Touching {
   readonly maintains?: readonly number[];
   /** It directs the data servers, so it cannot be part of a job. */
   readonly servers?: boolean;
+  /** @internal How it moves rows between processes, in the words of `explain`. */
+  readonly exchange?: string;
   /** It needs a service of its session or task, so it stays on the thread of that. */
   readonly session?: boolean;
 }

@@ -76,5 +76,11 @@ export function exchangesOf(root: Plan, context: Context): string[] {
   }
 
   end(visit(root, true), "gather");
-  return lines;
+  return [...lines, ...betweenProcesses(root, context)];
+}
+
+function betweenProcesses(plan: Plan, context: Context): string[] {
+  const below = childrenOf(plan).flatMap((child) => betweenProcesses(child, context));
+  const exchange = plan.kind === "call" && declaredBy(plan, context).touches?.exchange;
+  return exchange ? [...below, `${plan.name} => ${exchange}`] : below;
 }

@@ -1,5 +1,12 @@
 import { checkExpression } from "../../core/host.ts";
-import { type Context, type FunctionPlan, type IndexSearch, UserError } from "../../core/index.ts";
+import {
+  type Context,
+  type FunctionPlan,
+  type IndexSearch,
+  type NestedList,
+  UserError,
+  unwrap,
+} from "../../core/index.ts";
 import type { Index } from "../catalog.ts";
 import {
   type Column,
@@ -65,9 +72,12 @@ export function ifAccepted<P>(build: () => P): P | undefined {
 function searchFunction(how: IndexSearch, index: Index, keys: readonly Expression[], context: Context) {
   const names = keys.map((_, i) => `#${i}`);
   const parameters = keys.map(({ type }, i) => [names[i], storedType(type)]);
-  return ifAccepted(
-    () => checkExpression(["fun", ...parameters, how.ids(index.name, ...names)], context) as FunctionPlan,
-  );
+  const ids = how.ids(index.name, ...names);
+  // In a job, each server searches its own index.
+  const own = (part: NestedList): NestedList =>
+    part === index.name ? ["para", part] : Array.isArray(part) ? part.map(own) : part;
+  const body = unwrap(context.objects.typeOf(index.name), "flist") ? own(ids) : ids;
+  return ifAccepted(() => checkExpression(["fun", ...parameters, body], context) as FunctionPlan);
 }
 
 /** The searches that serve some of the predicates with acceptable keys, the most selective first. */
@@ -130,7 +140,7 @@ export function indexLookup(
   context: Context,
 ): IndexLookup | undefined {
   const scan = asFilteredScan(inner)?.scan;
-  if (!scan) return undefined;
+  if (!scan || scan.source.spread) return undefined;
   const isOuter = (key: Expression) => !isFixed(key) && !usesAny(key, outputsOf(inner));
   const options = searchesFor(scan, predicates, isOuter, lookup, context).flatMap((search): IndexLookup[] => {
     const { join, orderedJoin } = search.index.access;

@@ -71,7 +71,7 @@ export class Exchange {
   stored(flow: Flow, name: string): () => Flow {
     const { writer } = this;
     if (isDistributed(flow)) {
-      const flist = writer.bind(name, this.flistOf(flow));
+      const flist = writer.bind(name, this.#begun(flow));
       return () => this.#rereading(flow, flist);
     }
     const table = writer.bind(name, writer.call("tconsume", flow));
@@ -112,7 +112,7 @@ export class Exchange {
   everywhere(flow: Flow, label = "broadcast"): Flow {
     const { writer } = this;
     const plan = isDistributed(flow)
-      ? writer.call("para", writer.bind("sent", this.flistOf(flow)))
+      ? writer.call("para", writer.bind("sent", this.#begun(flow)))
       : writer.call("feed", writer.bind("sent", writer.call("tconsume", flow)));
     return described({ ...flow, plan, job: undefined }, label);
   }
@@ -137,6 +137,12 @@ export class Exchange {
     const inputs = [...first.job.inputs, ...second.job.inputs];
     const everywhere = first.job.everywhere ?? second.job.everywhere;
     return inOneJob({ inputs, aligned: true, everywhere, portable: false }, first, second);
+  }
+
+  /** The flist, whose job runs beside those that are written after it until one of them reads it. */
+  #begun(flow: Distributed): Plan {
+    const flist = this.flistOf(flow);
+    return flist.kind === "call" ? this.writer.call("meanwhile", flist) : flist;
   }
 
   /** The start of a new job on a DLF that holds the flow's rows. */

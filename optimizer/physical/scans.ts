@@ -90,8 +90,11 @@ export function planIndexScan(scan: Scan, predicates: readonly Expression[], pla
   };
   const columns = columnsToRead(scan);
   const label = `${more ? "index intersection" : "index search"} ${searches.map(({ index }) => index.name).join(", ")}`;
-  const tuples = writer.call("gettuples", more ? intersection(more, first) : first, writer.plans.object(name));
-  return { plan: picked(writer, tuples, columns), columns, step: { label, rows: foundBy(searches), inputs: [] } };
+  const job = scan.source.spread && planScan(scan, planner).job;
+  const relation = job ? job.inputs[0].parameter : writer.plans.object(name);
+  const tuples = writer.call("gettuples", more ? intersection(more, first) : first, relation);
+  writer.properties.assume(tuples, { partitionings: writer.properties.partitionings(relation) });
+  return { plan: picked(writer, tuples, columns), columns, job, step: { label, rows: foundBy(searches), inputs: [] } };
 }
 
 export function planValues(values: Values, { writer, context }: Planner): Flow {

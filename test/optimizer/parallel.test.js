@@ -157,6 +157,20 @@ test.each([
   expect(most / least).toBeLessThan(1.15);
 });
 
+test("each server searches its own index, while that belongs to the flist", async () => {
+  await master.run("let indexed = sale", "let byItem = indexed hadoopMap[; . createbtree[Item]]");
+  await master.run("let partial = indexed hadoopMap[; . feed addtupleid head[5] createbtree[Bill]]");
+  await duckdb.rows("create table indexed as from sale");
+  const explained = (sql) => explainAndCompare(sql, run, duckdb);
+  const { steps, plan } = await explained("select note, total from indexed join bill on bill = id where item = 130");
+  expect(steps.join(" < ")).toMatch(/index search byItem/);
+  expect((await explained("select note from indexed where bill = 130")).plan).not.toContain("partial");
+  await master.run("let_ indexed = sale hadoopMap[; . feed consume]");
+  expect((await explained("select note from indexed where item = 130")).plan).not.toContain("byItem");
+  expect(await master.error(plan)).toMatch("needs Item to be indexed as it is now");
+  await master.run("delete indexed", "delete byItem", "delete partial");
+});
+
 test("a plan that counts on a partitioning fails once the flist is spread otherwise", async () => {
   await master.run("let moved = shop");
   await duckdb.rows("create table moved as from shop");
