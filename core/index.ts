@@ -56,6 +56,7 @@ export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dic
 export { gatherInt32, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
+export { dataFromPlain } from "./commands/plain-rows.ts";
 export { dataToPlain, dataToText } from "./commands/result.ts";
 export { Allowance } from "./compute/buffering/allowance.ts";
 export { Backlog } from "./compute/buffering/backlog.ts";
@@ -108,6 +109,7 @@ export { checkCancelled } from "./scopes/query.ts";
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";
 export type { Persistence, Saved } from "./storage/persistence.ts";
+export { persistenceOf } from "./storage/saved-values.ts";
 export { columnsFromBytes, columnsToBytes } from "./storage/segment/column-codec.ts";
 export type { SpillFile } from "./storage/store.ts";
 export { type ScanRange, Table } from "./storage/table.ts";

@@ -7,7 +7,16 @@ import { suggestion } from "../suggest.ts";
 import type { FunctionPlan, Plan } from "../types/plan.ts";
 import type { PlanBuilder } from "../types/plan-builder.ts";
 import { type Attribute, type AttributeSpec, Schema } from "../types/schema.ts";
-import { describeType, fieldsOf, isStream, sameType, type Type, tupleWithin, unwrap } from "../types/type.ts";
+import {
+  describeType,
+  fieldsOf,
+  isStream,
+  sameType,
+  spelledOut,
+  type Type,
+  tupleWithin,
+  unwrap,
+} from "../types/type.ts";
 import type { Aggregation } from "./aggregation.ts";
 import { type Context, service } from "./context.ts";
 import type { DataType } from "./data-type.ts";
@@ -244,7 +253,7 @@ export class Argument {
 }
 
 function typeNamed(type: DataType | Type): Type {
-  return typeof type === "object" && "layout" in type ? type.name : type;
+  return spelledOut(typeof type === "object" && "layout" in type ? type.name : type);
 }
 
 /** One use of an operator, as its `bind` sees it. */

@@ -59,6 +59,8 @@ export interface DataTypeDefinition<T> {
 export interface DataType<T = unknown> extends DataTypeDefinition<T> {
   readonly kinds: readonly string[];
   readonly layout: Layout;
+  /** For a type that a constructor has made: `int` for `vector(int)`. */
+  readonly parameterType?: DataType;
   compare(a: T, b: T): number;
   hash(value: T): number;
 }

@@ -2,7 +2,7 @@ import { UserError } from "../errors.ts";
 import { KEYWORDS } from "../language/keywords.ts";
 import { isOriginalAlgebra, isOriginalName, qualified, unqualified } from "../language/names.ts";
 import { Schema } from "../types/schema.ts";
-import { constructorName, describeType, fieldsOf, type Type } from "../types/type.ts";
+import { constructorName, describeType, fieldsOf, spelledOut, type Type } from "../types/type.ts";
 import type { Algebra, RewriteRule } from "./algebra.ts";
 import type { DataType } from "./data-type.ts";
 import type { Operator } from "./operator.ts";
@@ -35,6 +35,7 @@ export class Registry {
   readonly #operators = new Map<string, Operator[]>();
   readonly #syntax = new Map<string, DeclaredSyntax>();
   readonly #types = new Map<string, TypeDefinition>();
+  readonly #constructedTypes = new Map<string, DataType>();
   readonly #rules = new Map<string, RewriteRule[]>();
   readonly #schemas = new WeakMap<object, Schema>();
   /** The names of built-in operators and types that the first release lacks. */
@@ -121,8 +122,11 @@ export class Registry {
   }
 
   dataType(type: Type): DataType | undefined {
-    const found = typeof type === "string" ? this.#type(type) : undefined;
-    return found && "layout" in found ? found : undefined;
+    if (typeof type !== "string") return this.#constructed(type);
+    const found = this.#type(type);
+    if (found) return "layout" in found ? found : undefined;
+    const list = spelledOut(type);
+    return typeof list === "string" ? undefined : this.#constructed(list);
   }
 
   typeConstructor(name: string | undefined): TypeConstructor | undefined {
@@ -202,6 +206,17 @@ export class Registry {
       seen.add(name);
     }
     return undefined;
+  }
+
+  /** The one instance of an attribute type with a parameter. */
+  #constructed(type: readonly Type[]): DataType | undefined {
+    const maker = type?.length === 2 ? this.typeConstructor(constructorName(type)) : undefined;
+    const parameterType = maker?.attributeTypeOf && this.dataType(type[1]);
+    if (!maker?.attributeTypeOf || !parameterType) return undefined;
+    const name = `${maker.name}(${parameterType.name})`;
+    const made = this.#constructedTypes.get(name) ?? { ...maker.attributeTypeOf(parameterType), name, parameterType };
+    this.#constructedTypes.set(name, made);
+    return made;
   }
 
   /** NAME for `terzo::NAME`. */
@@ -301,7 +316,7 @@ const namesDefinedBy = ({ types = [], constructors = [], typeOperators = [], ope
 function parseAlike(a: string, b: string): boolean {
   const essence = (pattern: string): string =>
     pattern
-      .replace(/\s|infix/g, "")
+      .replace(/\s|infix|\?$/g, "")
       .replace(/\(.*\)/, "()")
       .replace(/\[[_,;.]*\]/, "[]");
   return essence(a) === essence(b);

@@ -2,8 +2,9 @@ import type { NestedList } from "../language/nested-list.ts";
 import type { Persistence } from "../storage/persistence.ts";
 import type { Type } from "../types/type.ts";
 import type { Context } from "./context.ts";
+import type { DataType } from "./data-type.ts";
 
-/** A type that is not an attribute type and may have parameters: relations, indexes, flists. */
+/** A type that may have parameters: relations, indexes, flists, vectors. */
 export interface TypeConstructor<T = unknown> {
   readonly name: string;
   readonly help: string;
@@ -12,6 +13,10 @@ export interface TypeConstructor<T = unknown> {
   readonly kinds?: readonly string[];
   /** Says what is wrong with the parameters, if anything. Those that are types have been checked. */
   checkParameters(parameters: readonly Type[], context: Context): string | undefined;
+  /** Makes it a constructor of attribute types with one such parameter. The result takes the place of all below. */
+  attributeTypeOf?(parameter: DataType): DataType;
+  /** Its values hold values of its first parameter, so they have a list form only if those have one. */
+  readonly parameterHeld?: boolean;
   /** Missing for a type without constants. */
   fromList?(list: NestedList, type: Type, context: Context): T;
   toList?(value: T, type: Type, context: Context): NestedList;

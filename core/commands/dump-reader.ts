@@ -11,9 +11,9 @@ import { rowFromList } from "../types/data-lists.ts";
 import type { Schema } from "../types/schema.ts";
 import { typeSpelling } from "../types/shadowing.ts";
 import { isFunction, type Type, tupleWithin } from "../types/type.ts";
-import { valueFromList } from "../types/values.ts";
+import { hasListForm, valueFromList } from "../types/values.ts";
 import { storableType } from "./object-commands.ts";
-import { hasListForm, NO_VALUE } from "./save.ts";
+import { NO_VALUE } from "./save.ts";
 import { withTextFile } from "./text-files.ts";
 
 /** A batch ends after this much of the file, however few its tuples. */

@@ -3,6 +3,7 @@ import { UserError } from "../errors.ts";
 import type { Part } from "../language/command-forms.ts";
 import { writeList } from "../language/nested-list.ts";
 import { constructorName, type Type } from "../types/type.ts";
+import { hasListForm } from "../types/values.ts";
 import { DERIVED_OBJECTS, derivedObjects } from "./derived-objects.ts";
 import { type CatalogEntry, objectHeading, typesList } from "./inquiries.ts";
 import type { ObjectCommands } from "./object-commands.ts";
@@ -12,11 +13,6 @@ import type { Workspace } from "./workspace.ts";
 
 /** After the value, where other readers of the format do not look. */
 export const NO_VALUE = "novalue";
-
-export function hasListForm(type: Type, { registry }: Context): boolean {
-  const definition = registry.typeConstructor(constructorName(type));
-  return !definition || (definition.toList !== undefined && definition.fromList !== undefined);
-}
 
 /** Writes object files and database dumps, a tuple at a time. */
 export class Saver {

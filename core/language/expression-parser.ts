@@ -256,7 +256,7 @@ export class ExpressionParser {
     return this.#listFrom(operand, items);
   }
 
-  #postfix(stack: OperandStack, { operands: count, bracket }: Postfix): Located {
+  #postfix(stack: OperandStack, { operands: count, bracket, optional }: Postfix): Located {
     const { tokens } = this;
     const name = tokens.peek().text;
     const syntax = this.grammar.syntaxOf(name) as NonNullable<ReturnType<Grammar["syntaxOf"]>>;
@@ -268,7 +268,8 @@ export class ExpressionParser {
       throw new UserError(`expected ${wanted} before ${name}`, { span: spanOf(operator), hint });
     }
     const items = [operator, ...operands];
-    if (bracket === "none") return this.#listFrom(operands[0], items);
+    const isLeftOut = optional && (!tokens.at("[") || tokens.peek(1).text === "const");
+    if (bracket === "none" || isLeftOut) return this.#listFrom(operands[0], items);
     tokens.expect("[", `[ after ${name}`, hint);
     if (bracket === "open") {
       for (let more = !tokens.at("]"); more; more = tokens.accept(",") || tokens.accept(";")) {

@@ -10,6 +10,8 @@ export type Pattern =
       readonly operands: number;
       /** `open` holds any number of expressions. */
       readonly bracket: "none" | "open" | readonly Section[];
+      /** The bracket may be left out. */
+      readonly optional?: boolean;
     };
 
 /** What the parser needs to know of the algebras. */
@@ -28,7 +30,7 @@ export function patternOf(grammar: Grammar, name: string): Pattern {
   return syntax ? parsePattern(syntax.pattern) : PREFIX;
 }
 
-/** Reads a pattern such as `_ _ op[list; fun]`. */
+/** Reads a pattern such as `_ _ op[list; fun]`. A bracket followed by `?` may be left out. */
 export function parsePattern(text: string): Pattern {
   const pattern = parsed.get(text) ?? readPattern(text.replace(/\s+/g, ""));
   if (!pattern) {
@@ -43,9 +45,9 @@ export function parsePattern(text: string): Pattern {
 function readPattern(text: string): Pattern | undefined {
   if (/^op(\([_,.]*\))?$/.test(text)) return PREFIX;
   if (/^_(infix)?op_$/.test(text)) return { position: "infix" };
-  const [, operands, inside] = /^(_+)op(?:\[(.*)\])?$/.exec(text) ?? [];
+  const [, operands, inside, mark] = /^(_+)op(?:\[(.*)\](\?)?)?$/.exec(text) ?? [];
   if (!operands) return undefined;
-  const postfix = { position: "postfix", operands: operands.length } as const;
+  const postfix = { position: "postfix", operands: operands.length, ...(mark && { optional: true }) } as const;
   if (inside === undefined) return { ...postfix, bracket: "none" };
   if (/^[_,;.]*$/.test(inside)) return { ...postfix, bracket: "open" };
   const sections = inside.split(";");

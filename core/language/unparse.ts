@@ -112,8 +112,8 @@ class Unparser {
     if (name === "predinfo" && args.length === 3) return suffix(args.slice(0, 2).map(writeList).join(", "), args[2]);
     const pattern = this.#pattern(name);
     if (pattern.position !== "postfix" || args.length < pattern.operands) return undefined;
-    const { bracket } = pattern;
     const rest = args.slice(pattern.operands);
+    const bracket = pattern.optional && rest.length === 0 ? "none" : pattern.bracket;
     if (bracket === "none" ? rest.length > 0 : bracket !== "open" && !fits(bracket, rest)) return undefined;
     const write = (scope: Scope): Block => {
       if (bracket === "none") return [name as string];

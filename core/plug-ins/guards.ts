@@ -13,7 +13,7 @@ import { isList, RealAtom, StringAtom, TextAtom } from "../language/nested-list.
 import { Table } from "../storage/table.ts";
 import { checkType } from "../types/checker.ts";
 import type { Schema } from "../types/schema.ts";
-import { describeType, fieldsOf, type Type, unwrap } from "../types/type.ts";
+import { describeType, fieldsOf, spelledOut, type Type, unwrap } from "../types/type.ts";
 import { checkResult } from "./results.ts";
 import { brief, isObject } from "./shapes.ts";
 
@@ -115,7 +115,7 @@ function guardBinding(binding: Binding, who: string, context: Context): Binding 
 
 function isResultType(type: Type, context: Context): boolean {
   try {
-    checkType(type, context);
+    checkType(spelledOut(type), context);
     return true;
   } catch {
     return false;

@@ -107,6 +107,8 @@ export const SHAPES = {
     checkParameters: method,
     persistence: optional(field("an object", isObject)),
     ...methods("fromList", "toList", "describe"),
+    attributeTypeOf: later(method),
+    parameterHeld: later(field("true or false", (value) => typeof value === "boolean")),
   },
   persistence: { save: method, load: method, ...methods("revision") },
   typeOperator: { name: word, help: text, resolve: method },

@@ -5,7 +5,7 @@ import { type Span, UserError } from "../errors.ts";
 import { blame } from "../execution/blame.ts";
 import { suggestion } from "../suggest.ts";
 import type { CallPlan, Plan } from "./plan.ts";
-import { describeType } from "./type.ts";
+import { describeType, spelledOut } from "./type.ts";
 
 const MAX_SIGNATURES_SHOWN = 12;
 
@@ -39,8 +39,10 @@ export function callOf(
     try {
       call.operator = operator;
       const binding = operator.bind(call);
-      if (binding && !registry.mistakes(operator, [binding.type]))
-        return { kind: "call", type: binding.type, name: operator.name, operator, args, binding, span, nameSpan };
+      if (!binding) continue;
+      const type = spelledOut(binding.type);
+      if (!registry.mistakes(operator, [type]))
+        return { kind: "call", type, name: operator.name, operator, args, binding, span, nameSpan };
     } catch (error) {
       if (!(error instanceof Mismatch)) throw blame(error, { operator, nameSpan: nameSpan ?? span }, context);
       mismatches.push(error);

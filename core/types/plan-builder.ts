@@ -3,7 +3,7 @@ import type { DataType } from "../algebra/data-type.ts";
 import { Cancelled, UserError } from "../errors.ts";
 import { callOf, resolveCall } from "./overloads.ts";
 import { type CallPlan, type FunctionPlan, type ParameterPlan, type Plan, substitute } from "./plan.ts";
-import { functionType, type Type } from "./type.ts";
+import { functionType, spelledOut, type Type } from "./type.ts";
 
 /** Makes type-checked plans, for SQL, for rewrite rules and for operators that are built from others. */
 export class PlanBuilder {
@@ -36,7 +36,7 @@ export class PlanBuilder {
   }
 
   constant<T>(type: DataType<T>, value: T | undefined): Plan {
-    return { kind: "constant", type: type.name, value };
+    return { kind: "constant", type: spelledOut(type.name), value };
   }
 
   /** `tuple.name` */
@@ -65,7 +65,8 @@ export class PlanBuilder {
   }
 
   /** A new parameter, for `functionOf`. Its name only shows where the plan is printed. */
-  parameter(name: string, type: Type): ParameterPlan {
+  parameter(name: string, given: Type): ParameterPlan {
+    const type = spelledOut(given);
     return { kind: "parameter", type, parameter: { name, type } };
   }
 

@@ -1,5 +1,5 @@
 import type { DataType } from "../algebra/data-type.ts";
-import { type Type, tupleType } from "./type.ts";
+import { spelledOut, type Type, tupleType } from "./type.ts";
 
 export interface AttributeSpec {
   readonly name: string;
@@ -17,7 +17,7 @@ export class Schema {
 
   constructor(attributes: readonly AttributeSpec[]) {
     this.attributes = attributes.map(({ name, dataType }, index) => ({ name, dataType, index }));
-    this.type = tupleType(attributes.map(({ name, dataType }) => [name, dataType.name]));
+    this.type = tupleType(attributes.map(({ name, dataType }) => [name, spelledOut(dataType.name)]));
   }
 
   static ofValues(dataType: DataType): Schema {

@@ -17,6 +17,19 @@ export function constructorName(type: Type): string | undefined {
   return typeof head === "string" ? head : undefined;
 }
 
+/**
+ * An attribute type with a parameter is named as it is written: `vector(int)`. That name may stand for it in a type,
+ * and here becomes its list. Gives the type itself if it holds no such name.
+ */
+export function spelledOut(type: Type): Type {
+  if (typeof type !== "string") {
+    const parts = type.map(spelledOut);
+    return parts.every((part, i) => part === type[i]) ? type : parts;
+  }
+  const open = type.endsWith(")") ? type.indexOf("(") : -1;
+  return open < 0 ? type : [type.slice(0, open), spelledOut(type.slice(open + 1, -1))];
+}
+
 /** T for the type `(name T ...)`. */
 export function unwrap(type: Type | undefined, name: string): Type | undefined {
   return typeof type === "object" && type[0] === name ? type[1] : undefined;

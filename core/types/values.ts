@@ -19,6 +19,13 @@ export function valueFromList(type: Type, list: NestedList, context: Context): u
   return typeConstructor.fromList(list, type, context);
 }
 
+export function hasListForm(type: Type, context: Context): boolean {
+  const definition = context.registry.typeConstructor(constructorName(type));
+  if (!definition || definition.attributeTypeOf) return true;
+  if (definition.parameterHeld && !hasListForm(type[1], context)) return false;
+  return definition.toList !== undefined && definition.fromList !== undefined;
+}
+
 /** A value without a list form, such as an index, is written as the empty list. */
 export function valueToList(type: Type, value: unknown, context: Context): NestedList {
   const { registry } = context;

@@ -84,7 +84,7 @@ const hashgroupby = operator({
 
 const summarize = operator({
   name: "summarize",
-  syntax: "_ op[funlist]",
+  syntax: "_ op[funlist]?",
   implicit: ["GROUP"],
   signature: "stream(tuple) x (Name: rel -> T, ...) -> stream(tuple)",
   help: "Exactly one tuple of functions of the whole input, also if that is empty.",

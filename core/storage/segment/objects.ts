@@ -25,7 +25,8 @@ export const validityOf = (values: readonly unknown[]): Validity =>
   values.includes(undefined) ? Uint8Array.from(values, (value) => +(value !== undefined)) : undefined;
 
 /** How a type's values are written. Recorded, so that a changed plug-in cannot misread what it wrote before. */
-export function storedForm({ layout, packing, toStored, fromStored }: DataType): string {
+export function storedForm({ layout, packing, toStored, fromStored, parameterType }: DataType): string {
+  if (parameterType) return `${packing ? "packed" : "plain"}, of ${storedForm(parameterType)}`;
   if (layout !== "object") return layout;
   if (packing) return packing.width === undefined ? "packed" : `packed in ${packing.width} numbers`;
   return toStored && fromStored ? "plain data" : "list";
