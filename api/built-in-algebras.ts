@@ -1,4 +1,6 @@
+import { arrayAlgebra } from "../algebras/array/index.ts";
 import { btreeAlgebra } from "../algebras/btree/index.ts";
+import { collectionAlgebra } from "../algebras/collection/index.ts";
 import { datetimeAlgebra } from "../algebras/datetime/index.ts";
 import { functionAlgebra } from "../algebras/function/index.ts";
 import { graphAlgebra } from "../algebras/graph/index.ts";
@@ -37,6 +39,8 @@ export const builtInAlgebras: readonly Algebra[] = [
   graphAlgebra,
   randomAlgebra,
   simulationAlgebra,
+  arrayAlgebra,
+  collectionAlgebra,
   hadoopAlgebra,
   sqlAlgebra,
   systemAlgebra,
