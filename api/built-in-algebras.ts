@@ -7,6 +7,7 @@ import { graphAlgebra } from "../algebras/graph/index.ts";
 import { hadoopAlgebra } from "../algebras/hadoop/index.ts";
 import { hashAlgebra } from "../algebras/hash/index.ts";
 import { imexAlgebra } from "../algebras/imex/index.ts";
+import { lineAlgebra } from "../algebras/lines/index.ts";
 import { randomAlgebra } from "../algebras/random/index.ts";
 import { relationalAlgebra } from "../algebras/relational/index.ts";
 import { rtreeAlgebra } from "../algebras/rtree/index.ts";
@@ -39,6 +40,7 @@ export const builtInAlgebras: readonly Algebra[] = [
   graphAlgebra,
   randomAlgebra,
   simulationAlgebra,
+  lineAlgebra,
   arrayAlgebra,
   collectionAlgebra,
   hadoopAlgebra,

@@ -10,8 +10,9 @@ import { cellgrid2d, cellgrid3d, line, point, points, rect, rect3, region } from
 
 export { lineOf, pointsOf, regionOf, regionOfRings } from "./coordinates.ts";
 export { type Box, boxesIntersect } from "./geometry/box.ts";
-export { type Line, lineOfSegments } from "./geometry/line.ts";
+export { type Line, lineOfDisjoint, lineOfSegments } from "./geometry/line.ts";
 export { chainsOf } from "./geometry/network.ts";
+export { intersection, minus, union } from "./geometry/overlay.ts";
 export { type Point, type Points, pointAt, pointOf, pointSet } from "./geometry/points.ts";
 export { areaOfBox, type Region } from "./geometry/region.ts";
 export { norm, onSegment, type Stop, stopsAlong } from "./geometry/segments.ts";

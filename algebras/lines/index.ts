@@ -1,0 +1,8 @@
+import { algebra } from "../../core/index.ts";
+import { lineOperators } from "./operators.ts";
+
+export const lineAlgebra = algebra({
+  name: "LineAlgebra",
+  requires: ["StandardAlgebra", "SpatialAlgebra"],
+  operators: lineOperators,
+});
