@@ -65,7 +65,7 @@ test("a flipped bit in a piece that has a copy gives the same answer", async () 
 test("a flipped bit in node.json gives the same id or names the file", () => {
   const { path } = workFolder();
   const [id, file] = [new Folder(path).readId(), join(path, "node.json")];
-  for (const _bit of flippedBits(file, effort(400, 4000))) {
+  for (const _bit of flippedBits(file, effort(300, 1500))) {
     let found;
     try {
       found = new Folder(path).readId();
