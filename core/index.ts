@@ -51,12 +51,14 @@ export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.t
 export { allocate } from "./columns/allocator.ts";
 export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";
 export { ABSENT, type Column, columnOf, NumberColumn, ObjectColumn, StringColumn } from "./columns/column.ts";
+export { computedPieces, mapComputing } from "./columns/computing.ts";
 export { compact, concatBatches, concatVectors } from "./columns/concat.ts";
 export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dictionary.ts";
 export { gatherInt32, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
 export { dataFromPlain } from "./commands/plain-rows.ts";
+export { BATCH_BYTES, loadedWeightOf, weigherOf } from "./columns/weights.ts";
 export { dataToPlain, dataToText } from "./commands/result.ts";
 export { Allowance } from "./compute/buffering/allowance.ts";
 export { Backlog } from "./compute/buffering/backlog.ts";

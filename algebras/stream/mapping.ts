@@ -1,14 +1,13 @@
 import {
-  ABSENT,
   type Argument,
   Batch,
   type Call,
-  type CompiledFunction,
+  type Column,
   coalesced,
   columnOf,
   isPure,
   isStream,
-  mapBatches,
+  mapComputing,
   operator,
   type Stream,
   type StreamInput,
@@ -26,8 +25,7 @@ interface Mapping {
   over(rows: Stream, argumentsFor: (batch: Batch) => Batch[]): Stream;
 }
 
-const valuesFrom = (fn: CompiledFunction, batches: Batch[]): Batch =>
-  Batch.ofColumns(batches[0].length, [fn.map(...batches)]);
+const resultsAlone = ({ length }: Batch, columns: Column[]): Batch => Batch.ofColumns(length, columns);
 
 function mappingOf(call: Call, argument: Argument, operands: readonly Operand[]): Mapping {
   const parameters = operands.map(({ element }) => element);
@@ -36,7 +34,7 @@ function mappingOf(call: Call, argument: Argument, operands: readonly Operand[])
     const { dataType } = argument.dataFunction(parameters);
     return {
       type: streamType(dataType.name),
-      over: (rows, argumentsFor) => mapBatches(rows, (batch) => valuesFrom(fn, argumentsFor(batch))),
+      over: (rows, argumentsFor) => mapComputing(rows, [fn], resultsAlone, argumentsFor),
     };
   }
   function* flattened(batches: Batch[]): Stream {
@@ -125,7 +123,7 @@ const as = operator({
     const [source, argument] = call.arity(2);
     const input = source.tuples();
     const { fn, dataType } = argument.dataFunction([input.element]);
-    return { type: streamType(dataType.name), run: () => mapBatches(input.open(), (batch) => valuesFrom(fn, [batch])) };
+    return { type: streamType(dataType.name), run: () => mapComputing(input.open(), [fn], resultsAlone) };
   },
 });
 
@@ -143,12 +141,10 @@ const ts = operator({
     const input = source.values();
     const attributes = list.labelled().map(({ name, value }) => ({ name, ...value.dataFunction([input.element]) }));
     const makers = attributes.map(({ name, fn }) => (call.needs(name) || !isPure(fn.plan) ? fn : undefined));
-    const tuplesFor = (batch: Batch) =>
-      Batch.ofColumns(
-        batch.length,
-        makers.map((fn) => fn?.map(batch) ?? ABSENT),
-      );
-    return { type: streamType(call.schema(attributes).type), run: () => mapBatches(input.open(), tuplesFor) };
+    return {
+      type: streamType(call.schema(attributes).type),
+      run: () => mapComputing(input.open(), makers, resultsAlone),
+    };
   },
 });
 

@@ -4,6 +4,7 @@ import {
   type Call,
   type CompiledFunction,
   coalesced,
+  computedPieces,
   type Stream,
   streamOfValues,
   type Table,
@@ -30,11 +31,14 @@ function updater(call: Call, { schema }: Target, list: Argument, rowType?: Type)
   return function* (table, stream, tidsOf) {
     for (const [rows, old] of namedTuples(stream, tidsOf, table)) {
       const operands = rowType ? [rows, old] : [old];
-      const vectors = [...old.vectors];
-      for (const [index, fn] of functions) vectors[index] = new Vector(fn.map(...operands));
-      const now = new Batch(old.length, vectors, old.ids);
-      table.update(now, call.context.store);
-      yield [now, old];
+      for (const { start, end, columns } of computedPieces([...functions.values()], operands)) {
+        const before = old.slice(start, end);
+        const vectors = [...before.vectors];
+        for (const [at, index] of [...functions.keys()].entries()) vectors[index] = new Vector(columns[at]);
+        const now = new Batch(before.length, vectors, before.ids);
+        table.update(now, call.context.store);
+        yield [now, before];
+      }
     }
   };
 }

@@ -43,6 +43,8 @@ export interface CompiledFunction {
   call(...values: unknown[]): unknown;
   /** The result for every row. */
   map(...batches: Batch[]): Column;
+  /** Like `map`, but stops after the row with which large results fill a batch. */
+  mapFirst(...batches: Batch[]): Column;
   /** Like `map`, but a result that is just an attribute is not copied. */
   vector(...batches: Batch[]): Vector;
   /** The rows, ascending, for which the result is TRUE. */

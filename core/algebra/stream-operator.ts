@@ -1,6 +1,7 @@
 import type { Batch, Stream } from "../columns/batch.ts";
 import { columnOf } from "../columns/column.ts";
 import { chunks, type Pace } from "../columns/streams.ts";
+import { rowWeigherOf } from "../columns/weights.ts";
 import type { AttributeSpec } from "../types/schema.ts";
 import { streamType } from "../types/type.ts";
 import type { DataType } from "./data-type.ts";
@@ -115,7 +116,9 @@ function* batchesOf(rows: Iterable<Row>, added: readonly AttributeSpec[], pace: 
   if (!rows?.[Symbol.iterator]) throw new TypeError("run must be a generator: *run(rows) { ... }");
   const names = new Set(added.map(({ name }) => name));
   const together = (a: BatchRow, b: BatchRow) => a?.batch === b?.batch;
-  for (const chunk of chunks(rows as Iterable<BatchRow>, pace, together)) {
+  const weighAdded = rowWeigherOf(added.map(({ dataType }) => dataType));
+  const weigh = weighAdded && ((row: BatchRow) => weighAdded(added.map(({ name }) => row?.added?.[name])));
+  for (const chunk of chunks(rows as Iterable<BatchRow>, pace, weigh, together)) {
     const indexes = new Int32Array(chunk.length);
     chunk.forEach((row, i) => {
       if (!(row instanceof BatchRow)) throw new TypeError("run must yield its rows, or row.with({ ... })");

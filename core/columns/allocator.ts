@@ -31,6 +31,9 @@ export function allocateWithin(budget: number): void {
   slack = Math.max(budget / 16, LEAST_SLACK);
 }
 
+/** How much a cache that the budget does not count may hold. */
+export const slackBytes = (): number => slack;
+
 /** V8 does not count shared memory, so it would let any amount of it wait. Also for what other threads have sent. */
 export function countShared(bytes: number): void {
   uncollectedBytes += bytes;

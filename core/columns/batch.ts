@@ -75,8 +75,12 @@ export class Batch {
     const stop = Math.min(end, this.length);
     if (start === 0 && stop === this.length) return this;
     if (stop - start < 64 || this.vectors.some((vector) => vector.rows)) return this.select(rowRange(start, stop));
-    const view = (vector: Vector): Vector =>
-      vector.isAbsent ? vector : new Vector(() => sliceColumn(vector.column, start, stop));
+    const view = (vector: Vector): Vector => {
+      if (vector.isAbsent) return vector;
+      const sliced = (): Column => sliceColumn(vector.column, start, stop);
+      // Values that may be large stay loaded, so that they are weighed.
+      return new Vector(vector.isLoaded && vector.source.kind !== "number" ? sliced() : sliced);
+    };
     return new Batch(stop - start, this.vectors.map(view), view(this.ids));
   }
 

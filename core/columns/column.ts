@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import type { DataType } from "../algebra/data-type.ts";
 import { internStrings } from "../compute/hashing/interning.ts";
 import { allocate } from "./allocator.ts";
-import type { Dictionary } from "./dictionary.ts";
+import type { Dictionary, Weights } from "./dictionary.ts";
 
 /**
  * How a type's values lie in a column, and what they are in JavaScript: `int` (safe integers) and `real` are numbers,
@@ -72,6 +72,7 @@ const LARGE_OBJECT_BYTES = 1024;
 
 export class ObjectColumn {
   readonly kind = "object";
+  #weights: Weights | undefined;
 
   constructor(
     readonly dataType: DataType,
@@ -82,20 +83,28 @@ export class ObjectColumn {
     return this.values.length;
   }
 
-  /** An estimate; a value that fills a run of rows is shared and counts once, as does a large one wherever it recurs. */
+  /** An estimate. */
   get byteLength(): number {
+    return this.length * 8 + this.weights.total;
+  }
+
+  /** A value that fills a run of rows is shared and counts once, as does a large one wherever it recurs. */
+  get weights(): Weights {
+    if (this.#weights) return this.#weights;
     const { values, dataType } = this;
-    if (!dataType.byteLength) return values.length * (8 + DEFAULT_OBJECT_BYTES);
-    let bytes = values.length * 8;
+    if (!dataType.byteLength) return { total: values.length * DEFAULT_OBJECT_BYTES, largest: DEFAULT_OBJECT_BYTES };
+    let [total, largest] = [0, 0];
     const large = new Set<unknown>();
     for (let row = 0; row < values.length; row++) {
       const value = values[row];
       if (value === undefined || (row > 0 && value === values[row - 1])) continue;
       const size = dataType.byteLength(value);
-      if (size < LARGE_OBJECT_BYTES || !large.has(value)) bytes += size;
+      if (size < LARGE_OBJECT_BYTES || !large.has(value)) total += size;
       if (size >= LARGE_OBJECT_BYTES) large.add(value);
+      if (size > largest) largest = size;
     }
-    return bytes;
+    this.#weights = { total, largest };
+    return this.#weights;
   }
 
   get(row: number): unknown {

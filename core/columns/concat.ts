@@ -2,7 +2,7 @@ import { StringTable, viewOf } from "../compute/hashing/interning.ts";
 import { allocate } from "./allocator.ts";
 import { Batch } from "./batch.ts";
 import { ABSENT, type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "./column.ts";
-import { Dictionary } from "./dictionary.ts";
+import { bytesForStrings, Dictionary, LONG_STRING } from "./dictionary.ts";
 import { gatherBytes, gatherInt32, gatherNumbers, rowRange } from "./gather.ts";
 import { Vector } from "./vector.ts";
 
@@ -28,7 +28,26 @@ export function compact(batch: Batch): Batch {
 }
 
 const holdsUnusedStrings = (column: Column): boolean =>
-  column.kind === "string" && column.dictionary.size > Math.max(column.length, FEW_STRINGS);
+  column.kind === "string" && !isWorthKeeping(column.dictionary, column.codes);
+
+/** With no more bytes than these, a dictionary is kept whether it is used or not. */
+const lightBytes = (rows: number): number => 1024 + 32 * rows;
+
+/** Whether rows with these codes may take the whole dictionary along. */
+function isWorthKeeping(dictionary: Dictionary, codes: Int32Array): boolean {
+  if (dictionary.size > Math.max(codes.length, FEW_STRINGS)) return false;
+  const { offsets, size } = dictionary;
+  const total = offsets[size] - offsets[0];
+  if (total <= lightBytes(codes.length)) return true;
+  const seen = new Uint8Array(size);
+  let used = 0;
+  for (let row = 0; row < codes.length && 4 * used < 3 * total; row++) {
+    const code = codes[row];
+    if (seen[code] === 0) used += offsets[code + 1] - offsets[code];
+    seen[code] = 1;
+  }
+  return 4 * used >= 3 * total;
+}
 
 /** `length` is the sum of the vectors' lengths. */
 export function concatVectors(vectors: readonly Vector[], length: number): Column {
@@ -91,12 +110,20 @@ function concatStrings(vectors: readonly Vector[], length: number): StringColumn
   const valid = concatValidity(vectors, length);
   const { dictionary } = vectors[0].source as StringColumn;
   const shared = vectors.every((vector) => dictionaryOf(vector) === dictionary);
-  if (shared && dictionary.size <= Math.max(length, FEW_STRINGS)) return new StringColumn(codes, dictionary, valid);
-  if (vectors.every((vector) => dictionaryOf(vector).size <= FEW_STRINGS)) {
+  if (shared && isWorthKeeping(dictionary, codes)) return new StringColumn(codes, dictionary, valid);
+  if (vectors.every((vector) => hasFewShortStrings(dictionaryOf(vector)))) {
     return new StringColumn(codes, mergeDictionaries(vectors, codes), valid);
   }
-  return new StringColumn(rowRange(0, length), copyEntries(vectors, codes), valid);
+  const stretches = vectors.map((vector) => ({ dictionary: dictionaryOf(vector), length: lengthOf(vector) }));
+  const { offsets, total } = placeEntries(stretches, codes);
+  if (total <= lightBytes(length) || total <= Math.min(length * LONG_STRING, 1.5 * bytesOfAll(stretches))) {
+    return new StringColumn(rowRange(0, length), copyEntries(stretches, codes, { offsets, total }), valid);
+  }
+  return new StringColumn(codes, copyEachEntryOnce(stretches, codes), valid);
 }
+
+const hasFewShortStrings = ({ size, byteLength }: Dictionary): boolean =>
+  size <= FEW_STRINGS && byteLength <= 1024 + size * LONG_STRING;
 
 const dictionaryOf = (vector: Vector): Dictionary => (vector.source as StringColumn).dictionary;
 
@@ -134,25 +161,64 @@ function translate(codes: Int32Array, start: number, end: number): number {
   return at;
 }
 
-/** A dictionary with one entry per row. */
-function copyEntries(vectors: readonly Vector[], codes: Int32Array): Dictionary {
+/** Some consecutive codes, which point into one dictionary. */
+interface Stretch {
+  readonly dictionary: Dictionary;
+  readonly length: number;
+}
+
+function bytesOfAll(stretches: readonly Stretch[]): number {
+  let bytes = 0;
+  for (const { byteLength } of new Set(stretches.map(({ dictionary }) => dictionary))) bytes += byteLength;
+  return bytes;
+}
+
+/** Where the entries would lie in a dictionary with one for each code. */
+function placeEntries(stretches: readonly Stretch[], codes: Int32Array): { offsets: Int32Array; total: number } {
   const offsets = allocate.ints(codes.length + 1);
   let at = 0;
   let total = 0;
-  for (const vector of vectors) {
-    const end = at + lengthOf(vector);
-    total = addLengths(dictionaryOf(vector).offsets, codes, at, end, total, offsets);
-    at = end;
+  for (const { dictionary, length } of stretches) {
+    total = addLengths(dictionary.offsets, codes, at, at + length, total, offsets);
+    at += length;
   }
-  if (total > 0x7fffffff) throw new RangeError("more than 2 GiB of strings in one column");
-  const bytes = allocate.bytes(total + COPY_STEP);
-  at = 0;
-  for (const vector of vectors) {
-    const end = at + lengthOf(vector);
-    copyRows(dictionaryOf(vector), codes, at, end, bytes, offsets);
-    at = end;
+  return { offsets, total };
+}
+
+/** A dictionary with one entry for each code. */
+function copyEntries(stretches: readonly Stretch[], codes: Int32Array, places = placeEntries(stretches, codes)) {
+  const { offsets, total } = places;
+  const bytes = bytesForStrings(total + COPY_STEP);
+  let at = 0;
+  for (const { dictionary, length } of stretches) {
+    copyRows(dictionary, codes, at, at + length, bytes, offsets);
+    at += length;
   }
   return Dictionary.ofBytes(bytes.subarray(0, total), offsets);
+}
+
+/** For long or repeated strings. Rewrites `codes` to point into the new dictionary. */
+function copyEachEntryOnce(stretches: readonly Stretch[], codes: Int32Array): Dictionary {
+  const firsts = new Int32Array(codes.length);
+  // By old code, the new one plus 1.
+  const translations = new Map<Dictionary, Int32Array>();
+  let at = 0;
+  let count = 0;
+  const distinct = stretches.map(({ dictionary, length }) => {
+    const known = translations.get(dictionary) ?? new Int32Array(dictionary.size);
+    translations.set(dictionary, known);
+    const before = count;
+    for (const end = at + length; at < end; at++) {
+      const code = codes[at];
+      if (known[code] === 0) {
+        firsts[count++] = code;
+        known[code] = count;
+      }
+      codes[at] = known[code] - 1;
+    }
+    return { dictionary, length: count - before };
+  });
+  return copyEntries(distinct, firsts.subarray(0, count));
 }
 
 function addLengths(from: Int32Array, codes: Int32Array, start: number, end: number, before: number, to: Int32Array) {

@@ -1,11 +1,31 @@
 import { isAscii } from "node:buffer";
-import { allocate } from "./allocator.ts";
+import { UserError } from "../errors.ts";
+import { allocate, slackBytes } from "./allocator.ts";
 
 /** Up to this many entries, decoded strings are kept. */
 const SMALL = 1024;
-const MAX_DECODED_BYTES = 1 << 28;
-// Decoded text doubles a dictionary's size, so only the most recently decoded ones keep theirs.
-const recentlyDecoded: Dictionary[] = [];
+/** A dictionary of fewer bytes may stay in both forms for good. */
+const LIGHT_BYTES = 1 << 16;
+/** From this length on, a native call per string costs little beside its bytes. */
+export const LONG_STRING = 256;
+const MOST_RECENT = 16;
+// Having both forms doubles a dictionary's size, so only the most recently decoded ones keep their strings.
+const recent: Dictionary[] = [];
+
+/** The bytes of some values. */
+export interface Weights {
+  readonly total: number;
+  readonly largest: number;
+}
+
+/** Room for the strings of one column, whose offsets have 32 bits. */
+export function bytesForStrings(length: number): Uint8Array {
+  if (length <= 0x7fffffff) return allocate.bytes(length);
+  throw new UserError("more than 2 GiB of strings would have to be held at once", { hint: "set a lower --memory" });
+}
+
+/** The same string for keeping. One that was read from a column may be a slice that holds on to all the others. */
+export const detached = (text: string): string => (text.length < LONG_STRING ? ` ${text}`.slice(1) : text);
 
 /**
  * The strings that a column's codes stand for, as UTF-8 bytes with offsets or as JavaScript strings;
@@ -18,6 +38,7 @@ export class Dictionary {
   #hashes: Int32Array | undefined;
   #asciiText: string | undefined;
   #readsUntilDecode: number;
+  #weights: Weights | undefined;
 
   private constructor(readonly size: number) {
     this.#readsUntilDecode = size >> 5;
@@ -34,7 +55,7 @@ export class Dictionary {
     const dictionary = new Dictionary(offsets.length - 1);
     dictionary.#bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     dictionary.#offsets = offsets;
-    if (dictionary.size <= SMALL) dictionary.#strings = new Array(dictionary.size);
+    if (dictionary.size <= SMALL && bytes.length < LIGHT_BYTES) dictionary.#strings = new Array(dictionary.size);
     return dictionary;
   }
 
@@ -83,6 +104,24 @@ export class Dictionary {
     return offsets[this.size] - offsets[0] + offsets.byteLength;
   }
 
+  /** In bytes, or in characters while there are only strings. */
+  lengthOf(code: number): number {
+    const offsets = this.#offsets;
+    return offsets ? offsets[code + 1] - offsets[code] : (this.#strings as string[])[code].length;
+  }
+
+  get weights(): Weights {
+    if (this.#weights) return this.#weights;
+    let [total, largest] = [0, 0];
+    for (let code = 0; code < this.size; code++) {
+      const length = this.lengthOf(code);
+      total += length;
+      if (length > largest) largest = length;
+    }
+    this.#weights = { total, largest };
+    return this.#weights;
+  }
+
   #decodeOne(code: number): string {
     const { offsets } = this;
     return this.bytes.toString("utf8", offsets[code], offsets[code + 1]);
@@ -91,32 +130,54 @@ export class Dictionary {
   // Slicing one long string is several times cheaper than a native call per entry.
   #decode(code: number): string {
     const offsets = this.#offsets as Int32Array;
-    if (this.#asciiText !== undefined) return this.#asciiText.slice(offsets[code], offsets[code + 1]);
-    if (this.#readsUntilDecode-- === 0 && this.bytes.length < MAX_DECODED_BYTES && isAscii(this.bytes)) {
-      this.#asciiText = this.bytes.toString("latin1");
-      const oldest = recentlyDecoded.push(this) > 8 ? recentlyDecoded.shift() : undefined;
-      if (oldest) {
-        oldest.#asciiText = undefined;
-        oldest.#readsUntilDecode = oldest.size >> 5;
-      }
-    }
+    const start = offsets[code];
+    const end = offsets[code + 1];
+    if (this.#asciiText !== undefined && end - start < LONG_STRING) return this.#asciiText.slice(start, end);
+    if (this.#readsUntilDecode-- === 0) this.#startKeeping();
     return this.#decodeOne(code);
+  }
+
+  #startKeeping(): void {
+    const { bytes, size } = this;
+    if (bytes.length > Math.min(slackBytes(), 1 << 28)) return;
+    if (size <= SMALL) this.#strings = new Array(size);
+    else if (bytes.length < size * LONG_STRING && isAscii(bytes)) this.#asciiText = bytes.toString("latin1");
+    else return;
+    recent.push(this);
+    let held = recent.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    while (recent.length > MOST_RECENT || (recent.length > 1 && held > slackBytes() / 2)) {
+      const oldest = recent.shift() as Dictionary;
+      held -= oldest.bytes.length;
+      oldest.#strings = undefined;
+      oldest.#asciiText = undefined;
+      oldest.#readsUntilDecode = oldest.size >> 5;
+    }
   }
 
   #encode(): Dictionary {
     const strings = this.#strings as string[];
-    const joined = strings.join("");
-    const bytes = Buffer.from(joined);
-    const ascii = bytes.length === joined.length;
+    const { total } = this.weights;
     const offsets = allocate.ints(strings.length + 1);
+    const joined = total < Math.min(strings.length * LONG_STRING, 1 << 26) ? Buffer.from(strings.join("")) : undefined;
+    const ascii = joined?.length === total;
+    let length = 0;
     for (let code = 0; code < strings.length; code++) {
-      offsets[code + 1] = offsets[code] + (ascii ? strings[code].length : Buffer.byteLength(strings[code]));
+      length += ascii ? strings[code].length : Buffer.byteLength(strings[code]);
+      offsets[code + 1] = length;
     }
     // Encoded singly, halves of a surrogate pair in neighbouring entries stay apart.
-    this.#bytes = offsets[strings.length] === bytes.length ? bytes : Buffer.concat(strings.map((s) => Buffer.from(s)));
+    this.#bytes = joined?.length === length ? joined : encodedSingly(strings, offsets, length);
     this.#offsets = offsets;
+    if (length >= LIGHT_BYTES) this.#strings = undefined;
     return this;
   }
+}
+
+function encodedSingly(strings: readonly string[], offsets: Int32Array, length: number): Buffer {
+  const { buffer, byteOffset } = bytesForStrings(length);
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  for (let code = 0; code < strings.length; code++) bytes.write(strings[code], offsets[code]);
+  return bytes;
 }
 
 /** FNV-1a, as a non-negative 31-bit number. */

@@ -4,6 +4,7 @@ import type { Schema } from "../types/schema.ts";
 import { BATCH_ROWS, Batch, type Stream, Tuple } from "./batch.ts";
 import { columnOf } from "./column.ts";
 import { concatBatches } from "./concat.ts";
+import { BATCH_BYTES, loadedWeightOf, rowWeigherOf, type Weigh, weigherOf } from "./weights.ts";
 
 /**
  * How far a producer may work ahead: `full` batches if all of its output will be read,
@@ -14,14 +15,21 @@ export type Pace = "full" | "growing" | "single";
 const FIRST_SIZE: Record<Pace, number> = { full: BATCH_ROWS, growing: 4, single: 1 };
 const nextSize = (size: number): number => (size === 1 ? 1 : Math.min(size * 4, BATCH_ROWS));
 
-/** A chunk also ends before an item that does not go `together` with its first. */
-export function* chunks<T>(items: Iterable<T>, pace: Pace, together?: (a: T, b: T) => boolean): Generator<T[]> {
+/** A chunk also ends once its items `weigh` a batch's bytes, and before one that does not go `together` with its first. */
+export function* chunks<T>(
+  items: Iterable<T>,
+  pace: Pace,
+  weigh: Weigh<T> | undefined,
+  together?: (a: T, b: T) => boolean,
+): Generator<T[]> {
+  let bytes = 0;
   let size = FIRST_SIZE[pace];
   let chunk: T[] = [];
   try {
     for (const item of items) {
       if (together && chunk.length > 0 && !together(chunk[0], item)) yield chunk.splice(0);
-      if (chunk.push(item) < size) continue;
+      if (weigh) bytes = (chunk.length > 0 ? bytes : 0) + weigh(item);
+      if (chunk.push(item) < size && bytes < BATCH_BYTES) continue;
       const full = chunk;
       chunk = [];
       yield full;
@@ -36,7 +44,8 @@ export function* chunks<T>(items: Iterable<T>, pace: Pace, together?: (a: T, b: 
 }
 
 export function* streamOfRows(schema: Schema, rows: Iterable<readonly unknown[]>, pace: Pace = "full"): Stream {
-  for (const chunk of chunks(rows, pace)) yield Batch.ofRows(schema, chunk);
+  const weigh = rowWeigherOf(schema.attributes.map(({ dataType }) => dataType));
+  for (const chunk of chunks(rows, pace, weigh)) yield Batch.ofRows(schema, chunk);
 }
 
 export function streamOfValues(dataType: DataType, values: Iterable<unknown>, pace: Pace = "full"): Stream {
@@ -51,7 +60,7 @@ const batchOfValues = (dataType: DataType, values: unknown[]): Batch =>
   Batch.ofColumns(values.length, [columnOf(dataType, values)]);
 
 function* batchesOfValues(dataType: DataType, values: Iterable<unknown>, pace: Pace): Stream {
-  for (const chunk of chunks(values, pace)) yield batchOfValues(dataType, chunk);
+  for (const chunk of chunks(values, pace, weigherOf(dataType))) yield batchOfValues(dataType, chunk);
 }
 
 export function* tuplesOf(stream: Stream): Generator<Tuple> {
@@ -81,6 +90,7 @@ export function* paced(stream: Stream, pace: Pace): Stream {
 export function* coalesced(stream: Stream, least = BATCH_ROWS / 8): Stream {
   let pending: Batch[] = [];
   let rows = 0;
+  let bytes = 0;
   for (const batch of stream) {
     if (batch.length >= least && rows === 0) {
       yield batch;
@@ -88,10 +98,12 @@ export function* coalesced(stream: Stream, least = BATCH_ROWS / 8): Stream {
     }
     pending.push(batch);
     rows += batch.length;
-    if (rows < least) continue;
-    yield concatBatches(pending);
+    bytes += loadedWeightOf(batch);
+    if (rows < least && bytes < BATCH_BYTES) continue;
+    yield pending.length === 1 ? batch : concatBatches(pending);
     pending = [];
     rows = 0;
+    bytes = 0;
   }
   if (rows > 0) yield pending.length === 1 ? pending[0] : concatBatches(pending);
 }

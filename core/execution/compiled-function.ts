@@ -4,13 +4,14 @@ import { allocate } from "../columns/allocator.ts";
 import type { Batch, Stream } from "../columns/batch.ts";
 import { type Column, columnOf, NumberColumn, type Validity } from "../columns/column.ts";
 import { Vector } from "../columns/vector.ts";
+import { BATCH_BYTES, weigherOf } from "../columns/weights.ts";
 import { type FunctionPlan, isPure, type Plan } from "../types/plan.ts";
 import { isStream, type Type } from "../types/type.ts";
 import type { Cell, Compiler, Thunk } from "./compiler.ts";
 import type { Demand } from "./demand.ts";
 import { foldStates } from "./folds.ts";
 import { Kernel } from "./kernel.ts";
-import { MAP_NUMBERS, MAP_VALUES, REFINE, SELECT } from "./loops.ts";
+import { MAP_NUMBERS, MAP_VALUES, MAP_WEIGHED, REFINE, SELECT } from "./loops.ts";
 
 export function compileFunction(plan: FunctionPlan, compiler: () => Compiler, demand: Demand): CompiledFunction {
   return new LazyFunction(plan, compiler, demand);
@@ -44,6 +45,16 @@ class LazyFunction implements CompiledFunction {
 
   map(...batches: Batch[]): Column {
     return this.#kernel.plainVector(batches)?.column ?? this.#compute(batches);
+  }
+
+  mapFirst(...batches: Batch[]): Column {
+    const type = this.#dataType(this.result);
+    const weigh = weigherOf(type);
+    if (!weigh || this.#kernel.plainVector(batches)) return this.map(...batches);
+    const values = new Array<unknown>(batches[0].length);
+    const out = { values, weigh, room: BATCH_BYTES };
+    values.length = this.#kernel.run(MAP_WEIGHED, batches, values.length, out) as number;
+    return columnOf(type, values);
   }
 
   vector(...batches: Batch[]): Vector {

@@ -25,6 +25,21 @@ export const MAP_VALUES: Loop = {
   write: (writer, root) => ({ row: `out[i] = ${writer.write(root).text};` }),
 };
 
+/** Fills `out.values` until they weigh more than `out.room`, and returns their number. A repeated one counts once. */
+export const MAP_WEIGHED: Loop = {
+  name: "weighed",
+  write: (writer, root) => ({
+    before: "const { values, weigh } = out; let { room } = out, heavy;",
+    row: `const result = ${writer.write(root).text}; values[i] = result;
+      const weight = typeof result === "string" ? result.length : weigh(result);
+      if (weight < 256 || result !== heavy) {
+        if (weight >= 256) heavy = result;
+        if ((room -= weight) < 0) return i + 1;
+      }`,
+    after: "return count;",
+  }),
+};
+
 /** Fills the typed array `out`, and returns its validity. */
 export const MAP_NUMBERS: Loop = {
   name: "numbers",

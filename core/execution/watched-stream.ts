@@ -2,6 +2,7 @@ import { TUPLE_IDS } from "../algebra/call.ts";
 import type { Context } from "../algebra/context.ts";
 import { Batch, type Stream } from "../columns/batch.ts";
 import { ABSENT_VECTOR } from "../columns/vector.ts";
+import { cutByBytes } from "../columns/weights.ts";
 import { eachMorsel, layerKind } from "../pipelines/layers.ts";
 import { type Round, readAlone, roundsOf, SplitStream, withLayers } from "../pipelines/rounds.ts";
 import type { CallPlan } from "../types/plan.ts";
@@ -16,7 +17,7 @@ interface Watch {
   readonly keep: readonly boolean[] | undefined;
 }
 
-/** Hands an operator's output to its consumer: cancellable, and without what the consumer does not read. */
+/** Hands an operator's output to its consumer: cancellable, in batches of bounded size, and without what the consumer does not read. */
 export class Watcher {
   readonly #watch: Watch;
 
@@ -74,7 +75,7 @@ function* narrowed(open: () => Stream, { culprit, keep }: Watch, context: Contex
   try {
     for (const batch of open()) {
       context.checkCancelled();
-      if (batch.length > 0) yield keep ? narrow(batch, keep) : batch;
+      if (batch.length > 0) for (const piece of cutByBytes(keep ? narrow(batch, keep) : batch)) yield piece;
     }
   } catch (error) {
     throw blameOn(error, culprit);

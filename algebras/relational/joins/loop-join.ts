@@ -1,10 +1,12 @@
 import {
   allocate,
+  BATCH_BYTES,
   BATCH_ROWS,
   type Batch,
   type Call,
   type CompiledFunction,
   joined,
+  loadedWeightOf,
   type Stream,
   Tuple,
 } from "../../../core/index.ts";
@@ -18,6 +20,7 @@ class Pending {
   batches: Batch[] = [];
   rows: number[] = [];
   length = 0;
+  bytes = 0;
 
   constructor(
     readonly outer: Batch,
@@ -28,6 +31,7 @@ class Pending {
     this.batches.push(inner);
     this.rows.push(row);
     this.length += inner.length;
+    if (inner.length < ENOUGH_ROWS) this.bytes += loadedWeightOf(inner);
   }
 
   *flush(): Stream {
@@ -36,6 +40,7 @@ class Pending {
     this.batches = [];
     this.rows = [];
     this.length = 0;
+    this.bytes = 0;
     if (!this.withOuter) return yield joined(batches);
     const outerRows = allocate.ints(length);
     let at = 0;
@@ -55,7 +60,7 @@ export function* loopJoin(outer: Stream, inner: CompiledFunction, withOuter: boo
   for (const batch of outer) {
     const pending = new Pending(batch, withOuter);
     const isDue = (): boolean => {
-      if (++steps < patience && pending.length < BATCH_ROWS) return false;
+      if (++steps < patience && pending.length < BATCH_ROWS && pending.bytes < BATCH_BYTES) return false;
       steps = 0;
       if (pace === "growing") patience = Math.min(2 * patience, MAX_HELD_BACK);
       context.checkCancelled();

@@ -3,7 +3,7 @@ import {
   type Binding,
   type Call,
   fieldsOf,
-  mapBatches,
+  mapComputing,
   type Operator,
   operator,
   paced,
@@ -136,13 +136,15 @@ export const orderedJoinOperators = [
         .map(({ name, value }) => ({ name, ...value.dataFunction([left.element, right.element]) }));
       const schema = call.schema([...left.schema.attributes, ...right.schema.attributes, ...added]);
       const width = left.schema.attributes.length;
-      const extend = (pairs: Batch): Batch => {
-        const halves = [pairs.vectors.slice(0, width), pairs.vectors.slice(width)];
-        return pairs.extended(added.map(({ fn }) => fn.map(...halves.map((half) => new Batch(pairs.length, half)))));
-      };
+      const functions = added.map(({ fn }) => fn);
+      const halves = ({ length, vectors }: Batch): Batch[] =>
+        [vectors.slice(0, width), vectors.slice(width)].map((half) => new Batch(length, half));
       const open = productOf(call, left, right);
       const pairs = () => paced(open(), call.pace);
-      return { type: streamType(schema.type), run: () => mapBatches(pairs(), extend) };
+      return {
+        type: streamType(schema.type),
+        run: () => mapComputing(pairs(), functions, (rows, columns) => rows.extended(columns), halves),
+      };
     },
   }),
   operator({

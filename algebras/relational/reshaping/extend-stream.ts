@@ -1,7 +1,8 @@
 import {
   type Argument,
+  BATCH_BYTES,
   BATCH_ROWS,
-  Batch,
+  type Batch,
   type Binding,
   type Call,
   type CompiledFunction,
@@ -9,30 +10,36 @@ import {
   concatBatches,
   type DataType,
   isPure,
+  loadedWeightOf,
   operator,
   Schema,
   type Stream,
   type StreamInput,
+  streamOfRows,
   streamType,
   Tuple,
+  tuplesOf,
   valuesOf,
+  weigherOf,
 } from "../../../core/index.ts";
-import { positionsOf, reshaped } from "./attributes.ts";
+import { positionsOf } from "./attributes.ts";
 
 /** Each row of `outer` beside each element of the stream that the function gives for the same row of `tuples`. */
 function* withInnerStreams(tuples: Batch, outer: Batch, fn: CompiledFunction, leastRows: number): Stream {
   let pieces: Batch[] = [];
   let rows: number[] = [];
+  let bytes = 0;
   const flush = (): Batch => {
     const joined = outer.select(Int32Array.from(rows)).beside(pieces.length === 1 ? pieces[0] : concatBatches(pieces));
-    [pieces, rows] = [[], []];
+    [pieces, rows, bytes] = [[], [], 0];
     return joined;
   };
   for (let row = 0; row < tuples.length; row++) {
     for (const piece of fn.call(new Tuple(tuples, row)) as Stream) {
       pieces.push(piece);
       for (let i = 0; i < piece.length; i++) rows.push(row);
-      if (rows.length >= leastRows) yield flush();
+      bytes += loadedWeightOf(piece);
+      if (rows.length >= leastRows || bytes >= BATCH_BYTES) yield flush();
     }
   }
   if (rows.length > 0) yield flush();
@@ -51,17 +58,20 @@ function elementwise(call: Call, { plan }: CompiledFunction, input: StreamInput,
     const fn = call.plans.function([input.element], (tuple) => call.plans.inline({ ...plan, body: operand }, tuple));
     return call.argumentFor(fn).function([input.element]);
   });
+  const weigh = weigherOf(dataType);
   return function* (tuples: Batch, outer: Batch): Stream {
     const rows: number[] = [];
     const values: unknown[] = [];
+    let bytes = 0;
     const flush = () => outer.select(new Int32Array(rows.splice(0))).extended([columnOf(dataType, values.splice(0))]);
     for (let start = 0; start < tuples.length; start += OPERAND_ROWS) {
       const part = tuples.slice(start, start + OPERAND_ROWS);
       const vectors = operands.map((operand) => operand.vector(part));
       for (let row = 0; row < part.length; row++) {
         for (const value of elements(vectors.map((vector) => vector.get(row)))) {
+          if (weigh) bytes = (values.length > 0 ? bytes : 0) + weigh(value);
           values.push(value);
-          if (rows.push(start + row) === BATCH_ROWS) yield flush();
+          if (rows.push(start + row) === BATCH_ROWS || bytes >= BATCH_BYTES) yield flush();
         }
       }
       call.context.checkCancelled();
@@ -164,10 +174,22 @@ const extendX = operator({
       while (values.length < count) values.push(defaultValue());
       return values;
     };
-    return reshaped(input, call.schema([...input.schema.attributes, ...added.attributes]), (batch) => {
-      const rows = Array.from({ length: batch.length }, (_, row) => firstElements(new Tuple(batch, row)));
-      return batch.beside(Batch.ofRows(added, rows));
-    });
+    function* extended(batch: Batch): Stream {
+      function* rows(): Generator<unknown[]> {
+        for (const tuple of tuplesOf([batch])) yield firstElements(tuple);
+      }
+      let start = 0;
+      for (const piece of streamOfRows(added, rows(), call.pace)) {
+        yield batch.slice(start, start + piece.length).beside(piece);
+        start += piece.length;
+      }
+    }
+    return {
+      type: streamType(call.schema([...input.schema.attributes, ...added.attributes]).type),
+      *run() {
+        for (const batch of input.open()) yield* extended(batch);
+      },
+    };
   },
 });
 

@@ -1,20 +1,28 @@
 import {
-  ABSENT,
   type Argument,
   type AttributeSpec,
   Batch,
+  type Binding,
   type Call,
   type Column,
+  type CompiledFunction,
   isPure,
+  mapBatches,
+  mapComputing,
   operator,
+  type Schema,
+  type Stream,
+  type StreamInput,
+  streamType,
   type Type,
   Vector,
 } from "../../../core/index.ts";
-import { positionsOf, reshaped } from "./attributes.ts";
+import { positionsOf } from "./attributes.ts";
 
 export interface ComputedAttribute extends AttributeSpec {
   readonly label: Argument;
-  compute(...batches: Batch[]): Column;
+  /** Missing if the attribute is not computed. */
+  readonly fn: CompiledFunction | undefined;
 }
 
 /** The attributes of a `funlist`. One that nothing reads is not computed, unless that would show. */
@@ -22,8 +30,18 @@ export function computedAttributes(call: Call, list: Argument, parameters: reado
   return list.labelled().map(({ name, label, value }) => {
     const { fn, dataType } = value.dataFunction(parameters);
     const skipped = !call.needs(name) && isPure(fn.plan);
-    return { name, label, dataType, compute: skipped ? () => ABSENT : (...batches) => fn.map(...batches) };
+    return { name, label, dataType, fn: skipped ? undefined : fn };
   });
+}
+
+function computing(
+  input: StreamInput,
+  schema: Schema,
+  computed: readonly ComputedAttribute[],
+  assemble: (rows: Batch, columns: Column[]) => Batch,
+): Binding {
+  const functions = computed.map(({ fn }) => fn);
+  return { type: streamType(schema.type), run: () => mapComputing(input.open(), functions, assemble) };
 }
 
 const extend = operator({
@@ -42,7 +60,7 @@ const extend = operator({
     const input = source.tuples();
     const added = computedAttributes(call, list, [input.element]);
     const schema = call.schema([...input.schema.attributes, ...added]);
-    return reshaped(input, schema, (batch) => batch.extended(added.map(({ compute }) => compute(batch))));
+    return computing(input, schema, added, (rows, columns) => rows.extended(columns));
   },
 });
 
@@ -63,7 +81,7 @@ const projectextend = operator({
     const kept = positionsOf(names, input.schema);
     const added = computedAttributes(call, list, [input.element]);
     const schema = call.schema([...kept.map((position) => input.schema.attributes[position]), ...added]);
-    return reshaped(input, schema, (batch) => batch.pick(kept).extended(added.map(({ compute }) => compute(batch))));
+    return computing(input, schema, added, (rows, columns) => rows.pick(kept).extended(columns));
   },
 });
 
@@ -88,8 +106,10 @@ const replaceAttr = operator({
       replacements.set(index, computed);
     }
     const schema = call.schema(input.schema.attributes.map((old) => replacements.get(old.index) ?? old));
-    return reshaped(input, schema, (batch) =>
-      replacing(batch, (position) => replacements.get(position)?.compute(batch)),
+    const positions = [...replacements.keys()].sort((a, b) => a - b);
+    const computed = positions.flatMap((position) => replacements.get(position) ?? []);
+    return computing(input, schema, computed, (rows, columns) =>
+      replacing(rows, (position) => columns[positions.indexOf(position)]),
     );
   },
 });
@@ -118,9 +138,22 @@ const applyToAll = operator({
     const { attributes } = input.schema;
     const applies = attributes.map((attribute) => attribute.dataType.name === from);
     const schema = call.schema(attributes.map((old) => (applies[old.index] ? { name: old.name, dataType } : old)));
-    return reshaped(input, schema, (batch) =>
-      replacing(batch, (position) => (applies[position] ? fn.map(batch.pick([position])) : undefined)),
-    );
+    const applied = (rows: Stream, position: number): Stream =>
+      mapComputing(
+        rows,
+        [fn],
+        (batch, [column]) => replacing(batch, (at) => (at === position ? column : undefined)),
+        (batch) => [batch.pick([position])],
+      );
+    const positions = attributes.flatMap(({ index }) => (applies[index] ? index : []));
+    return {
+      type: streamType(schema.type),
+      run: () =>
+        positions.reduce(
+          applied,
+          mapBatches(input.open(), (batch) => new Batch(batch.length, batch.vectors)),
+        ),
+    };
   },
 });
 
