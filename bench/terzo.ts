@@ -113,6 +113,13 @@ export class Terzo {
     return Object.fromEntries(names.map((name, index) => [name, timingAt(index)]));
   }
 
+  /** The peak resident megabytes of a process that runs the command. It has no report, which would hold the result. */
+  peakOf(command: string): number {
+    const { status, stderr } = this.#launch(["open database bench;", command], []);
+    if (status !== 0) throw new Error(`${command.slice(0, 60)}...: ${stderr}`);
+    return this.peakMegabytes;
+  }
+
   remove(): void {
     rmSync(this.folder, { recursive: true, force: true });
   }
@@ -122,30 +129,33 @@ export class Terzo {
   }
 
   #script(commands: readonly string[]): CommandRecord[] {
-    const [script, report, memory, home] = ["script.sec", "report.jsonl", "memory", "home"].map((name) =>
-      join(this.folder, name),
-    );
-    writeFileSync(script, `${commands.join("\n")}\n`);
-    for (const file of [report, memory]) writeFileSync(file, "");
-    const options = ["--home", home, "--report", report, "--keep-going", "--format", "nested", ...this.flags];
-    const { program = TERZO, cores = ALL_CORES } = this.launch;
-    const { stderr, status, signal, error } = spawnSync(
-      ...nodeOn(cores, ["--import", PEAK_MEMORY, program, "run", script, ...options]),
-      {
-        stdio: ["ignore", "ignore", "pipe"],
-        env: { ...process.env, PEAK_MEMORY_FILE: memory, TERZO_TRACE: "1" },
-        maxBuffer: Infinity,
-      },
-    );
-    if (error) throw error;
-    const lines = (file: string) => readFileSync(file, "utf8").split("\n").filter(Boolean);
-    const records = lines(report).map((line) => JSON.parse(line) as CommandRecord);
+    const report = join(this.folder, "report.jsonl");
+    writeFileSync(report, "");
+    const { stderr, status, signal } = this.#launch(commands, ["--report", report, "--keep-going"]);
+    const records = linesOf(report).map((line) => JSON.parse(line) as CommandRecord);
     if (records.length !== commands.length) {
       throw new Error(
         `terzo ended (${signal ?? status}) after ${records.length} of ${commands.length} commands: ${stderr}`,
       );
     }
-    this.peakMegabytes = (Math.max(...lines(memory).map(Number)) * 1024) / 1e6;
     return records;
   }
+
+  #launch(commands: readonly string[], flags: readonly string[]) {
+    const [script, memory, home] = ["script.sec", "memory", "home"].map((name) => join(this.folder, name));
+    writeFileSync(script, `${commands.join("\n")}\n`);
+    writeFileSync(memory, "");
+    const options = ["--home", home, ...flags, "--format", "nested", ...this.flags];
+    const { program = TERZO, cores = ALL_CORES } = this.launch;
+    const ended = spawnSync(...nodeOn(cores, ["--import", PEAK_MEMORY, program, "run", script, ...options]), {
+      stdio: ["ignore", "ignore", "pipe"],
+      env: { ...process.env, PEAK_MEMORY_FILE: memory, TERZO_TRACE: "1" },
+      maxBuffer: Infinity,
+    });
+    if (ended.error) throw ended.error;
+    this.peakMegabytes = (Math.max(...linesOf(memory).map(Number)) * 1024) / 1e6;
+    return ended;
+  }
 }
+
+const linesOf = (file: string): string[] => readFileSync(file, "utf8").split("\n").filter(Boolean);

@@ -57,8 +57,8 @@ export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dic
 export { gatherInt32, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
-export { dataFromPlain } from "./commands/plain-rows.ts";
 export { BATCH_BYTES, loadedWeightOf, weigherOf } from "./columns/weights.ts";
+export { dataFromPlain } from "./commands/plain-rows.ts";
 export { dataToPlain, dataToText } from "./commands/result.ts";
 export { Allowance } from "./compute/buffering/allowance.ts";
 export { Backlog } from "./compute/buffering/backlog.ts";

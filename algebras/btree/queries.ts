@@ -12,7 +12,7 @@ import {
   sameType,
   streamType,
 } from "../../core/index.ts";
-import { TOWNS, tid } from "../relational/index.ts";
+import { TOWNS, tid, tuplesWithIds } from "../relational/index.ts";
 import { type IndexArgument, type IndexKind, indexArgument } from "./kind.ts";
 import type { Span } from "./search.ts";
 
@@ -88,7 +88,7 @@ export function searchOperators(search: Search, kind: IndexKind, idName: string)
         type: streamType(index.tupleType),
         *run(): Stream {
           const table = relation.get();
-          for (const ids of find()) yield table.fetch(ids).batch;
+          for (const ids of find()) yield* tuplesWithIds(table, ids);
         },
       };
     },

@@ -41,7 +41,16 @@ export { ignoreTuning } from "./sorting/operators.ts";
 export { TOWNS } from "./tables/examples.ts";
 export { type HasOrigin, type IndexInput, type IndexOrigin, indexInput, isCurrent } from "./tables/indexing.ts";
 export { rangesIn } from "./tables/scanning.ts";
-export { fetchFor, idsOf, numbersOf, TID, tidAttribute, withFetched, withoutRepeats } from "./tables/tuple-ids.ts";
+export {
+  fetchFor,
+  idsOf,
+  numbersOf,
+  TID,
+  tidAttribute,
+  tuplesWithIds,
+  withFetched,
+  withoutRepeats,
+} from "./tables/tuple-ids.ts";
 export { tid };
 
 export const relationalAlgebra = algebra({

@@ -13,7 +13,7 @@ import {
   streamType,
   tupleWithin,
 } from "../../core/index.ts";
-import { asSorting, indexInput, tid } from "../relational/index.ts";
+import { asSorting, indexInput, tid, tuplesWithIds } from "../relational/index.ts";
 import { type Box, type SpatialKey, spatialKey } from "../spatial/index.ts";
 import { maintenanceOperators } from "../update/index.ts";
 import { boxAt, keyOf } from "./keys.ts";
@@ -114,7 +114,7 @@ const windowintersects = operator({
       type: streamType(schema.type),
       *run(): Stream {
         const table = get();
-        for (const ids of find()) yield table.fetch(ids).batch;
+        for (const ids of find()) yield* tuplesWithIds(table, ids);
       },
     };
   },

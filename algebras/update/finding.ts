@@ -20,8 +20,7 @@ export function* namedTuples(
 ): Generator<[rows: Batch, tuples: Batch]> {
   for (const batch of rows) {
     for (const part of withoutRepeats(batch, tidsOf(batch))) {
-      const pair = fetchFor(part, tidsOf(part), table);
-      if (pair[1].length > 0) yield pair;
+      for (const pair of fetchFor(part, tidsOf(part), table)) if (pair[1].length > 0) yield pair;
     }
   }
 }

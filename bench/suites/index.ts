@@ -2,6 +2,7 @@ import type { Suite } from "../suite.ts";
 import { berlinmod, berlinmodThreads } from "./berlinmod.ts";
 import { sqlServers, threads } from "./gains.ts";
 import { load } from "./load.ts";
+import { memory } from "./memory.ts";
 import { inMemory, plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
 import { projectedCores, projectedServers, serial, serialServers } from "./scaling.ts";
@@ -34,6 +35,7 @@ export const SUITES: readonly Suite[] = [
   berlinmodThreads,
   plugin,
   spill,
+  memory,
   tenfold,
   tenfoldBounded,
 ];

@@ -55,6 +55,8 @@ export interface Accumulator {
   add(values: Vector, groups: Int32Array, groupCount: number, ...more: Vector[]): void;
   /** The result for every group, those without rows too. */
   finish(groupCount: number): Column;
+  /** Roughly what the states hold, if they can be large. It counts against the memory budget. */
+  heldBytes?(): number;
   /** Called instead of `finish`: every group's state, in the columns that `storedAs` describes. */
   stored?(groupCount: number): Column[];
   /** Merges row i of such columns into the group `groups[i]`, after the rows that this has so far. */

@@ -62,6 +62,8 @@ export interface GroupStates {
   add(batch: Batch, groups: Int32Array, groupCount: number): void;
   /** The results for every group, those without rows too. */
   finish(groupCount: number): Column[];
+  /** Roughly what states of varying size hold, such as strings. */
+  heldBytes?(): number;
 }
 
 /** Parts of a group may be folded apart and merged, if `stateTypesOf` gives types for every aggregate. */

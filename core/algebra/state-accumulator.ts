@@ -1,7 +1,10 @@
 import { columnOf } from "../columns/column.ts";
+import { detached } from "../columns/dictionary.ts";
 import type { Vector } from "../columns/vector.ts";
+import { weigherOf } from "../columns/weights.ts";
 import type { Accumulator, Aggregation } from "./aggregation.ts";
 import type { DataType } from "./data-type.ts";
+import { bytesOfStates } from "./state-size.ts";
 
 /** A type, or a type for each field of an object or for each place of an array. */
 export type StoredAs = DataType | Readonly<Record<string, DataType>> | readonly DataType[];
@@ -76,7 +79,13 @@ export function stateAccumulator<T, S, R, More extends unknown[] = []>(definitio
     return states;
   };
   const valuesAt = (vectors: readonly Vector[], row: number): unknown[] => vectors.map((vector) => vector.get(row));
+  const put = (group: number, state: unknown): void => {
+    if (typeof state !== "string") states[group] = state;
+    else if (state !== states[group]) states[group] = detached(state);
+  };
+  const weigh = fold.storedAs && isType(fold.storedAs) && !fold.toStored ? weigherOf(fold.storedAs) : undefined;
   return {
+    heldBytes: () => bytesOfStates(states, weigh),
     add(values, groups, groupCount, ...more) {
       reach(groupCount);
       for (let row = 0; row < groups.length; row++) {
@@ -84,8 +93,8 @@ export function stateAccumulator<T, S, R, More extends unknown[] = []>(definitio
         if (value === undefined) continue;
         const group = groups[row];
         const others = more.length > 0 ? valuesAt(more, row) : undefined;
-        if (!others) states[group] = fold.step(states[group], value);
-        else if (!others.includes(undefined)) states[group] = fold.step(states[group], value, ...others);
+        if (!others) put(group, fold.step(states[group], value));
+        else if (!others.includes(undefined)) put(group, fold.step(states[group], value, ...others));
       }
     },
     finish: (groupCount) =>
@@ -108,7 +117,7 @@ export function stateAccumulator<T, S, R, More extends unknown[] = []>(definitio
       merge(columns, groups, groupCount) {
         reach(groupCount);
         for (let row = 0; row < groups.length; row++) {
-          states[groups[row]] = fold.merge?.(states[groups[row]], form.fromValues(valuesAt(columns, row)));
+          put(groups[row], fold.merge?.(states[groups[row]], form.fromValues(valuesAt(columns, row))));
         }
       },
     }),

@@ -15,7 +15,7 @@ import { type StatesOfSeveral, Tallies } from "./tallies.ts";
 /** Some of the requests, by position, and how their states start. */
 interface Part {
   readonly positions: readonly number[];
-  start(): StatesOfSeveral;
+  start(): StatesOfSeveral & Pick<Accumulator, "heldBytes">;
 }
 
 const valuesOf = ({ value, moreValues = [] }: AggregateRequest): FunctionPlan[] =>
@@ -50,6 +50,7 @@ export function compileAggregates(
       add(batch, groups, groupCount) {
         for (const part of states) part.add(batch, groups, groupCount);
       },
+      heldBytes: () => states.reduce((sum, part) => sum + (part.heldBytes?.() ?? 0), 0),
       merge(stored, groups, groupCount) {
         checkMergeable();
         const remaining = [...stored.vectors];
@@ -103,6 +104,7 @@ function accumulating(request: AggregateRequest, position: number, compiler: Com
           const [first = ABSENT_VECTOR, ...more] = values.map((value) => value.vector(rows));
           accumulator.add(first, passed ? composeRows(groups, passed) : groups, groupCount, ...more);
         },
+        heldBytes: () => accumulator.heldBytes?.() ?? 0,
         merge: ([columns], groups, groupCount) => accumulator.merge(columns, groups, groupCount),
         stored: (groupCount): Column[][] => [accumulator.stored(groupCount)],
         finish: (groupCount) => [accumulator.finish(groupCount)],

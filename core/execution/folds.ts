@@ -1,6 +1,9 @@
 import type { GroupStates } from "../algebra/call.ts";
 import type { DataType } from "../algebra/data-type.ts";
+import { bytesOfStates } from "../algebra/state-size.ts";
 import { type Column, columnOf, NumberColumn } from "../columns/column.ts";
+import { detached } from "../columns/dictionary.ts";
+import { weigherOf } from "../columns/weights.ts";
 import type { ListPlan } from "../types/plan.ts";
 import { GroupNumbers } from "./group-numbers.ts";
 import type { Kernel } from "./kernel.ts";
@@ -20,6 +23,7 @@ export function foldStates(kernel: Kernel, types: readonly DataType[], initial: 
   const states = {
     numbers: numbers.data,
     objects,
+    detached,
     missing: undefined as Float64Array | undefined,
     startMarking: () => missing.reach(groupsSoFar),
   };
@@ -45,6 +49,7 @@ export function foldStates(kernel: Kernel, types: readonly DataType[], initial: 
       reach(groupCount);
       kernel.run(loop, [batch], batch.length, states, groups);
     },
+    heldBytes: () => types.reduce((sum, type, k) => sum + bytesOfStates(objects[k], weigherOf(type)), 0),
     finish(groupCount) {
       reach(groupCount);
       return types.map(column);
@@ -71,7 +76,10 @@ function foldLoop(types: readonly DataType[]): Loop {
             k,
           ) => `if (next${k} === undefined) { (missing ??= out.startMarking())[at + ${k}] = 1; numbers[at + ${k}] = 0; }
             else { numbers[at + ${k}] = next${k}; if (missing !== undefined) missing[at + ${k}] = 0; }`,
-          (k) => `objects[${k}][group] = next${k};`,
+          (k) =>
+            types[k].layout === "string"
+              ? `if (next${k} !== state${k}) objects[${k}][group] = next${k} && out.detached(next${k});`
+              : `objects[${k}][group] = next${k};`,
         )}`,
       after: "out.missing = missing;",
     }),

@@ -3,6 +3,7 @@ import { messageOf } from "../errors.ts";
 import type { Profile } from "../execution/profile.ts";
 import type { PipelineRecord } from "../pipelines/record.ts";
 import type { CancelFlag } from "../threads/cancel-flag.ts";
+import { watchGarbage } from "../threads/garbage-watch.ts";
 import { Scope } from "./scope.ts";
 
 /** What a query is given by whoever starts it. */
@@ -44,6 +45,7 @@ export class Query extends Scope {
       checkCancelled: () => {
         atWork = this;
         cancel.check();
+        watchGarbage();
       },
       use: (wanted) => ((wanted as unknown) === runningQuery ? (this as never) : this.use(wanted)),
     };

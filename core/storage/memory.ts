@@ -1,4 +1,5 @@
 import { allocateWithin } from "../columns/allocator.ts";
+import { keepGarbageWithin } from "../threads/garbage-watch.ts";
 import { BlockCache, type ColumnSharing } from "./block-cache.ts";
 import { Ledger } from "./ledger.ts";
 
@@ -20,6 +21,7 @@ export class MemoryBudget {
 
   constructor(readonly limit: number) {
     allocateWithin(limit);
+    keepGarbageWithin(limit);
     this.cache = new BlockCache((held) => this.#cacheRoom(held));
   }
 

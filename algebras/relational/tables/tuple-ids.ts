@@ -40,17 +40,34 @@ export function soleTidAttribute(source: Argument, schema: Schema): Attribute {
   return source.fail(`expected exactly one attribute of type tid, but found ${found.length}`, hint);
 }
 
+/** Fetches so few of the ids at a time that their tuples make a batch of bounded size. */
+function* inParts(table: Table, ids: Int32Array | Float64Array | readonly number[]) {
+  const all = table.fetch(ids);
+  const size = Math.ceil(ids.length / all.parts);
+  for (let start = 0; start < ids.length; start += size) {
+    yield { ...(all.parts === 1 ? all : table.fetch(ids.slice(start, start + size))), start, end: start + size };
+  }
+}
+
+/** The tuples with these ids. */
+export function* tuplesWithIds(table: Table, ids: Int32Array | Float64Array | readonly number[]): Stream {
+  for (const { batch } of inParts(table, ids)) yield batch;
+}
+
 /** The rows whose tid is that of a tuple, and those tuples. */
-export function fetchFor(rows: Batch, tids: Vector, table: Table): [rows: Batch, tuples: Batch] {
-  const { batch, found } = table.fetch(numbersOf(tids));
-  return [found ? rows.select(found) : rows, batch];
+export function* fetchFor(rows: Batch, tids: Vector, table: Table): Generator<[rows: Batch, tuples: Batch]> {
+  for (const { batch, found, start, end } of inParts(table, numbersOf(tids))) {
+    const part = rows.slice(start, end);
+    yield [found ? part.select(found) : part, batch];
+  }
 }
 
 /** Each row's `kept` attributes, then the tuple with its tid, whose id the result keeps. Dangling tids are skipped. */
 export function* withFetched(rows: Stream, tidAt: number, kept: readonly number[], table: Table): Stream {
   for (const batch of rows) {
-    const [left, tuples] = fetchFor(batch.pick(kept), batch.vectors[tidAt], table);
-    yield new Batch(tuples.length, [...left.vectors, ...tuples.vectors], tuples.ids);
+    for (const [left, tuples] of fetchFor(batch.pick(kept), batch.vectors[tidAt], table)) {
+      yield new Batch(tuples.length, [...left.vectors, ...tuples.vectors], tuples.ids);
+    }
   }
 }
 

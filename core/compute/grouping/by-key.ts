@@ -10,6 +10,8 @@ import { KeyTable } from "../hashing/key-table.ts";
 /** What to do with rows once their keys have numbers. */
 export interface KeyedConsumer {
   readonly bytesPerKey: number;
+  /** What it holds besides. */
+  heldBytes?(): number;
   /** `ids` are good until the next call; `table` holds all of them. May give rows of the result. */
   add(batch: Batch, ids: Int32Array, table: KeyTable): Batch | undefined;
   finish(table: KeyTable): Stream;
@@ -79,7 +81,7 @@ export function* byKey(
           ids = ids.filter((id) => id >= 0);
         } else {
           table.insert(vectors, length, ids);
-          const bytes = table.byteLength + table.size * consumer.bytesPerKey;
+          const bytes = table.byteLength + table.size * consumer.bytesPerKey + (consumer.heldBytes?.() ?? 0);
           if (bytes > allowance.held && !allowance.take(bytes - allowance.held)) overflow = startOverflow();
         }
         const result = consumer.add(batch, ids, table);

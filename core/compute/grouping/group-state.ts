@@ -40,6 +40,7 @@ export function mergingStates(fold: MergeableFold, attributes: readonly Pick<Att
       return {
         add: (batch, groups, groupCount) => states.merge(batch.pick(positions), groups, groupCount),
         finish: (groupCount) => states.finish(groupCount),
+        heldBytes: () => states.heldBytes?.() ?? 0,
       };
     },
   };

@@ -32,8 +32,9 @@ export class GroupTable {
     return this.#size;
   }
 
+  /** Large states count twice, since they are copied into a column at the end. */
   get byteLength(): number {
-    return this.#keys.byteLength + this.#size * this.grouping.bytesPerGroup;
+    return this.#keys.byteLength + this.#size * this.grouping.bytesPerGroup + 2 * (this.#states.heldBytes?.() ?? 0);
   }
 
   add(rows: Batch): void {

@@ -49,6 +49,8 @@ function folding(fold: GroupFold): KeyedConsumer {
   const states = fold.start();
   return {
     bytesPerKey: fold.bytesPerGroup,
+    // The states are copied into a column at the end.
+    heldBytes: () => 2 * (states.heldBytes?.() ?? 0),
     add(batch, ids, { size }) {
       states.add(batch, ids, size);
       return undefined;

@@ -11,6 +11,8 @@ export interface Fetched {
   readonly batch: Batch;
   /** For each tuple, the position of its id in the request. Undefined if all were found. */
   readonly found: Int32Array | undefined;
+  /** More than 1 if the tuples are so wide that they are better fetched in that many parts. */
+  readonly parts: number;
 }
 
 /** The rows that one block contributes. */
@@ -21,7 +23,9 @@ interface Share {
 }
 
 /** Columns of this many blocks are held at a time, however scattered the ids are. */
-const BLOCKS_AT_ONCE = 32;
+const BLOCKS_AT_ONCE = 8;
+/** Blocks are bounded by bytes, so the tuples of a batch should amount to no more than this many. */
+const BLOCKS_PER_BATCH = 3;
 
 function gatherShares(shares: readonly Share[], rows: Int32Array, attribute: number): Column {
   const groups: Vector[] = [];
@@ -60,8 +64,8 @@ export function fetchRows(state: TableState, ids: ArrayLike<number>): Fetched {
   }
   const count = positions.length;
   const found = count === ids.length ? undefined : new Int32Array(positions);
-  if (share === undefined) return { batch: Batch.ofRows(state.schema, []), found };
-  if (shares.size === 1) return { batch: share.block.batch().select(new Int32Array(rowOf)), found };
+  if (share === undefined) return { batch: Batch.ofRows(state.schema, []), found, parts: 1 };
+  if (shares.size === 1) return { batch: share.block.batch().select(new Int32Array(rowOf)), found, parts: 1 };
 
   const visited = [...shares.values()];
   let end = 0;
@@ -80,5 +84,8 @@ export function fetchRows(state: TableState, ids: ArrayLike<number>): Fetched {
   const vectors = state.schema.attributes.map(
     ({ index }) => new Vector(() => gatherShares(visited, rows, index), order),
   );
-  return { batch: new Batch(count, vectors, new Vector(new NumberColumn("int", foundIds))), found };
+  const blocks = visited.reduce((sum, { block, length }) => sum + Math.min(length / block.length, 1), 0);
+  // Short blocks are mostly those of a few insertions.
+  const parts = visited.length > BLOCKS_AT_ONCE ? Math.ceil(blocks / BLOCKS_PER_BATCH) : 1;
+  return { batch: new Batch(count, vectors, new Vector(new NumberColumn("int", foundIds))), found, parts };
 }
