@@ -1,5 +1,6 @@
 import { cluster } from "../../cluster/master/cluster.ts";
-import type { Expression } from "../../cluster/program.ts";
+import type { JobStage } from "../../cluster/master/job.ts";
+import type { Expression, ProgramOutput } from "../../cluster/program.ts";
 import { type Argument, type Context, isStream, type Type, UserError, unwrap } from "../../core/index.ts";
 import type { Piece } from "../../psfs/piece.ts";
 import type { Statistics } from "../../psfs/piece-writer.ts";
@@ -46,6 +47,15 @@ export interface Flist {
   /** Of indexes, each of which is complete for the attribute of one piece of another flist. */
   readonly indexed?: { readonly attribute: string; readonly pieces: readonly string[] } | undefined;
 }
+
+/** A reduce that begins when its flist is asked for, unless another reduce makes it a part of its own job. */
+export interface Postponed {
+  start(): void;
+  /** Its stages, the last of which writes the output for so many tasks. Undefined if it has been run or taken before. */
+  take(outputFor: (tasks: number) => ProgramOutput): JobStage[] | undefined;
+}
+
+export const postponed = new WeakMap<Flist, Postponed>();
 
 export const flistOf = (type: Type): Type => ["flist", type];
 export const homeOf = (row: number, servers: number): number => ((row - 1) % servers) + 1;
@@ -103,7 +113,7 @@ export interface FlistInput {
   readonly label: string;
   /** An flist whose pieces exist. */
   get(): Flist;
-  /** The same, or an unexecuted one. */
+  /** The same, or an unexecuted or postponed one. */
   getEvenPending(): Flist;
 }
 
@@ -122,6 +132,7 @@ export function flistArgument(argument: Argument, context: Context): FlistInput 
   };
   const get = () => {
     const flist = getEvenPending();
+    postponed.get(flist)?.start();
     if (!flist.pending) return flist;
     throw new UserError(`${label} is an unexecuted map, which only hadoopReduce and hadoopReduce2 can read`, {
       hint: "leave FALSE out of the map's options",

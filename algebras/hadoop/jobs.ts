@@ -62,18 +62,21 @@ export interface Outline {
 export function runJob(context: Context, job: Job, outline: Outline): Flist {
   const { flist, content, options } = outline;
   const wait = context.use(cluster).start(job, context);
-  if (options.mayRunMeanwhile) {
-    let rows: readonly Row[] | undefined;
-    return {
-      ...flist,
-      get rows() {
-        rows ??= resultOf(job, wait(), outline).rows;
-        return rows;
-      },
-    };
-  }
+  if (options.mayRunMeanwhile) return withRowsOf(flist, () => resultOf(job, wait(), outline));
   const result = resultOf(job, wait(), outline);
   return options.name ? publish(context, result, content, options.path) : result;
+}
+
+/** `result` is called when the rows are first read. */
+export function withRowsOf(flist: Flist, result: () => Flist): Flist {
+  let rows: readonly Row[] | undefined;
+  return {
+    ...flist,
+    get rows() {
+      rows ??= result().rows;
+      return rows;
+    },
+  };
 }
 
 function resultOf({ stages }: Job, outputs: JobResult["outputs"], { flist, columnOf }: Outline): Flist {

@@ -231,6 +231,6 @@ export const meanwhile = operator({
   reads: "named",
   bind(call) {
     const [argument] = call.arity(1);
-    return { type: argument.type, run: flistArgument(argument, call.context).getEvenPending };
+    return { type: argument.type, run: flistArgument(argument, call.context).get };
   },
 });

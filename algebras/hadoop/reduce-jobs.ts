@@ -1,4 +1,5 @@
-import type { Bucket, TaskRequest } from "../../cluster/master/job.ts";
+import { type Bucket, type JobStage, sideBySide } from "../../cluster/master/job.ts";
+import type { ProgramOutput } from "../../cluster/program.ts";
 import {
   type Argument,
   type Binding,
@@ -9,10 +10,19 @@ import {
   tupleWithin,
 } from "../../core/index.ts";
 import { int, real } from "../standard/index.ts";
-import { type Computation, type Flist, type FlistInput, flistOf, homeOf, newFlist } from "./flist.ts";
+import {
+  type Computation,
+  type Flist,
+  type FlistInput,
+  flistOf,
+  homeOf,
+  newFlist,
+  type Postponed,
+  postponed,
+} from "./flist.ts";
 import { JobFunction } from "./job-function.ts";
 import { jobOptions, keysIn, type OptionKind, optionsByKind, readsOfJob } from "./job-options.ts";
-import { inlineAmong, outputFor, programOf, runJob, SIX_SPREAD, tasksOf } from "./jobs.ts";
+import { inlineAmong, outputFor, programOf, runJob, SIX_SPREAD, tasksOf, withRowsOf } from "./jobs.ts";
 import { mapOver, tuplesArgument } from "./map-jobs.ts";
 import { partitioningAfter, partitioningBy } from "./partitioning.ts";
 
@@ -43,30 +53,41 @@ function bindReduce(call: Call, label: string, sources: readonly Argument[], all
   const fn = new JobFunction(call, plan);
   const count = options.tasks;
 
-  function shuffle(flist: Flist, side: number): TaskRequest[] {
+  /** The stages that end with one input's buckets. A reduce that gives the input writes those at once. */
+  function shuffle(flist: Flist, side: number): JobStage[] {
     const key = keys[side].name;
     const attributes = fn.attributesOf(plan.parameters[side], options.attributes) ?? [];
+    const buckets = (tasks: number): ProgramOutput => {
+      const inline = inlineAmong(Math.max(count, inputs.length * tasks));
+      return { form: "buckets", attributes, key, count, inline };
+    };
+    const earlier = postponed.get(flist)?.take(buckets);
+    if (earlier) return earlier;
     const computation = tuplesOf(call, inputs[side], flist, [...attributes, key]);
-    const inline = inlineAmong(Math.max(count, inputs.length * computation.tasks.length));
-    return tasksOf(computation, { form: "buckets", attributes, key, count, inline }, context);
+    return [{ label: "shuffle", tasks: tasksOf(computation, buckets(computation.tasks.length), context) }];
   }
 
-  function reduce(sides: readonly TaskRequest[][], servers: number): TaskRequest[] {
+  /** Evaluates what the function uses now, and gives the stage for any output. */
+  function reduce(sides: readonly JobStage[][], servers: number): (output: ProgramOutput) => JobStage {
+    const writers = sides.map((side) => side[side.length - 1].tasks);
+    if (writers.flat().length === 0) return () => ({ label: "reduce", tasks: [] });
     const forms = inputs.map(({ isFiles }) => (isFiles ? "stream" : "table"));
     const { expression, pinned, capturedOn } = fn.ship(forms, options.attributes);
-    const program = programOf(expression, outputFor(options, count), context);
-    return Array.from({ length: count }, (_, key) => {
+    const tasks = Array.from({ length: count }, (_, key) => {
       let task = 0;
-      const buckets = sides.map((side) => side.map((): Bucket => ({ task: task++, key })));
+      const buckets = writers.map((side) => side.map((): Bucket => ({ task: task++, key })));
       const home = homeOf(key + 1, servers);
       return {
         row: key + 1,
         home,
         pinned: pinned || options.kind === "DLO",
-        program,
         inputs: [...buckets, ...capturedOn(home)],
       };
     });
+    return (output) => {
+      const program = programOf(expression, output, context);
+      return { label: "reduce", tasks: tasks.map((task) => ({ ...task, program })) };
+    };
   }
 
   return {
@@ -75,19 +96,38 @@ function bindReduce(call: Call, label: string, sources: readonly Argument[], all
       const sides = inputs.map((input) => input.getEvenPending()).map(shuffle);
       const fresh = newFlist(context, options.name, options.kind);
       const servers = fresh.servers.length;
-      const stages = [
-        { label: "shuffle", tasks: sides.flat() },
-        { label: "reduce", tasks: sides.flat().length > 0 ? reduce(sides, servers) : [] },
-      ];
+      const last = reduce(sides, servers);
+      const stagesTo = (output: ProgramOutput) => [...sides.reduce(sideBySide), last(output)];
       const partitioning = partitioningAfter(
         plan,
         keys.map(({ name }) => partitioningBy(name, count, servers)),
         context,
       );
       const flist = { ...fresh, rowCount: count, columnCount: count, partitioning };
-      return runJob(context, { label, stages }, { flist, content: plan.body.type, options, columnOf: (row) => row });
+      const outline = { flist, content: plan.body.type, options, columnOf: (row: number) => row };
+      const run = () => runJob(context, { label, stages: stagesTo(outputFor(options, count)) }, outline);
+      return options.mayRunMeanwhile ? postpone(flist, run, (output) => stagesTo(output(count))) : run();
     },
   };
+}
+
+function postpone(outline: Flist, run: () => Flist, take: Postponed["take"]): Flist {
+  let running: Flist | undefined;
+  let isTaken = false;
+  const start = (): Flist => {
+    running ??= run();
+    return running;
+  };
+  const flist = withRowsOf(outline, start);
+  postponed.set(flist, {
+    start,
+    take(output) {
+      if (running || isTaken) return undefined;
+      isTaken = true;
+      return take(output);
+    },
+  });
+  return flist;
 }
 
 const shuffling =

@@ -18,6 +18,7 @@ const QUERIES = [
   "files rels hadoopReduce2[No, No, DLF, 4; . .. feed {o} hashjoin[No, No_o] project[No]] collect[] sum[No]",
   "rels hadoopMap[DLF; . feed para(files) {f} hashjoin[No, No_f] project[No]] collect[] sum[No]",
   "files hadoopMap[DLF; . filter[.Grp < 7] extend[Twice: .No * 2] sortby[Tag]] collect[] sum[No]",
+  "files hadoopReduce[Tag, DLF, 4; . extend[K: .No mod 9]] hadoopReduce[K, DLF; . project[No]] collect[] sum[No]",
   "files collect[] sortby[Tag] sum[No]",
 ];
 const SET_UP = ["let files = nums feed spread[2; No, 6, TRUE;]", "let rels = files hadoopMap[; . consume]"];

@@ -42,6 +42,17 @@ test("the error of a job that ran meanwhile is the query's", async () => {
   expect(await master.error(query)).toMatch(/^on data server \d/);
 });
 
+test("a reduce that another reduce reads writes its buckets at once, in the same job", async () => {
+  const jobs = () => master.number("SEC2JOBS feed max[Job]");
+  const before = await jobs();
+  const twice = "files hadoopReduce[Grp, DLF, 3; . project[No, Tag]] hadoopReduce[Tag, DLF, 4; . project[No]]";
+  const once = "files hadoopReduce[Tag, DLF; . filter[.No > 3]]";
+  const join = "hadoopReduce2[No, No, DLF; . .. {b} hashjoin[No, No_b]] collect[] sum[No]";
+  expect(await master.number(`${twice} ${once} ${join}`)).toBe(49);
+  expect(await master.number(`files ${twice} ${join}`)).toBe(55);
+  expect(await jobs()).toBe(before + 2);
+});
+
 test("a broadcast relation stays on the servers until it changes or the database is closed", async () => {
   const total = await master.number(JOIN);
   const sent = temporaryIds();
