@@ -59,7 +59,7 @@ export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, v
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
 export { BATCH_BYTES, loadedWeightOf, weigherOf } from "./columns/weights.ts";
 export { dataFromPlain } from "./commands/plain-rows.ts";
-export { dataToPlain, dataToText } from "./commands/result.ts";
+export { dataToPlain, dataToText, listPieces } from "./commands/result.ts";
 export { Allowance } from "./compute/buffering/allowance.ts";
 export { Backlog } from "./compute/buffering/backlog.ts";
 export { joined, Load } from "./compute/buffering/load.ts";
@@ -139,4 +139,4 @@ export {
   tupleWithin,
   unwrap,
 } from "./types/type.ts";
-export { valueFromList, valueToList } from "./types/values.ts";
+export { hasListForm, valueFromList, valueToList } from "./types/values.ts";

@@ -1,13 +1,19 @@
 import { algebra } from "../../core/index.ts";
 import { csvexport } from "./csv/export.ts";
 import { csvimport } from "./csv/import.ts";
+import { csvimport2 } from "./csv/import-texts.ts";
 import { readcsv } from "./csv/read.ts";
+import { validateAttr } from "./inference/repaired-names.ts";
+import { isFile, saveObject } from "./io/objects.ts";
 import { jsonexport } from "./json/export.ts";
 import { readgeojson } from "./json/geojson.ts";
 import { readjson } from "./json/read.ts";
 import { parquetexport } from "./parquet/export.ts";
 import { parquetBlocks, readparquet } from "./parquet/read.ts";
+import { db3export } from "./shapefile/dbase-export.ts";
+import { dbimport2, shpimport2 } from "./shapefile/imports.ts";
 import { readshapefile } from "./shapefile/read.ts";
+import { shpexport } from "./shapefile/shape-export.ts";
 
 export { csvFormat, csvQuoter, guardFormula } from "./csv/export.ts";
 export { degreesCheck } from "./geometry/systems.ts";
@@ -27,5 +33,13 @@ export const imexAlgebra = algebra({
     parquetexport,
     readgeojson,
     readshapefile,
+    shpexport,
+    db3export,
+    shpimport2,
+    dbimport2,
+    csvimport2,
+    validateAttr,
+    isFile,
+    saveObject,
   ],
 });

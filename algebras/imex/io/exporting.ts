@@ -1,6 +1,6 @@
 import { type Batch, type Context, type Operator, operator, type Schema, type Stream } from "../../../core/index.ts";
-import { string, text } from "../../standard/index.ts";
-import { OutputFile, required } from "./files.ts";
+import { fileName } from "./arguments.ts";
+import { OutputFile } from "./files.ts";
 
 export interface BatchWriter {
   write(batch: Batch): void;
@@ -83,8 +83,8 @@ export function fileWriter({ name, help, example, start }: OutputFormat): Operat
     bind(call) {
       const [source, file] = call.arity(2);
       const input = source.tuples();
-      const pathOf = file.value(file.is(string) ? string : text);
-      const open = () => new OutputFile(required(pathOf(), "the file name"));
+      const pathOf = fileName(file);
+      const open = () => new OutputFile(pathOf());
       return {
         type: input.type,
         run: () => exported(input.open(), open, (output) => start(output, input.schema, call.context)),

@@ -6,8 +6,10 @@ import { atPlace, type RowColumn } from "../inference/rows.ts";
 import { excerpt, InputFile } from "../io/files.ts";
 import type { Encoding } from "./code-pages.ts";
 
-const DESCRIPTOR_BYTES = 32;
-const END_OF_DESCRIPTORS = 0x0d;
+export const DESCRIPTOR_BYTES = 32;
+export const END_OF_DESCRIPTORS = 0x0d;
+/** The length of SECONDO's strings. */
+export const STRING_BYTES = 48;
 const DELETED = 0x2a;
 const BLOCK_BYTES = 1 << 16;
 /** A field of more digits may hold what is no int. */
@@ -52,20 +54,40 @@ const parseLogical = (field: string) => (/^[TYFN]$/i.test(field) ? /[TY]/i.test(
 const MISSING = /^(\**|\?)$/;
 const MISSING_DATE = /^0*$/;
 
-function decoded(field: Buffer, encoding: Encoding): string {
-  const end = field.indexOf(0);
-  const text = encoding.decode(end < 0 ? field : field.subarray(0, end));
-  if (text !== undefined) return text.trimEnd();
+export function textIn(bytes: Buffer, encoding: Encoding): string {
+  const text = encoding.decode(bytes);
+  if (text !== undefined) return text;
   throw new UserError(`the bytes are not ${encoding.name.toUpperCase()} text (see --encoding)`, {
     hint: "name the encoding in a .cpg file beside the shapefile, or with --encoding, such as --encoding windows-1252",
   });
 }
 
-function columnOf(path: string, descriptor: Buffer, start: number, encoding: Encoding): RowColumn<Buffer> {
+function decoded(field: Buffer, encoding: Encoding): string {
+  const end = field.indexOf(0);
+  return textIn(end < 0 ? field : field.subarray(0, end), encoding).trimEnd();
+}
+
+export interface Field {
+  readonly heading: string;
+  readonly kind: string;
+  /** Its place in a record. */
+  readonly start: number;
+  readonly width: number;
+  readonly decimals: number;
+}
+
+function describedBy(path: string, descriptor: Buffer, start: number, encoding: Encoding): Field {
   const heading = atPlace(path, { place: "the name of a field", value: descriptor.subarray(0, 11) }, (name) =>
     decoded(name, encoding),
   );
-  const [kind, width, decimals] = [String.fromCharCode(descriptor[11]), descriptor[16], descriptor[17]];
+  return { heading, kind: String.fromCharCode(descriptor[11]), start, width: descriptor[16], decimals: descriptor[17] };
+}
+
+export function columnOf(
+  path: string,
+  { heading, kind, start, width, decimals }: Field,
+  encoding: Encoding,
+): RowColumn<Buffer> {
   if (kind === "C") {
     return {
       heading,
@@ -104,21 +126,24 @@ function columnOf(path: string, descriptor: Buffer, start: number, encoding: Enc
   return as(dataType);
 }
 
-export function columnsIn(path: string, encoding: Encoding): RowColumn<Buffer>[] {
+export function fieldsIn(path: string, encoding: Encoding): Field[] {
   const file = new InputFile(path);
   try {
     const { header, recordBytes } = layoutOf(file);
-    const columns: RowColumn<Buffer>[] = [];
+    const fields: Field[] = [];
     // A record starts with its deletion mark.
     let start = 1;
     for (let at = DESCRIPTOR_BYTES; at + DESCRIPTOR_BYTES <= header.length; at += DESCRIPTOR_BYTES) {
       if (header[at] === END_OF_DESCRIPTORS) break;
-      columns.push(columnOf(path, header.subarray(at), start, encoding));
+      fields.push(describedBy(path, header.subarray(at), start, encoding));
       start += header[at + 16];
     }
     if (start > recordBytes) throw new UserError(`${path} is damaged: its fields are wider than its records`);
-    return columns;
+    return fields;
   } finally {
     file.close();
   }
 }
+
+export const columnsIn = (path: string, encoding: Encoding): RowColumn<Buffer>[] =>
+  fieldsIn(path, encoding).map((field) => columnOf(path, field, encoding));

@@ -18,7 +18,7 @@ interface Feature {
 
 const NO_ATTRIBUTES = Buffer.alloc(0);
 
-function companionOf(path: string, extension: string): string | undefined {
+export function companionOf(path: string, extension: string): string | undefined {
   const stem = path.slice(0, path.length - extname(path).length);
   return [extension, extension.toUpperCase()].map((ending) => stem + ending).find(existsSync);
 }
@@ -29,7 +29,7 @@ function noteIn(path: string | undefined, context: Context): string {
   return bytes?.toString().trim() ?? "";
 }
 
-function encodingOf(path: string, context: Context): Encoding {
+export function encodingOf(path: string, context: Context): Encoding {
   const file = companionOf(path, ".cpg");
   const note = noteIn(file, context);
   return file && note ? notedEncoding(note, file) : standardEncoding(context.encoding);

@@ -3,9 +3,9 @@ import { type Context, type DataType, UserError } from "../../../core/index.ts";
 import { line, lineOf, point, pointOf, points, pointsOf, region, regionOfRings } from "../../spatial/index.ts";
 import { errorIn, InputFile } from "../io/files.ts";
 
-const FILE_CODE = 9994;
-const HEADER_BYTES = 100;
-const RECORD_HEADER_BYTES = 8;
+export const FILE_CODE = 9994;
+export const HEADER_BYTES = 100;
+export const RECORD_HEADER_BYTES = 8;
 const NO_SHAPE = 0;
 const MULTIPATCH = 31;
 /** Where the counts stand in a shape: after its type and its box. */
