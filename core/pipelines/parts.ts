@@ -55,7 +55,7 @@ export function partReader<D, P extends StreamPart>(name: string, open: Opening<
         return read(parts[at]);
       });
       try {
-        yield { input: { bounds, layer: partsLayer(wrap, () => [name, data, parts]) }, layers: [] };
+        yield { input: { bounds, isCoarse: true, layer: partsLayer(wrap, () => [name, data, parts]) }, layers: [] };
       } finally {
         if (parts.length > 1) report(parts.length);
       }

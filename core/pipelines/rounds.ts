@@ -78,7 +78,7 @@ export function runRound<T>(round: Round, context: Context, schedule: Schedule =
   const source = sourceOf(round);
   if (!isWorthSplitting(round, context)) return runAlone(round) as Iterable<T>;
   if (!source) return scattered(round, context, schedule);
-  const cuts = cutsOf(source.bounds, context.use(threadPool).size, schedule, round.from);
+  const cuts = cutsOf(source, context.use(threadPool).size, schedule, round.from);
   const work = { layers: [source.layer, ...round.layers], cuts, isSteady: schedule === "steady" };
   // The first of a few large morsels is too much to run alone, only to see how long it takes.
   const isUntimed = !work.isSteady && round.from !== undefined && rowsIn(source) >= LEAST_SPLIT_ROWS;
@@ -184,7 +184,7 @@ export function afterFirstMorsel(rounds: Iterable<Round>, context: Context) {
     const [from, total] = [first.from ?? 0, rowsIn(source)];
     const wanted = from + Math.min(Math.ceil(total / 64), BATCH_ROWS);
     const block = source.bounds.find((bound) => bound >= wanted) ?? total;
-    const end = Math.min(block - wanted <= wanted - from ? block : wanted, total);
+    const end = Math.min(source.isCoarse || block - wanted <= wanted - from ? block : wanted, total);
     unread = (runAlone(first, end) as Stream)[Symbol.iterator]();
     for (let next = unread.next(); !next.done && sample.push(next.value); next = unread.next()) {
       rowCount += next.value.length;

@@ -17,8 +17,10 @@ const MOST_TEST_MORSELS = 48;
  */
 export type Schedule = "steady" | "tapering" | "even";
 
+type Blocks = { readonly bounds: readonly number[]; readonly isCoarse?: boolean };
+
 /** `bounds` are the positions at which blocks begin, and the end. The first morsel is small, to learn from. */
-export function cutsOf(bounds: readonly number[], threads: number, schedule: Schedule, from = 0): number[] {
+export function cutsOf({ bounds, isCoarse }: Blocks, threads: number, schedule: Schedule, from = 0): number[] {
   const total = bounds[bounds.length - 1];
   const fine = Math.ceil(total / (MORSELS_PER_THREAD * threads));
   const least = TEST_MORSEL_ROWS ? Math.max(TEST_MORSEL_ROWS, Math.ceil(total / MOST_TEST_MORSELS)) : fine;
@@ -33,7 +35,7 @@ export function cutsOf(bounds: readonly number[], threads: number, schedule: Sch
     const wanted = Math.min(at + size, total);
     while (bounds[block] < wanted) block++;
     // A block is cut only if it is much larger than a morsel, since both threads would have to load it.
-    at = bounds[block] - wanted <= size ? bounds[block] : wanted;
+    at = isCoarse || bounds[block] - wanted <= size ? bounds[block] : wanted;
   }
   return cuts;
 }

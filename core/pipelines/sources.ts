@@ -14,6 +14,8 @@ export interface Source {
   /** The positions at which its blocks begin, and its end. */
   readonly bounds: readonly number[];
   readonly layer: Layer;
+  /** A block can only be read whole, by the morsel in which it begins. */
+  readonly isCoarse?: boolean;
 }
 
 export function boundsOf(blocks: readonly { readonly length: number }[]): number[] {

@@ -13,6 +13,7 @@ const SHORTEST = 1;
 const SHORTEST_WITH_FRACTION = 2;
 /** Shifted left by the number of decimals. */
 const FIXED = 4;
+const WHOLE = SHORTEST | FIXED;
 /** Shifted left by the position in ISO_LENGTHS, and once more for a T before the time. */
 const ISO = FIXED << (EXACT_DIGITS + 1);
 const ISO_LENGTHS = [10, 16, 19, 20, 23, 24];
@@ -39,7 +40,7 @@ function stylesOf(bytes: Buffer, start: number, end: number): number {
   const decimals = mark < end ? end - mark - 1 : 0;
   if (mark === first || mark === end - 1 || (bytes[first] === ZERO && mark > first + 1)) return 0;
   if (first > start && bytes[first] === ZERO && !/[1-9]/.test(bytes.toString("latin1", first, end))) return 0;
-  if (decimals === 0) return SHORTEST | FIXED;
+  if (decimals === 0) return WHOLE;
   if (end - first - 1 > EXACT_DIGITS) {
     const text = bytes.toString("latin1", start, end);
     return String(Number(text)) === text ? SHORTEST | SHORTEST_WITH_FRACTION : 0;
@@ -75,7 +76,11 @@ export class CollisionSearch {
   }
 
   /** The first look, at every row. */
-  add(records: Records, field: number): void {
+  add(records: Records, field: number, arePlainInts: boolean): void {
+    if (arePlainInts && this.#styles & WHOLE) {
+      this.#styles &= WHOLE;
+      return;
+    }
     const { bytes, offsets, count } = records;
     const stride = records.width + 1;
     for (let row = 0, at = field; row < count && this.#odd.size < this.capacity; row++, at += stride) {

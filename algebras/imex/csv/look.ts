@@ -9,6 +9,7 @@ import { about, placeIn } from "../io/patterns.ts";
 import { CollisionSearch, type SearchState } from "./collisions.ts";
 import { batchesOf, type FieldSpec, isText } from "./columns.ts";
 import { ColumnGuess, type GuessState, type Verdict } from "./guess.ts";
+import { wasPlainInts } from "./numbers.ts";
 import { givenTypes, parseOptions } from "./options.ts";
 import type { Records } from "./records.ts";
 import { isBlank, rowsOf } from "./rows.ts";
@@ -173,7 +174,9 @@ export class CsvLook implements Look<CsvState> {
     }
     return this.#guesses.map((guess, column) => {
       const parsed = guess.add(records, fields[column]);
-      if (guess.mayCollide && !this.#given[column]) this.#searches[column].add(records, fields[column]);
+      if (guess.mayCollide && !this.#given[column]) {
+        this.#searches[column].add(records, fields[column], [...parsed.values()].some(wasPlainInts));
+      }
       return parsed;
     });
   }

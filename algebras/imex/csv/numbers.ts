@@ -1,4 +1,4 @@
-import { allocate, NumberColumn } from "../../../core/index.ts";
+import { allocate, type Column, NumberColumn } from "../../../core/index.ts";
 import { BadField, type Records } from "./records.ts";
 
 const ZERO = 48;
@@ -14,6 +14,7 @@ export type Fallback<T = number> = (text: string) => T | undefined | null;
 /** Collects the numbers of one column. */
 export class NumberFields {
   #valid: Uint8Array | undefined;
+  hasUnusual = false;
 
   constructor(
     private readonly records: Records,
@@ -23,6 +24,7 @@ export class NumberFields {
 
   /** The value of a field that the loop over the bytes does not read; 0 if it is undefined. */
   unusual(row: number, length: number): number {
+    this.hasUnusual ||= length > 0;
     const value = length === 0 ? undefined : this.fallback(this.records.text(row, this.field));
     if (value === null) throw new BadField(row);
     if (value !== undefined) return value;
@@ -35,6 +37,11 @@ export class NumberFields {
     return new NumberColumn(layout, data, this.#valid);
   }
 }
+
+const plainInts = new WeakSet<Column>();
+
+/** Whether the column has a value, and each was written as Terzo writes ints. */
+export const wasPlainInts = (column: Column): boolean => plainInts.has(column);
 
 /** Reads digits with an optional minus, and no leading zero, straight from the bytes. */
 export function readInts(records: Records, field: number, fallback: Fallback): NumberColumn {
@@ -57,7 +64,10 @@ export function readInts(records: Records, field: number, fallback: Fallback): N
     const digits = end - first;
     if (at < end || digits === 0 || digits > EXACT_DIGITS || (digits > 1 && bytes[first] === ZERO)) {
       value = fields.unusual(row, end - start);
-    } else if (first > start) value = 0 - value;
+    } else if (first > start) {
+      fields.hasUnusual ||= value === 0;
+      value = 0 - value;
+    }
     if (wide === undefined && (value | 0) !== value) {
       wide = allocate.doubles(count);
       wide.set(narrow);
@@ -65,7 +75,9 @@ export function readInts(records: Records, field: number, fallback: Fallback): N
     if (wide === undefined) narrow[row] = value;
     else wide[row] = value;
   }
-  return fields.column("int", wide ?? narrow);
+  const column = fields.column("int", wide ?? narrow);
+  if (!fields.hasUnusual && (column.valid?.includes(1) ?? true)) plainInts.add(column);
+  return column;
 }
 
 /** Reads plain decimals straight from the bytes. The quotient of two exact doubles is correctly rounded. */

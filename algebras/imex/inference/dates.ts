@@ -41,8 +41,11 @@ const anyPlainDate = dateParser(
   `${NAME} ${DAY},? ${YEAR}`,
 );
 
+/** What programs mostly write. */
+const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,3})?Z?)?$/;
+
 export const plainDate: DateParser = (text) =>
-  /^\d{4}-\d\d-\d\d$/.test(text) ? (parseInstant(text) ?? null) : anyPlainDate(text);
+  ISO_DATE.test(text) ? (parseInstant(text.replace("T", " ").replace("Z", "")) ?? null) : anyPlainDate(text);
 
 export const dayFirstDate = dateParser(String.raw`${DAY}([-/])${MONTH}\2${YEAR}`);
 export const monthFirstDate = dateParser(String.raw`${MONTH}([-/])${DAY}\2${YEAR}`);

@@ -36,11 +36,11 @@ function linesIn(bytes: Buffer): number {
   return count;
 }
 
-/** What it gives lasts until its next call. */
-function rangeReader(path: string): (range: ByteRange) => Buffer {
+/** What it gives starts its buffer, has room for a word behind it, and lasts until the next call. */
+export function rangeReader(): (path: string, range: ByteRange) => Buffer {
   let buffer = Buffer.alloc(0);
-  return ({ start, end, identity }) => {
-    if (buffer.length < end - start) buffer = Buffer.allocUnsafeSlow(end - start + CHUNK_BYTES);
+  return (path, { start, end, identity }) => {
+    if (buffer.length < end - start + 8) buffer = Buffer.allocUnsafeSlow(end - start + CHUNK_BYTES);
     const file = new InputFile(path, identity);
     try {
       const bytes = file.read(buffer.subarray(0, end - start), start);
@@ -89,9 +89,9 @@ function sizeOf(path: string): number {
 export function fileCutter<R>(name: string, cutting: Cutting<R>) {
   // Each range is taken to start with a record, as nearly all do.
   const survey = partReader<[string, R], ByteRange & StreamPart>(`${name}.survey`, ([path, rules]) => {
-    const read = rangeReader(path);
+    const read = rangeReader();
     return function* (range) {
-      const bytes = read(range);
+      const bytes = read(path, range);
       const found = Int32Array.of(linesIn(bytes), Number(cutting.follow?.(bytes, false, rules)[1] ?? false));
       yield Batch.ofColumns(2, [new NumberColumn("int", found)]);
     };
@@ -101,9 +101,9 @@ export function fileCutter<R>(name: string, cutting: Cutting<R>) {
     const mayCut = size > STRETCH_BYTES && strictDecoder(context.encoding).encoding === "utf-8";
     const ranges = mayCut ? rangesIn(path, cutting, rules) : [];
     if (ranges.length < 2) return [wholeFile(path, size / USUAL_LINE_BYTES)];
-    const [read, { identity }] = [rangeReader(path), ranges[0]];
+    const [read, { identity }] = [rangeReader(), ranges[0]];
     const starts = [{ start: 0, line: 1 }];
-    let line = 1 + linesIn(read({ start: 0, end: ranges[0].start, identity }));
+    let line = 1 + linesIn(read(path, { start: 0, end: ranges[0].start, identity }));
     let [at, isWithin] = [0, false];
     const parts = ranges.map((range) => ({ ...range, rows: STRETCH_BYTES / USUAL_LINE_BYTES }));
     for (const batch of survey(context, [path, rules], parts)) {
@@ -111,7 +111,7 @@ export function fileCutter<R>(name: string, cutting: Cutting<R>) {
       const range = ranges[at++];
       const [lines, endsWithin] = (batch.column(0) as NumberColumn).data;
       if (isWithin && cutting.follow) {
-        const bytes = read(range);
+        const bytes = read(path, range);
         const [first, goesOn] = cutting.follow(bytes, true, rules);
         if (first >= 0) starts.push({ start: range.start + first, line: line + linesIn(bytes.subarray(0, first)) });
         isWithin = goesOn;

@@ -5,7 +5,8 @@ import { atPlace, batchesOfRows, type Placed } from "../inference/rows.ts";
 import type { Stretch } from "../io/chunks.ts";
 import { errorIn, excerpt } from "../io/files.ts";
 import { placeIn } from "../io/patterns.ts";
-import { fileCutter } from "../io/stretches.ts";
+import { fileCutter, rangeReader } from "../io/stretches.ts";
+import { FlatObjects } from "./flat.ts";
 import { valuesIn } from "./scanner.ts";
 import { isObject, type JsonObject, jsonText, MemberGuess } from "./values.ts";
 
@@ -32,6 +33,18 @@ type State = readonly [paths: readonly string[], members?: MemberGuess["state"]]
 
 function lookAt([paths, known]: State, context: Context): Look<State> {
   const members = new MemberGuess(known);
+  const readRange = rangeReader();
+  let flat: { readonly changes: number; readonly objects: FlatObjects | undefined } | undefined;
+  /** The rows of a stretch that is all flat objects, and tells nothing new. */
+  function flatRows({ path, range }: Stretch, needed: readonly boolean[]) {
+    if (!range) return undefined;
+    if (flat?.changes !== members.changes) {
+      const kinds = members.flatKinds();
+      flat = { changes: members.changes, objects: kinds && new FlatObjects(kinds) };
+    }
+    context.checkCancelled();
+    return flat.objects?.batchesIn(readRange(path, range), needed);
+  }
   function* added(stretch: Stretch, check?: () => void) {
     const { path } = stretch;
     for (const row of objectsIn(stretch, context)) {
@@ -46,11 +59,11 @@ function lookAt([paths, known]: State, context: Context): Look<State> {
       return members.changes;
     },
     add(stretch) {
-      for (const _ of added(stretch));
+      if (!flatRows(stretch, [])) for (const _ of added(stretch));
     },
     read(stretch, needed, check) {
       const rows = check ? added(stretch, check) : objectsIn(stretch, context);
-      return batchesOfRows(stretch.path, rows, members.columns(), needed);
+      return flatRows(stretch, needed) ?? batchesOfRows(stretch.path, rows, members.columns(), needed);
     },
     findings: () => ({ columns: members.columns(), warnings: members.warnings }),
   };

@@ -70,6 +70,18 @@ const TYPES: readonly { kinds: number; dataType: DataType; convert(value: never)
 
 const typeOfKinds = (kinds: number) => TYPES.find((type) => (kinds & ~type.kinds) === 0);
 
+/** What all values of a key are, apart from null. A `fraction` is a number that is not whole. */
+export type FlatKind = "nothing" | "bool" | "whole" | "fraction" | "number" | "date" | "string";
+
+const FLAT_KINDS = new Map<number, FlatKind>([
+  [0, "nothing"],
+  [BOOL, "bool"],
+  [INT, "whole"],
+  [REAL, "fraction"],
+  [INT | REAL, "number"],
+  [DATE, "date"],
+]);
+
 /** Finds the keys of some objects, in order of appearance, and a type for each. */
 export class MemberGuess {
   readonly warnings: string[] = [];
@@ -101,6 +113,17 @@ export class MemberGuess {
         `${excerpt(key)} is read as strings, since ${outlier} is not of the type of the values before it`,
       );
     }
+  }
+
+  /** Undefined unless every key has one. */
+  flatKinds(): Map<string, FlatKind> | undefined {
+    const flat = new Map<string, FlatKind>();
+    for (const [key, kinds] of this.#kinds) {
+      const kind = kinds & STRING ? "string" : FLAT_KINDS.get(kinds);
+      if (!kind) return undefined;
+      flat.set(key, kind);
+    }
+    return flat.size > 0 ? flat : undefined;
   }
 
   columns(): RowColumn<JsonObject>[] {

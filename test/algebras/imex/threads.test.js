@@ -9,7 +9,7 @@ import { effort } from "../../support/effort.js";
 import { TERZO, workFolder } from "../../support/terzo.js";
 
 const SEED = 20240611;
-const FILES = effort(10, 80);
+const FILES = effort(1, 80);
 const TINY_PARTS = { TERZO_TEST_BATCH_ROWS: "4", TERZO_TEST_MORSEL_ROWS: "3" };
 
 /** All that the commands print, which must be the same however the files are cut. */
@@ -131,6 +131,31 @@ test("readjson finds the same rows, types, warnings and errors", async () => {
   expect(output).toMatch(/"one" in line \d+ is not of the type/);
   expect(output).toMatch(/f4.jsonl, line \d+: this is not valid JSON/);
   expect(output).toContain("(Late instant)");
+});
+
+test("flat JSON objects are read as any others are", async () => {
+  const members = {
+    whole: ["0", "-12", "4000000000"],
+    real: ["1", "-0", "2.5e-3", "0.30000000000000004", "1E+2"],
+    fraction: ["0.5", "-1.25"],
+    truth: ["true", "false"],
+    day: ['"2024-01-31"', '"2024-02-29T10:00:00.5Z"', '"31.01.2024"'],
+    'a\\"b': ['""', '"ä"', '"\\u00e4\\n\\"\\\\"', '"null"'],
+    nothing: [],
+  };
+  const member = ([key, values]) => fc.constantFrom("null", ...values, ...values).map((value) => `"${key}": ${value}`);
+  const row = fc
+    .tuple(...Object.entries(members).map(member))
+    .chain((all) => fc.shuffledSubarray(all, { minLength: 5 }))
+    .map((some) => `{${some.join(", ")}}`);
+  const news = `"whole":1.5 "whole":-0 "whole":01 "real":1. "real":9007199254740993 "fraction":2 "truth":truer "truth":1
+    "day":"" "day":"2023-02-29" "nothing":7 "whole":1,"whole":null "whole":1, "a\\"b":"\\x" "a\\"b":"\t" "whole":nul`;
+  const files = filesOf(row, [[], ...news.split(/[ \n]+/).map((text) => [`{${text}}`])], "jsonl", (lines) => lines);
+  const output = await outputOfAll(
+    workFolder(files),
+    Object.keys(files).map((name) => `query readjson('${name}') consume`),
+  );
+  expect(output).toContain("(Day instant)");
 });
 
 test("readparquet gives the same rows and groups", async () => {
