@@ -46,6 +46,7 @@ export {
 export { overloaded, scalar } from "./algebra/scalar.ts";
 export { type Signature, signature, streamOf } from "./algebra/signature.ts";
 export { aggregationOf, stateAccumulator } from "./algebra/state-accumulator.ts";
+export { bytesOfStates } from "./algebra/state-size.ts";
 export { type Row, streamOperator } from "./algebra/stream-operator.ts";
 export type { TypeConstructor, TypeOperator } from "./algebra/type-constructor.ts";
 export { allocate } from "./columns/allocator.ts";
@@ -53,7 +54,7 @@ export { BATCH_ROWS, Batch, type Stream, Tuple } from "./columns/batch.ts";
 export { ABSENT, type Column, columnOf, NumberColumn, ObjectColumn, StringColumn } from "./columns/column.ts";
 export { computedPieces, mapComputing } from "./columns/computing.ts";
 export { compact, concatBatches, concatVectors } from "./columns/concat.ts";
-export { compareStrings, Dictionary, hashBytes, hashString } from "./columns/dictionary.ts";
+export { compareStrings, Dictionary, detached, hashBytes, hashString } from "./columns/dictionary.ts";
 export { gatherInt32, rowRange } from "./columns/gather.ts";
 export { coalesced, mapBatches, paced, streamOfRows, streamOfValues, tuplesOf, valuesOf } from "./columns/streams.ts";
 export { ABSENT_VECTOR, Vector } from "./columns/vector.ts";
@@ -105,6 +106,7 @@ export {
   writeList,
 } from "./language/nested-list.ts";
 export { broadcastJoin, type Pairing } from "./pipelines/broadcast.ts";
+export { preparedOnThreads } from "./pipelines/gathering.ts";
 export { partReader, type StreamPart } from "./pipelines/parts.ts";
 export { scanTable } from "./pipelines/scanning.ts";
 export { checkCancelled } from "./scopes/query.ts";

@@ -80,15 +80,17 @@ function creator({ name, noun, arrangement }: IndexKind): Operator {
     },
     bind(call) {
       const [source, attribute] = call.arity(2);
-      const { tupleType, key, open } = indexInput(call, source, attribute);
+      const { tupleType, key, entriesOf, open } = indexInput(call, source, attribute);
       const problem = keyProblem(key.dataType.name, call.context);
       if (problem) attribute.fail(problem);
       return {
         type: [name, tupleType, key.dataType.name],
         run() {
-          const { entries, origin, table } = open();
+          const { rows, origin, table } = open();
+          // Helpers would load all attributes of a relation in order to hand its rows over.
+          const entries = mapBatches(table?.scan() ?? rows, (batch) => definedEntries(entriesOf(batch)));
           const order = { byId: !!table, byKey: !!table?.statistics().attributes[key.index].ascending };
-          const state = arrangement.build(key.dataType, mapBatches(entries, definedEntries), call.context, order);
+          const state = arrangement.build(key.dataType, entries, call.context, order);
           return new PagedIndex(arrangement, state, origin);
         },
       };

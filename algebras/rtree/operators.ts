@@ -7,6 +7,7 @@ import {
   fieldsOf,
   type Operator,
   operator,
+  preparedOnThreads,
   type RewriteRule,
   Schema,
   type Stream,
@@ -17,7 +18,7 @@ import { asSorting, indexInput, tid, tuplesWithIds } from "../relational/index.t
 import { type Box, type SpatialKey, spatialKey } from "../spatial/index.ts";
 import { maintenanceOperators } from "../update/index.ts";
 import { boxAt, keyOf } from "./keys.ts";
-import type { Entries } from "./packed-tree.ts";
+import { Entries } from "./packed-tree.ts";
 import { RTree } from "./rtree.ts";
 import { dimensionsOf, treeName } from "./types.ts";
 
@@ -52,19 +53,19 @@ function builder(name: string, help: string, example: string): Operator {
       const [source, attribute] = call.arity(2);
       const input = indexInput(call, source, attribute);
       const key = keyOf(input.key, attribute);
-      function* parts(batches: Stream) {
-        for (const batch of batches) {
-          yield (entries: Entries) => {
-            entries.reserve(batch.length);
-            forEachEntry(batch, key, (box, id) => entries.add(box, id));
-          };
+      const recordsOf = call.portable(function* (rows: Stream): Generator<Float64Array> {
+        for (const batch of rows) {
+          const entries = new Entries(key.dimensions).reserve(batch.length);
+          forEachEntry(input.entriesOf(batch), key, (box, id) => entries.add(box, id));
+          yield entries.records.subarray(0, entries.count * entries.stride);
         }
-      }
+      });
       return {
         type: [treeName(key.dimensions), input.tupleType, input.key.dataType.name, "FALSE"],
         run() {
-          const { entries, origin } = input.open();
-          return Object.assign(RTree.build(key.dimensions, parts(entries), call.context), { origin });
+          const { rows, origin } = input.open();
+          const parts = preparedOnThreads(call.context, rows, recordsOf);
+          return Object.assign(RTree.build(key.dimensions, parts, call.context), { origin });
         },
       };
     },

@@ -32,6 +32,13 @@ export class Entries {
     records[at + stride - 1] = id;
   }
 
+  /** Adds the `records` of other entries. */
+  addAll(records: Float64Array): void {
+    const count = records.length / this.stride;
+    this.reserve(count).records.set(records, this.count * this.stride);
+    this.count += count;
+  }
+
   /** Trees of neighbours with at most so many entries. Each takes over the memory of the one before. */
   *pack(most = this.count): Generator<PackedTree> {
     const { count } = this;

@@ -41,15 +41,15 @@ export class RTree {
     this.#pages = pages;
   }
 
-  /** `parts` each add some entries. As many as fit into memory are ordered and packed together. */
-  static build(dimensions: number, parts: Iterable<(entries: Entries) => void>, context: Context): RTree {
+  /** `parts` are the records of some entries each. As many as fit into memory are ordered and packed together. */
+  static build(dimensions: number, parts: Iterable<Float64Array>, context: Context): RTree {
     function* trees(): Generator<PackedTree> {
       const allowance = new Allowance(context);
       const entries = new Entries(dimensions);
       try {
-        for (const addTo of parts) {
+        for (const records of parts) {
           const before = entries.count;
-          addTo(entries);
+          entries.addAll(records);
           if (allowance.take((entries.count - before) * BUILD_BYTES_PER_ENTRY)) continue;
           yield* entries.pack(PAGE_ENTRIES);
           entries.count = 0;

@@ -1,6 +1,7 @@
 // All arrays of columns, row numbers and tables come from here.
 
 import { collectGarbage } from "../threads/garbage.ts";
+import { hasOutgrownBudget } from "../threads/garbage-watch.ts";
 
 interface ArrayType<A> {
   readonly BYTES_PER_ELEMENT: number;
@@ -22,7 +23,7 @@ let slabUsed = 0;
 const spares: ArrayBuffer[] = [];
 let spareBytes = 0;
 
-/** The memory that may lie unused: as spares, and again as shared buffers that wait for the garbage collector. */
+/** The memory that may lie unused: as spares, as decoded text, and as shared buffers that wait for the garbage collector. */
 let slack = LEAST_SLACK;
 let uncollectedBytes = 0;
 
@@ -39,7 +40,21 @@ export function countShared(bytes: number): void {
   uncollectedBytes += bytes;
   if (uncollectedBytes < slack) return;
   uncollectedBytes = 0;
-  collectGarbage();
+  if (hasOutgrownBudget()) collectGarbage();
+}
+
+/** For a message from another thread, whose arrays this one will hold on to until its next collection. */
+export function countSharedIn(message: unknown): void {
+  const seen = new Set<object>();
+  let bytes = 0;
+  const visit = (part: unknown): void => {
+    if (typeof part !== "object" || part === null || seen.has(part)) return;
+    seen.add(part);
+    if (ArrayBuffer.isView(part)) bytes += part.byteLength;
+    else for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner);
+  };
+  visit(message);
+  countShared(bytes);
 }
 
 function sharedBuffer(bytes: number): SharedArrayBuffer {

@@ -1,5 +1,6 @@
 import type { Console } from "../algebra/context.ts";
 import { countedWarnings } from "../algebra/counted-warnings.ts";
+import { countSharedIn } from "../columns/allocator.ts";
 import { Batch } from "../columns/batch.ts";
 import { shareBatch } from "../columns/shared-batch.ts";
 import { type Measurement, noMeasurement } from "../execution/profile.ts";
@@ -36,6 +37,7 @@ export class HelperJob {
     private readonly send: (message: FromHelper) => void,
   ) {
     const { encoding, temporaryFolder, recipes } = offer;
+    countSharedIn(recipes);
     const relay = (_: unknown, method: string) =>
       method === "progress" ? () => {} : (...args: unknown[]) => void this.#said.push([method, ...args]);
     const console = new Proxy({}, { get: relay }) as Console;

@@ -17,6 +17,8 @@ export function keepGarbageWithin(budget: number): void {
   tolerated = budget + PROGRAM_BYTES;
 }
 
+export const hasOutgrownBudget = (): boolean => process.memoryUsage.rss() >= tolerated;
+
 /** To be called often. Collects this thread's garbage if there may be much, and the process has grown too large. */
 export function watchGarbage(): void {
   const now = performance.now();
@@ -25,7 +27,7 @@ export function watchGarbage(): void {
   const { used_heap_size: heap, external_memory: external } = getHeapStatistics();
   least = Math.min(least, heap + external);
   // A collection takes time by the size of the heap, so a large one is allowed more.
-  if (heap + external - least < Math.max(LEAST_GARBAGE, heap / 4) || process.memoryUsage.rss() < tolerated) return;
+  if (heap + external - least < Math.max(LEAST_GARBAGE, heap / 4) || !hasOutgrownBudget()) return;
   collectGarbage();
   least = Infinity;
 }

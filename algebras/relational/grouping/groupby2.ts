@@ -1,12 +1,15 @@
 import {
+  bytesOfStates,
   type Column,
   type CompiledFunction,
   columnOf,
   type DataType,
+  detached,
   type GroupStates,
   hashGroups,
   operator,
   streamType,
+  weigherOf,
 } from "../../../core/index.ts";
 import { foldOfTuples } from "../aggregates/folds.ts";
 import { stateBytes } from "./group-functions.ts";
@@ -20,9 +23,11 @@ function mappedStates(dataType: DataType, map: CompiledFunction, combine: Compil
       for (let row = 0; row < groups.length; row++) {
         // Groups are numbered in order of first appearance.
         const group = groups[row];
-        states[group] = group === states.length ? values.get(row) : combine.call(states[group], values.get(row));
+        const next = group === states.length ? values.get(row) : combine.call(states[group], values.get(row));
+        states[group] = typeof next === "string" && next !== states[group] ? detached(next) : next;
       }
     },
+    heldBytes: () => bytesOfStates(states, weigherOf(dataType)),
     finish: () => [columnOf(dataType, states)],
   };
 }
@@ -69,6 +74,7 @@ export const groupby2 = operator({
         add(batch, groups, groupCount) {
           for (const states of [folded, ...mapped]) states?.add(batch, groups, groupCount);
         },
+        heldBytes: () => [folded, ...mapped].reduce((sum, states) => sum + (states?.heldBytes?.() ?? 0), 0),
         finish(groupCount) {
           const columns = folded.finish(groupCount);
           return mapped.map((states) => (states?.finish(groupCount) ?? columns).shift() as Column);

@@ -9,9 +9,9 @@ import {
   copiesIn,
   declaredBy,
   isCall,
-  mapBatches,
   type Plan,
   type Stream,
+  scanTable,
   type Table,
   type Type,
 } from "../../../core/index.ts";
@@ -38,9 +38,10 @@ export interface IndexInput {
   /** The tuple type of the indexed relation. */
   readonly tupleType: Type;
   readonly key: Attribute;
+  /** Of some rows, two vectors: keys, which may be undefined, and tids. */
+  entriesOf(rows: Batch): Batch;
   open(): {
-    /** Batches of two vectors: keys, which may be undefined, and tids. */
-    readonly entries: Stream;
+    readonly rows: Stream;
     readonly origin: IndexOrigin | undefined;
     /** Set if the entries are those of a scan, by ascending tid. */
     readonly table: Table | undefined;
@@ -70,13 +71,13 @@ export function indexInput(call: Call, source: Argument, name: Argument): IndexI
     return {
       tupleType: schema.type,
       key,
+      entriesOf({ length, vectors, ids }) {
+        call.context.checkCancelled();
+        return new Batch(length, [vectors[key.index], ids]);
+      },
       open() {
         const table = get();
-        const entries = mapBatches(table.scan(), ({ length, vectors, ids }) => {
-          call.context.checkCancelled();
-          return new Batch(length, [vectors[key.index], ids]);
-        });
-        return { entries, origin: originOf(table, key), table };
+        return { rows: scanTable(call.context, table), origin: originOf(table, key), table };
       },
     };
   }
@@ -89,10 +90,9 @@ export function indexInput(call: Call, source: Argument, name: Argument): IndexI
   return {
     tupleType: call.schema(input.schema.attributes.filter((attribute) => attribute !== id)).type,
     key,
+    entriesOf: ({ length, vectors }) => new Batch(length, [vectors[key.index], vectors[id.index]]),
     open: () => ({
-      entries: mapBatches(input.open(), ({ length, vectors }) => {
-        return new Batch(length, [vectors[key.index], vectors[id.index]]);
-      }),
+      rows: input.open(),
       origin: whole && originOf(whole.get(), key),
       table: undefined,
     }),

@@ -1,5 +1,6 @@
 import type { Context } from "../../algebra/context.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import { cutByBytes } from "../../columns/weights.ts";
 import { type Round, roundsOf, SplitStream } from "../../pipelines/rounds.ts";
 import { type Arranged, sourceOfArranged } from "../../pipelines/sources.ts";
 import type { SpillFile } from "../../storage/store.ts";
@@ -84,8 +85,11 @@ class Runs {
   add(load: Load): void {
     const blockRows = Math.min(Math.ceil(load.rowCount / BLOCKS_PER_RUN), BATCH_ROWS);
     this.#blockRows = Math.max(this.#blockRows, blockRows);
-    this.#blockBytes = Math.max(this.#blockBytes, (blockRows * load.byteLength) / load.rowCount);
-    const blocks = Array.from(sortBatches(this.context, load.drain(), this.keys, this.#blockRows), (block) => [block]);
+    this.#blockBytes = Math.max(this.#blockBytes, Math.ceil((blockRows * load.byteLength) / load.rowCount));
+    const blocks = Array.from(
+      this.#cut(sortBatches(this.context, load.drain(), this.keys, this.#blockRows)),
+      (block) => [block],
+    );
     this.#write(this.#files.length, concatEach(blocks));
   }
 
@@ -94,7 +98,7 @@ class Runs {
     // Only neighbours are merged, which keeps ties in order, and no more of them than needed.
     for (let at = 0; files.length > FAN_IN; at = at + 2 < files.length ? at + 1 : 0) {
       const some = files.slice(at, at + Math.min(FAN_IN, files.length - FAN_IN + 1));
-      this.#write(at, this.#merge(some, this.#blockRows));
+      this.#write(at, this.#cut(this.#merge(some, this.#blockRows)));
       for (const file of files.splice(at + 1, some.length)) file.remove();
     }
     yield* this.#merge(files, BATCH_ROWS);
@@ -104,8 +108,13 @@ class Runs {
     for (const file of this.#files.splice(0)) file.remove();
   }
 
+  /** Rows may be much wider in one part of the input than in another. */
+  *#cut(blocks: Stream): Stream {
+    for (const block of blocks) yield* cutByBytes(block, this.#blockBytes);
+  }
+
   *#merge(files: readonly SpillFile[], blockRows: number): Stream {
-    for (const round of mergeRuns(files, this.keys, this.#blockRows))
+    for (const round of mergeRuns(files, this.keys, this.#blockRows, this.#blockBytes))
       yield* sortBatches(this.context, round, this.keys, blockRows);
   }
 

@@ -8,9 +8,9 @@ class Window extends Reader {
   readonly batches: Batch[] = [];
   #rowCount = 0;
 
-  /** False at the end of the run. */
-  fill(rows: number): boolean {
-    while (this.#rowCount < rows) {
+  /** Reads until it has the rows, or the bytes after its first batch. False at the end of the run. */
+  fill(rows: number, bytes: number): boolean {
+    while (this.#rowCount < rows && this.batches.slice(1).reduce((sum, each) => sum + each.byteLength, 0) < bytes) {
       const batch = this.next();
       if (!batch) break;
       this.batches.push(batch);
@@ -51,11 +51,12 @@ export function* mergeRuns(
   files: readonly SpillFile[],
   keys: readonly SortKey[],
   blockRows: number,
+  blockBytes: number,
 ): Generator<Batch[]> {
   const all = files.map((file) => new Window(() => file.read()));
   try {
     for (let windows = all; ; ) {
-      windows = windows.filter((window) => window.fill(blockRows));
+      windows = windows.filter((window) => window.fill(blockRows, blockBytes));
       if (windows.length === 0) return;
       const ahead = windows.map((window) => window.rowAhead(blockRows));
       const least = ahead.reduce((best, row, at) => (rowComparator(row, ahead[best], keys)(0, 0) < 0 ? at : best), 0);
