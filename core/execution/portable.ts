@@ -76,7 +76,8 @@ export function isCostly(call: CallPlan, { registry }: Context): boolean {
         isStream(part.type) &&
         !part.args.some(({ kind, type }) => kind === "parameter" || isStream(type))) ||
       part.args.some(({ type }) => registry.dataType(type)?.layout === "object"));
-  const known = costs.get(call) ?? (registry.isPlugIn(call.operator) || partsOf(call).some(perRow));
+  const known =
+    costs.get(call) ?? ((registry.isPlugIn(call.operator) && isStream(call.type)) || partsOf(call).some(perRow));
   costs.set(call, known);
   return known;
 }

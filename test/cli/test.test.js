@@ -64,7 +64,7 @@ test("failures are named with their lines, and the other cases and files still r
     "setup.test": "#setup s\nquery nothing;\n#testcase never\n#yields error\nquery 1;\n",
     "bare.test": "query 1;\n",
     "stopped.test": "#stop not today\n#setup s\nquery nothing;\n",
-    "needy.test": "#setup s GraphAlgebra\nquery nothing;\n",
+    "needy.test": "#setup s WeatherAlgebra\nquery nothing;\n",
   });
   const { status, stdout } = await terzo("test", "a.test", "setup.test", "bare.test", "stopped.test", "needy.test");
   expect(status).toBe(1);
@@ -75,7 +75,7 @@ test("failures are named with their lines, and the other cases and files still r
   ]);
   expect(stdout).toContain("  expected (real 3.0)\n  but got  (int 3)\n");
   expect(stdout).toMatch(
-    /stopped.test: not today\n.*needy.test: it needs GraphAlgebra\n1 passed, 7 failed, 2 skipped\n$/,
+    /stopped.test: not today\n.*needy.test: it needs WeatherAlgebra\n1 passed, 7 failed, 2 skipped\n$/,
   );
 });
 

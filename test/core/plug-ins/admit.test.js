@@ -12,7 +12,7 @@ const pass = (fields) => streamOperator({ ...heading("pass"), run: (rows) => row
 test.each([
   [{ name: undefined }, "algebra without a name: name is missing"],
   [{ name: "StandardAlgebra" }, "two algebras have this name"],
-  [{ requires: ["GraphAlgebra"] }, "algebra Mine: needs GraphAlgebra, which is not loaded"],
+  [{ requires: ["WeatherAlgebra"] }, "algebra Mine: needs WeatherAlgebra, which is not loaded"],
   [{ requires: "StandardAlgebra" }, "algebra Mine: requires must be an array of strings"],
   [{ operator: [] }, "algebra Mine: there is no field operator; did you mean operators?"],
   [{ operators: [undefined] }, "algebra Mine: operators must be an array of definitions"],
