@@ -1,7 +1,7 @@
 // The cluster as a query on the master sees it. Everything here blocks.
 
 import bytes from "bytes";
-import { type Bridge, Cancelled } from "../../core/host.ts";
+import { type Bridge, Cancelled, type PendingCall } from "../../core/host.ts";
 import {
   type Context,
   countedWarnings,
@@ -32,6 +32,8 @@ const SMALL_VALUE_BYTES = 4096;
 export class Cluster {
   readonly size: number;
   readonly node: PsfsNode;
+  /** The jobs that the command has started and not yet waited for. */
+  readonly #unheard = new Set<PendingCall<unknown>>();
   #home: string | undefined;
   #owner: Owner | undefined;
   #isCommandAnnounced = false;
@@ -80,10 +82,11 @@ export class Cluster {
     const { console } = this.context;
     const total = job.stages.reduce((sum, { tasks }) => sum + tasks.length, 0);
     const [coordinator, number] = [this.#coordinator, this.link.newJobNumber()];
-    coordinator.notify("startJob", number, job);
+    const first = coordinator.start("runJob", number, job);
+    this.#unheard.add(first);
     return () => {
       try {
-        let state = coordinator.call("awaitJob", number);
+        let state = this.#unheard.delete(first) ? first.wait() : 0;
         for (; typeof state === "number"; state = coordinator.call("awaitJob", number))
           console.progress(job.label, state, total);
         for (const { warning, line } of state.printed) console[warning ? "warn" : "print"](line);
@@ -236,6 +239,8 @@ export class Cluster {
   /** Stops what the command left running, and frees the pieces that it did not keep. */
   endCommand(): void {
     this.node.fileTypes.clear();
+    for (const call of this.#unheard) call.abandon();
+    this.#unheard.clear();
     if (!this.#owner) return;
     // The next command must not see the names of pieces that are about to go.
     if (this.#hasAliased) this.#tidy("finishNow");

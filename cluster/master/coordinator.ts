@@ -75,7 +75,7 @@ export class Coordinator {
       /** Like `start`, once every server is known. */
       resume: (owner: Owner, scope: Scope) => this.#begin(owner, scope, membership()),
       status: () => membership().members.map(statusOf),
-      startJob: (number: number, job: Job) => this.#startJob(command(), number, job),
+      runJob: (number: number, job: Job) => this.#runJob(command(), number, job),
       awaitJob: (number: number) => this.#awaitJob(number),
       locateCarried: (pieces: readonly Piece[]) => command().locateCarried(pieces),
       locate: (piece: Piece) => command().locate(piece),
@@ -114,12 +114,10 @@ export class Coordinator {
     this.#command = new CommandRun(owner, scope, membership);
   }
 
-  #startJob(command: CommandRun, number: number, job: Job): void {
+  #runJob(command: CommandRun, number: number, job: Job): Promise<JobResult | number> {
     const record = this.#history.begin(job.label);
-    const result = command.runJob(job, this.options.runner, record);
-    // The command may end without asking for it.
-    result.catch(() => {});
-    this.#jobs.set(number, { record, result });
+    this.#jobs.set(number, { record, result: command.runJob(job, this.options.runner, record) });
+    return this.#awaitJob(number);
   }
 
   /** The result of the job or, if that takes more than a moment, how many of its tasks are over. */

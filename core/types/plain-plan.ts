@@ -108,10 +108,20 @@ export function planFromPlain({ parameters, nodes }: PlainPlan, context: Context
 
 const plainSpan = (span: Span | undefined) => span && { start: span.start, end: span.end };
 
+/** By algebra and name. A registry never changes. */
+const overloads = new WeakMap<Context["registry"], Map<string, readonly Operator[]>>();
+
 function overloadsIn(algebra: string | undefined, name: string, { registry }: Context): readonly Operator[] {
-  // A plug-in may have the name of a built-in algebra.
-  const operators = registry.algebras.flatMap((each) => (each.name === algebra && each.operators) || []);
-  return operators.filter((each) => each.name === name);
+  const known = overloads.get(registry) ?? new Map<string, readonly Operator[]>();
+  const key = `${algebra} ${name}`;
+  const found =
+    known.get(key) ??
+    // A plug-in may have the name of a built-in algebra.
+    registry.algebras.flatMap(
+      (each) => (each.name === algebra && each.operators?.filter((one) => one.name === name)) || [],
+    );
+  if (found.length > 0) overloads.set(registry, known.set(key, found));
+  return found;
 }
 
 function addressOf(operator: Operator, context: Context): OperatorAddress {

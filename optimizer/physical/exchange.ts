@@ -1,7 +1,7 @@
 // Moving rows: between the master and the data servers, and among these.
 
 import { isPlacedAsBySpread, mixedBy, placedBy } from "../../algebras/hadoop/index.ts";
-import { type Partitioning, type Plan, substitute, type Type, unwrap } from "../../core/index.ts";
+import { isCall, type Partitioning, type Plan, substitute, type Type, unwrap } from "../../core/index.ts";
 import { type Column, newColumn } from "../logical/expressions.ts";
 import { described, type Flow, type Job } from "./flow.ts";
 import type { Writer } from "./writer.ts";
@@ -82,6 +82,16 @@ export class Exchange {
   gathered(flow: Flow): Flow {
     if (!isDistributed(flow)) return flow;
     return described({ ...flow, plan: this.writer.call("collect", this.flistOf(flow), []), job: undefined }, "collect");
+  }
+
+  /** For a flow on the master: the jobs that it collects from begin before it is read, beside others. */
+  begunEarly(flow: Flow): Flow {
+    const { writer } = this;
+    const early = (part: Plan) =>
+      isCall(part, "collect") && part.args[0].kind === "call"
+        ? writer.call("collect", writer.bind("early", writer.call("meanwhile", part.args[0])), [])
+        : undefined;
+    return { ...flow, plan: substitute(flow.plan, early) };
   }
 
   /** With the rows that agree on the keys on one server, unless those are hot. */

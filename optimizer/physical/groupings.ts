@@ -89,8 +89,11 @@ function planDistinctApart(relation: Grouping, input: Flow, planner: Planner): F
     const values = grouping(relation.input, valuesOf(aggregates[0]), []);
     return planGrouping(grouping(values, [], plain), planGrouping(values, read(), planner), planner);
   });
-  const beside = results.reduce((all, next) => writer.piped(all, "product", next));
-  return results.length === 1 ? beside : described(beside, "side by side", 1, results);
+  if (results.length === 1) return results[0];
+  const beside = results
+    .map((flow) => exchange.begunEarly(flow))
+    .reduce((all, next) => writer.piped(all, "product", next));
+  return described(beside, "side by side", 1, results);
 }
 
 export function planGrouping(relation: Grouping, input: Flow, planner: Planner): Flow {
