@@ -61,7 +61,7 @@ export function inTerzo(bench: Bench, workload: Workload, place: Place = {}): Te
   return new Terzo(bench.loaded(name, key, load, bench.options.fresh), flags, { program });
 }
 
-function duckdbFile(bench: Bench, workload: Workload): string {
+export function duckdbFile(bench: Bench, workload: Workload): string {
   const { schema } = workload;
   const files = filesOf(bench, workload);
   const preparation = schema.tables.map((table) => schema.duckdbLoad(table, files));

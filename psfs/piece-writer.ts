@@ -104,7 +104,9 @@ export class PieceWriter {
       this.#onWrite?.(bytes);
       this.#sink.write(bytes);
     };
-    this.#segment = new SegmentWriter(schema, { write }, { statistics: options.statistics ?? false, bounds: false });
+    // Statistics are wanted of rows that may be kept. All others are read once, and quicker if plain.
+    const { statistics = false } = options;
+    this.#segment = new SegmentWriter(schema, { write }, { statistics, compressed: statistics, bounds: false });
     this.#isWritten = schema.names.map((name) => options.attributes?.includes(name) ?? true);
     const mayBeCutOtherwise = self.number !== MASTER && self.context.use(threadPool).size > 1;
     this.#rowDigest = mayBeCutOtherwise && RowDigest.suits(schema, this.#isWritten) ? new RowDigest() : undefined;

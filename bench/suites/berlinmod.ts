@@ -35,6 +35,8 @@ function generated(bench: Bench, size: "small" | "large"): Trips {
 
 const given = ({ options: { trips } }: Bench) => (trips ? { name: basename(trips), dump: trips } : undefined);
 
+export const largestTrips = (bench: Bench): Trips => given(bench) ?? generated(bench, "large");
+
 export const berlinmod: Suite = {
   name: "berlinmod",
   help: `the 17 BerlinMOD questions, in one process and on ${SERVERS} data servers`,
@@ -54,7 +56,7 @@ export const berlinmodThreads: Suite = {
   name: "berlinmod-threads",
   help: "BerlinMOD's index builds and its questions 9 and 10: the gain of --threads 2 over --threads 1",
   async run(bench) {
-    const { name, dump } = given(bench) ?? generated(bench, "large");
+    const { name, dump } = largestTrips(bench);
     const commands = loadingOf(dump, 0);
     const load = (folder: string) => Terzo.create(folder).run(commands);
     const terzo = new Terzo(bench.loaded("trips-terzo", [commands, statSync(dump).mtimeMs], load, bench.options.fresh));

@@ -7,6 +7,7 @@ import { inMemory, plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
 import { projectedCores, projectedServers, serial, serialServers } from "./scaling.ts";
 import { servers } from "./servers.ts";
+import { size } from "./size.ts";
 import { spark } from "./spark.ts";
 import { spill } from "./spill.ts";
 import { analytics, sql } from "./sql.ts";
@@ -18,6 +19,7 @@ import { transfer } from "./transfer.ts";
 export const SUITES: readonly Suite[] = [
   startup,
   load,
+  size,
   plans,
   sql,
   inMemory,

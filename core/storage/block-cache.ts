@@ -1,4 +1,5 @@
 import type { Column } from "../columns/column.ts";
+import type { Admission } from "./admission.ts";
 
 interface Entry {
   readonly home: Map<number, Entry>;
@@ -29,6 +30,9 @@ export interface ColumnArea extends Pick<CacheArea<Column>, "get" | "put"> {
   readonly id: string;
   /** Whether a column that is loaded now should lie in shared memory. */
   isShared(): boolean;
+  /** Whether a column that is loaded now should be `put`, rather than `pass`ed. */
+  admits(key: number, segmentBytes: number): boolean;
+  pass(key: number, bytes: number): void;
   release(): void;
 }
 
@@ -55,12 +59,14 @@ export class BlockCache {
   readonly #columns = new Map<string, CacheArea<Column>>();
   /** Set if the process has several threads. */
   sharing: ColumnSharing | undefined;
+  admission: Admission | undefined;
 
   /** `capacity` is told how many bytes the cache holds. */
   constructor(private readonly capacity: (held: number) => number) {}
 
   columns(id: string): ColumnArea {
-    const { sharing } = this;
+    const { sharing, admission } = this;
+    const passedAt = new Map<number, number | undefined>();
     const area = sharing?.areaOf(id) ?? this.#columns.get(id) ?? this.area<Column>();
     if (!sharing) this.#columns.set(id, area);
     return {
@@ -68,6 +74,8 @@ export class BlockCache {
       get: area.get,
       put: area.put,
       isShared: () => sharing?.mayShare() ?? false,
+      admits: (key, segmentBytes) => admission?.admits(segmentBytes, passedAt.get(key)) ?? true,
+      pass: (key, bytes) => void passedAt.set(key, admission?.pass(bytes)),
       release: () => this.forget(id),
     };
   }

@@ -1,5 +1,6 @@
 import { allocateWithin } from "../columns/allocator.ts";
 import { keepGarbageWithin } from "../threads/garbage-watch.ts";
+import { Admission } from "./admission.ts";
 import { BlockCache, type ColumnSharing } from "./block-cache.ts";
 import { Ledger } from "./ledger.ts";
 
@@ -28,18 +29,24 @@ export class MemoryBudget {
   /** @internal For the thread that runs the queries, before it has reserved or cached anything. */
   shareAmong(threads: number, columns: ColumnSharing): void {
     this.ledger = Ledger.shared(threads);
-    this.cache.sharing = columns;
+    this.#share(columns);
   }
 
   /** @internal For a helper. */
   join(thread: number, entries: Float64Array, columns: ColumnSharing): void {
     this.ledger = new Ledger(thread, entries);
-    this.cache.sharing = columns;
+    this.#share(columns);
   }
 
   /** The bytes that operators hold. */
   get reserved(): number {
     return this.ledger.reserved;
+  }
+
+  /** @internal */
+  get cacheRoomLeft(): number {
+    const { ledger, limit } = this;
+    return Math.max(limit - ledger.reserved, limit * LEAST_CACHE_SHARE) - ledger.cachedByOthers - this.cache.byteLength;
   }
 
   /** A share of the budget for one operator, which must release it when done. */
@@ -58,6 +65,11 @@ export class MemoryBudget {
       },
       release: () => add(-held),
     };
+  }
+
+  #share(columns: ColumnSharing): void {
+    this.cache.sharing = columns;
+    this.cache.admission = new Admission(this);
   }
 
   /** A helper caches only what cannot be shared, such as objects, and all helpers together get half of the room. */

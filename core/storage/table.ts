@@ -90,7 +90,12 @@ export class Table {
 
   /** @internal */
   static collect(schema: Schema, rows: Stream, store: BlobStore): Table {
-    return new Table(schema, buildRun(schema, rows, store, { firstId: 1 }));
+    return Table.ofRuns(schema, buildRun(schema, rows, store, { firstId: 1 }));
+  }
+
+  /** @internal Their ids must count from 1. */
+  static ofRuns(schema: Schema, runs: readonly Run[]): Table {
+    return new Table(schema, runs);
   }
 
   get rowCount(): number {

@@ -1,6 +1,7 @@
 import {
   type Argument,
   type Call,
+  collectTable,
   fieldsOf,
   type Operator,
   operator,
@@ -100,7 +101,8 @@ const consuming = (name: string, result: string, help: string): Operator =>
     keeps: { order: true },
     bind(call) {
       const { schema, open } = call.arity(1)[0].tuples();
-      return { type: [result, schema.type], run: () => call.context.store.table(schema, open()) };
+      const options = { lasting: result === "rel" };
+      return { type: [result, schema.type], run: () => collectTable(call.context, schema, open(), options) };
     },
   });
 

@@ -96,12 +96,16 @@ export class SegmentBlock {
     const compressed = header.compressed && read();
     const decode = () =>
       compressed ? decompressColumn(compressed, this.length, type) : decodeColumn(read(), this.length, type);
-    let decoded = type?.layout !== "object" && cache?.isShared() ? sharingApart(decode) : decode();
+    const areObjects = type?.layout === "object";
+    const isKept = areObjects || cache?.admits(key, source.size);
+    let decoded = isKept && !areObjects && cache?.isShared() ? sharingApart(decode) : decode();
     if (decoded.kind === "number") {
       decoded = new NumberColumn(decoded.layout, decoded.data, decoded.valid, this.least(column), this.most(column));
     }
     const unmeasured = decoded.kind === "object" && !decoded.dataType.byteLength;
-    cache?.put(key, decoded, decoded.byteLength + (unmeasured ? length * (compressed ? USUAL_COMPRESSION : 1) : 0));
+    const bytes = decoded.byteLength + (unmeasured ? length * (compressed ? USUAL_COMPRESSION : 1) : 0);
+    if (isKept) cache?.put(key, decoded, bytes);
+    else cache?.pass(key, bytes);
     return decoded;
   }
 }
