@@ -15,7 +15,12 @@ export function addToSketch(sketch: Uint8Array, word: number): void {
   if (rank > sketch[register]) sketch[register] = rank;
 }
 
-export const mergeSketches = (a: Uint8Array, b: Uint8Array): Uint8Array => a.map((rank, at) => Math.max(rank, b[at]));
+export function addSketch(sketch: Uint8Array, other: Uint8Array): Uint8Array {
+  for (let at = 0; at < REGISTERS; at++) if (other[at] > sketch[at]) sketch[at] = other[at];
+  return sketch;
+}
+
+export const mergeSketches = (a: Uint8Array, b: Uint8Array): Uint8Array => addSketch(Uint8Array.from(a), b);
 
 export function countInSketch(sketch: Uint8Array): number {
   let sum = 0;

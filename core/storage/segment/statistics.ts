@@ -4,7 +4,7 @@ import type { Column, NumberColumn, StringColumn } from "../../columns/column.ts
 import { compareStrings } from "../../columns/dictionary.ts";
 import { gather, rowRange } from "../../columns/gather.ts";
 import type { Schema } from "../../types/schema.ts";
-import { addToSketch, countInSketch, mergeSketches, newSketch } from "./sketch.ts";
+import { addSketch, addToSketch, countInSketch, mergeSketches, newSketch } from "./sketch.ts";
 
 type Bound = number | string | undefined;
 
@@ -186,7 +186,7 @@ export class StatisticsCollector {
     this.rows += rows;
     attributes.forEach((attribute, at) => {
       this.#summaries[at] = mergeSummaries(this.#summaries[at], attribute);
-      this.#sketches[at] = mergeSketches(this.#sketches[at], attribute.sketch);
+      addSketch(this.#sketches[at], attribute.sketch);
     });
   }
 
