@@ -81,7 +81,7 @@ function outputsOf(context: Context, { layers, from }: Round, source: Source, to
   // A morsel of less than a block's rows would make a short one.
   const threads = Math.min(NOMINAL_THREADS, rowsIn(source) / (16 * BATCH_ROWS));
   const isCostly = layers.some((layer) => layer.costly);
-  const cuts = cutsOf(source.bounds, isCostly ? NOMINAL_THREADS : threads, "steady", from);
+  const cuts = cutsOf(source, isCostly ? NOMINAL_THREADS : threads, "steady", from);
   return runMorsels(context, { layers: [source.layer, ...layers, top], cuts });
 }
 

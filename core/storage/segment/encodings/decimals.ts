@@ -14,12 +14,10 @@ const SAMPLE = 32;
 /** A count that needs more than 31 bits is written in two parts. */
 const LOW_PART = 2 ** 24;
 
-/** NaN if there is none that gives the value back. */
-function wholeOf(value: number, scale: number): number {
-  const whole = Math.floor(value * scale + 0.5);
-  const isExact = whole / scale === value && Math.abs(whole) < MOST_WHOLE && !Object.is(value, -0);
-  return isExact ? whole : Number.NaN;
-}
+const wholeOf = (value: number, scale: number): number => Math.floor(value * scale + 0.5);
+
+const givesBack = (whole: number, scale: number, value: number): boolean =>
+  whole / scale === value && Math.abs(whole) < MOST_WHOLE && (value !== 0 || 1 / value > 0);
 
 /** The least power of ten that makes nearly all of a sample whole. */
 function scaleOf(values: Float64Array): number | undefined {
@@ -27,29 +25,39 @@ function scaleOf(values: Float64Array): number | undefined {
   let [scale, misses] = [1, 0];
   for (let at = 0; at < values.length; at += stride) {
     let needed = scale;
-    while (needed <= MOST_SCALE && Number.isNaN(wholeOf(values[at], needed))) needed *= 10;
+    while (needed <= MOST_SCALE && !givesBack(wholeOf(values[at], needed), needed, values[at])) needed *= 10;
     if (needed <= MOST_SCALE) scale = needed;
     else misses += stride;
   }
   return misses > values.length * MOST_EXCEPTIONS ? undefined : scale;
 }
 
-/** Notes the positions of the exceptions, whose wholes are NaN. */
-function scaleUp(values: Float64Array, scale: number, wholes: Float64Array, positions: Int32Array) {
-  let least = Infinity;
-  let most = -Infinity;
+// The loops get their terms in an array: V8 would compile them anew when a small integer is followed by a large one.
+const BASE = 0;
+const STEP = 1;
+const SCALE = 2;
+const MOST = 3;
+
+/** Finds the terms BASE and MOST. Notes the positions of the exceptions, and gives their number. */
+function scaleUp(values: Float64Array, terms: Float64Array, wholes: Float64Array, positions: Int32Array): number {
+  const scale = terms[SCALE];
   let exceptions = 0;
   for (let at = 0; at < values.length; at++) {
-    const whole = wholeOf(values[at], scale);
+    const value = values[at];
+    const whole = wholeOf(value, scale);
     wholes[at] = whole;
-    if (whole < least) least = whole;
-    if (whole > most) most = whole;
-    if (Number.isNaN(whole)) positions[exceptions++] = at;
+    if (!givesBack(whole, scale, value)) positions[exceptions++] = at;
+    else {
+      if (whole < terms[BASE]) terms[BASE] = whole;
+      if (whole > terms[MOST]) terms[MOST] = whole;
+    }
   }
-  return { least, most, exceptions };
+  return exceptions;
 }
 
-function countSteps(wholes: Float64Array, base: number, step: number, counts: Int32Array): Int32Array {
+function countSteps(wholes: Float64Array, terms: Float64Array, counts: Int32Array): Int32Array {
+  const base = terms[BASE];
+  const step = terms[STEP];
   for (let at = 0; at < counts.length; at++) counts[at] = (wholes[at] - base) / step;
   return counts;
 }
@@ -60,7 +68,9 @@ export function writeDecimals(out: ArrayWriter, values: Float64Array): boolean {
   if (scale === undefined) return false;
   const wholes = scratchDoubles(values.length);
   const positions = scratchInts(values.length);
-  const { least, most, exceptions } = scaleUp(values, scale, wholes, positions);
+  const terms = Float64Array.of(Infinity, 1, scale, -Infinity);
+  const exceptions = scaleUp(values, terms, wholes, positions);
+  const [least, most] = [terms[BASE], terms[MOST]];
   if (exceptions > values.length * MOST_EXCEPTIONS) return false;
   // A neighbour's value disturbs neither runs nor deltas.
   const apart = positions.subarray(0, exceptions);
@@ -69,27 +79,27 @@ export function writeDecimals(out: ArrayWriter, values: Float64Array): boolean {
   const step = commonStep(wholes, least);
   const isWide = (most - least) / step >= 2 ** 31;
   out.add(Float64Array, 5).set([least, step, scale, exceptions, Number(isWide)]);
-  const counts = countSteps(wholes, least, step, scratchInts(values.length));
+  terms[STEP] = step;
+  const counts = countSteps(wholes, terms, scratchInts(values.length));
   if (isWide) for (let at = 0; at < counts.length; at++) counts[at] &= LOW_PART - 1;
   writeInts(out, counts);
-  if (isWide) writeInts(out, countSteps(wholes, least, step * LOW_PART, counts));
+  if (isWide) writeInts(out, countSteps(wholes, terms.with(STEP, step * LOW_PART), counts));
   if (exceptions === 0) return true;
   writeInts(out, apart);
   gatherNumbers(values, apart, out.add(Float64Array, exceptions), 0);
   return true;
 }
 
-// The terms come in an array, since V8 would compile the loop anew when a small integer is followed by a large one.
 function scaleDown(counts: Int32Array, terms: Float64Array, into: Float64Array): void {
-  const base = terms[0];
-  const step = terms[1];
-  const scale = terms[2];
+  const base = terms[BASE];
+  const step = terms[STEP];
+  const scale = terms[SCALE];
   for (let at = 0; at < into.length; at++) into[at] = (base + step * counts[at]) / scale;
 }
 
 function scaleDownWide(low: Int32Array, high: Int32Array, terms: Float64Array, into: Float64Array): void {
   for (let at = 0; at < into.length; at++) {
-    into[at] = (terms[0] + terms[1] * (high[at] * LOW_PART + low[at])) / terms[2];
+    into[at] = (terms[BASE] + terms[STEP] * (high[at] * LOW_PART + low[at])) / terms[SCALE];
   }
 }
 

@@ -1,4 +1,5 @@
 // 32-bit integers in few bits. Each loop is a function of its own, which V8 compiles quickly and once.
+// Nothing follows a loop but a plain return: code that has not run when V8 compiles the loop ends it on every call.
 
 import { gatherInt32 } from "../../../columns/gather.ts";
 import type { ArrayReader, ArrayWriter } from "../arrays.ts";
@@ -22,24 +23,25 @@ function writeHeading(out: ArrayWriter, encoding: number, count: number, base = 
   out.add(Int32Array, 4).set([encoding, count, base, step]);
 }
 
-function survey(values: Int32Array) {
-  let previous = values[0] | 0;
-  let least = previous;
-  let most = previous;
-  let leastDelta = 0x7fffffff;
-  let mostDelta = -0x80000000;
+/** The least and greatest value, and the least and greatest difference between neighbours. */
+const extremes = new Int32Array(4);
+
+/** Finds the `extremes`, and gives the number of runs. */
+function survey(values: Int32Array): number {
+  const first = values.length > 0 ? values[0] : 0;
+  extremes.set([first, first, 0x7fffffff, -0x80000000]);
   let runs = 1;
-  for (let at = 1; at < values.length; at++) {
+  for (let at = 1, previous = first; at < values.length; at++) {
     const value = values[at];
     const delta = (value - previous) | 0;
-    if (value < least) least = value;
-    if (value > most) most = value;
-    if (delta < leastDelta) leastDelta = delta;
-    if (delta > mostDelta) mostDelta = delta;
-    runs += (delta | -delta) >>> 31;
+    if (value < extremes[0]) extremes[0] = value;
+    if (value > extremes[1]) extremes[1] = value;
+    if (delta < extremes[2]) extremes[2] = delta;
+    if (delta > extremes[3]) extremes[3] = delta;
+    runs += (delta | (0 - delta)) >>> 31;
     previous = value;
   }
-  return { least, most, leastDelta, mostDelta, runs };
+  return runs;
 }
 
 function pack(values: Int32Array, bits: number, base: number, step: number, words: Int32Array): void {
@@ -54,11 +56,10 @@ function pack(values: Int32Array, bits: number, base: number, step: number, word
     filled += bits;
     if (filled >= 32) {
       filled -= 32;
-      next++;
       word = (field >>> 1) >>> (bits - filled - 1);
+      words[++next] = word;
     }
   }
-  words[next] = word;
 }
 
 function unpack(words: Int32Array, bits: number, base: number, step: number, into: Int32Array): void {
@@ -139,7 +140,8 @@ function writeDictionary(out: ArrayWriter, values: Int32Array, codeBits: number)
 /** The reader must know how many there are. */
 export function writeInts(out: ArrayWriter, values: Int32Array): void {
   const { length } = values;
-  const { least, most, leastDelta, mostDelta, runs } = survey(values);
+  const runs = survey(values);
+  const [least, most, leastDelta, mostDelta] = extremes;
   const step = least === most ? 1 : commonStep(values, least);
   const bits = bitsFor((most - least) / step);
   const deltaBits = bitsFor((mostDelta - leastDelta) / step);

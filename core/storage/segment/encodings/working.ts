@@ -17,12 +17,13 @@ export const wordsOf = (numbers: Float64Array): Int32Array =>
 export function commonStep(values: NumberArray, base: number): number {
   let step = 0;
   for (let at = 0; at < values.length && step !== 1; at++) {
-    let rest = values[at] - base;
-    if (Math.floor(rest / step) * step === rest) continue;
-    while (rest > 0) [step, rest] = [rest, step % rest];
+    const distance = values[at] - base;
+    if (Math.floor(distance / step) * step !== distance) step = greatestDivisor(step, distance);
   }
   return step || 1;
 }
+
+const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 
 /** A dictionary of numbers has at most this many, so looking for one in vain ends soon. */
 export const MOST_ENTRIES = 1024;
