@@ -25,7 +25,7 @@ import {
   pointsIn,
 } from "./geometry/points.ts";
 import { areaOfBox, compareRegions, enclosesArea, Region } from "./geometry/region.ts";
-import { regionOfFaces } from "./geometry/repair.ts";
+import { regionOfListed } from "./geometry/repair.ts";
 import { BOX_NUMBERS, type Shape } from "./geometry/shape.ts";
 import { compareRuns, hashNear } from "./geometry/tolerance.ts";
 import { Grid } from "./grid.ts";
@@ -133,7 +133,7 @@ export const region = dataType<Region>({
   ...packedShape(Region),
   fromList(list) {
     const faces = itemsIn(list, (face) => itemsIn(face, cycleIn));
-    return faces?.every((face) => face.length > 0) ? regionOfFaces(faces) : undefined;
+    return faces?.every((face) => face.length > 0) ? regionOfListed(faces) : undefined;
   },
   toList: ({ faces }) => faces.map((face) => face.map((cycle) => rowsList(cycle, 2))),
   compare: compareRegions,

@@ -1,13 +1,17 @@
 // Valid regions from the cycles that users and files give.
 import { united } from "./clipping.ts";
 import { type Cycle, enclosesArea, type Face, packFaces, type Region, regionOfValid, signedArea } from "./region.ts";
-import { nested, Ring, RingIndex, ringsOf } from "./rings.ts";
+import { nested, Ring, RingIndex, ringsOf, withoutStrayHoles } from "./rings.ts";
 import type { Meeting, Segments } from "./segments.ts";
 
 /** The points that lie in some face. A face's cycles may come in any order. */
-export function regionOfFaces(faces: readonly Face[]): Region {
-  const given = ifValid(faces);
-  if (given) return given;
+export const regionOfFaces = (faces: readonly Face[]): Region => ifValid(faces) ?? rearranged(faces);
+
+/** For the list form. There, as in SECONDO, a hole that lies outside everything takes nothing away and adds nothing. */
+export const regionOfListed = (faces: readonly Face[]): Region =>
+  ifValid(faces) ?? rearranged(withoutStrayHoles(faces));
+
+function rearranged(faces: readonly Face[]): Region {
   const each = faces.map((face) => nested(ringsOf(face)));
   // Where a face falls apart, one of its cycles may be a hole of another face.
   const mixedUp = each.length > 1 && each.some((parts) => parts.length > 1);

@@ -67,6 +67,16 @@ function placeOf(inner: Ring, outer: Ring): "within" | "apart" | "entangled" {
   return places.has("inside") ? "within" : places.has("outside") ? "apart" : "entangled";
 }
 
+/** Leaves out the cycles that are listed as holes, but neither lie in another cycle, nor hold or cross one. */
+export function withoutStrayHoles(faces: readonly Face[]): Face[] {
+  const ringsByFace = faces.map(ringsOf);
+  const rings = ringsByFace.flat();
+  const index = new RingIndex(rings);
+  const areApart = (a: Ring, b: Ring) => a === b || (placeOf(a, b) === "apart" && placeOf(b, a) === "apart");
+  const isStray = (ring: Ring) => ring.listedAsHole && index.near(ring.box).every((at) => areApart(ring, rings[at]));
+  return ringsByFace.map((face) => face.filter((ring) => !isStray(ring)).map(({ cycle }) => cycle));
+}
+
 const extentOf = ({ box }: Ring): number => box[1] - box[0] + (box[3] - box[2]);
 
 /** A ring comes after all that contain it. Areas alone would not do, since a ring that crosses itself may have none. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { regionOf, regionOfRings } from "../../../algebras/spatial/index.ts";
+import { regionOf, regionOfRings, region as regionType } from "../../../algebras/spatial/index.ts";
 import { Cancelled } from "../../../core/errors.ts";
 import { openSession } from "../../support/session.js";
 import { check, constant } from "./figures.js";
@@ -50,6 +50,12 @@ describe("in any order and direction, and from any vertex", () => {
 
 test("a hole that is listed under the wrong polygon goes to the one around it", () => {
   expect(outline(regionOf([[HOOK, square(6, 6, 2)], [square(5, 5, 9)]]))).toEqual([[81, 4], [58]]);
+});
+
+test("in list form, a hole outside everything is no face, but one around the outline is", () => {
+  const listed = (...cycles) => outline(regionType.fromList([cycles]));
+  expect(listed(square(0, 0, 8), ring(8, 8, 9, 8, 9, 9), square(1, 1, 2), square(20, 0, 1))).toEqual([[64, 4]]);
+  expect(listed(square(1, 1, 2), square(0, 0, 8))).toEqual([[64, 4]]);
 });
 
 test("where rings cross, what they are listed as decides", () => {
