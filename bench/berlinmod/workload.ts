@@ -1,18 +1,17 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { cutScript } from "../../core/host.ts";
-import { TextAtom, writeList } from "../../core/index.ts";
 import type { Timings } from "../suite.ts";
 import { Terzo } from "../terzo.ts";
 import { plansIn } from "../tpch/workload.ts";
 import { sum } from "../trace.ts";
+import { pathLiteral } from "./generate.ts";
 
-const scriptNamed = (name: string): URL => new URL(`${name}.sec`, import.meta.url);
+const scriptNamed = (name: string): URL => new URL(`../../examples/berlinmod/${name}.sec`, import.meta.url);
 
-/** The commands of a script that are not questions. */
+/** The commands of a script that are neither questions nor calls of other scripts. */
 function preparationIn(name: string): string[] {
   const { commands } = cutScript(readFileSync(scriptNamed(name), "utf8"));
-  return commands.filter(({ text }) => !/^let Q\d+ /.test(text)).map(({ text }) => `${text};`);
+  return commands.filter(({ text }) => !/^(let Q\d+ |@)/.test(text)).map(({ text }) => `${text};`);
 }
 
 export interface BerlinModTimings {
@@ -21,24 +20,29 @@ export interface BerlinModTimings {
   readonly questions: Timings;
 }
 
-const scriptFor = (servers: number): string => (servers === 0 ? "sequential" : "parallel");
+const scriptFor = (servers: number): string => (servers === 0 ? "questions" : "questions-parallel");
 
 export const questionsFor = (servers: number): Record<string, string> => plansIn(scriptNamed(scriptFor(servers)));
 
 /** Commands that build each index of one process anew, by the index's name. */
 export function indexBuilds(): Record<string, string> {
-  const builds = preparationIn("sequential").flatMap((command) => {
+  const builds = preparationIn("questions").flatMap((command) => {
     const [, name] = /^let (by\w+) /.exec(command) ?? [];
     return name ? [[name, command.replace("let", "let_")]] : [];
   });
   return Object.fromEntries(builds);
 }
 
-/** The commands that restore the dump, the second of them, and prepare it for the questions. */
-export const loadingOf = (dump: string, servers: number): string[] => [
+/** The second of these commands does the work. */
+export const restoringOf = (dump: string): string[] => [
   "close database;",
-  `restore database bench from ${writeList(new TextAtom(resolve(dump)))};`,
-  ...preparationIn("parameters"),
+  `restore database bench from ${pathLiteral(dump)};`,
+];
+
+/** The commands that restore the dump and prepare it for the questions. */
+export const loadingOf = (dump: string, servers: number): string[] => [
+  ...restoringOf(dump),
+  ...preparationIn("questions-parameters"),
   ...preparationIn(scriptFor(servers)),
 ];
 

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { Bench } from "../bench.ts";
-import { generateBerlinMod } from "../berlinmod/generate.ts";
+import { generatedDump, scaled } from "../berlinmod/generate.ts";
 import { indexBuilds, loadingOf, questionsFor, runBerlinMod } from "../berlinmod/workload.ts";
 import { eachVersus, type Suite, withMean } from "../suite.ts";
 import { Terzo } from "../terzo.ts";
@@ -26,11 +26,9 @@ function measure(bench: Bench, { name, dump }: Trips) {
 }
 
 function generated(bench: Bench, size: "small" | "large"): Trips {
-  const few = 2 * Math.ceil(30 * bench.options.scale);
-  const [vehicles, days] = size === "small" ? [few, 1] : [2.5 * few, 4];
-  const fill = (folder: string) => generateBerlinMod(join(folder, "dump"), vehicles, days);
-  const folder = bench.cached(`trips-${vehicles}-${days}`, fill);
-  return { name: `${vehicles} cars for ${24 * days} hours`, dump: join(folder, "dump") };
+  // These give one day and three, and about ten times the units.
+  const scaleFactor = scaled(bench, size === "small" ? 0.00125 : 0.0125);
+  return { name: `trips of scale factor ${scaleFactor}`, dump: generatedDump(bench, scaleFactor) };
 }
 
 const given = ({ options: { trips } }: Bench) => (trips ? { name: basename(trips), dump: trips } : undefined);

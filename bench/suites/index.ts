@@ -1,5 +1,6 @@
 import type { Suite } from "../suite.ts";
 import { berlinmod, berlinmodThreads } from "./berlinmod.ts";
+import { berlinmodGenerator } from "./berlinmod-generator.ts";
 import { sqlServers, threads } from "./gains.ts";
 import { load } from "./load.ts";
 import { memory } from "./memory.ts";
@@ -35,6 +36,7 @@ export const SUITES: readonly Suite[] = [
   spark,
   berlinmod,
   berlinmodThreads,
+  berlinmodGenerator,
   plugin,
   spill,
   memory,
