@@ -68,7 +68,7 @@ function wholeNumber(argument: Argument, least: number, most: number, what: stri
 
 function hotSlots([way, ...slots]: readonly Argument[]) {
   if (!way) return undefined;
-  const route = way.name() === "deal" ? dealing : way.name() === "copy" ? copying : way.reject("deal or copy");
+  const route = way.name() === "deal" ? dealing : way.name() === "copy" ? copying : way.fail("expected deal or copy");
   const isHot = new Uint8Array(SLOTS);
   for (const slot of slots) isHot[wholeNumber(slot, 0, SLOTS - 1, "a slot")] = 1;
   return { route, isHot };

@@ -36,51 +36,56 @@ function inflict(fault) {
 
 const TITLE = `${FAULTS} faults at random moments give no wrong answer, with %i threads per server`;
 
-test.each([1, 3])(TITLE, { timeout: 120_000 + FAULTS * 10_000 }, async (threads) => {
-  const random = new Random(SEED + threads - 1);
-  const below = (count) => random.int(0, count - 1);
-  const pick = (items) => random.pick(items);
-  const master = await Master.start({
-    servers: 3,
-    flags: ["--threads", String(threads)],
-    env: { TERZO_PATIENCE_MS: "1000", ...(threads > 1 && { TERZO_TEST_MORSEL_ROWS: "2000" }) },
-  });
-  onTestFinished(() => master.remove());
-  await master.run(defineNums(ROWS), ...SET_UP);
-  const durations = new Map();
-  for (const query of QUERIES) durations.set(query, (await master.attempt(`query ${query}`)).ms);
-
-  const tally = {};
-  for (let faults = 0; faults < FAULTS; ) {
-    const [query, pid, kind] = [
-      pick(QUERIES),
-      pick(await master.pids()),
-      pick(["kill", "freeze", "pause", "damage", "remove"]),
-    ];
-    const running = master.attempt(`query ${query}`);
-    await sleep((below(100) / 150) * durations.get(query));
-    const pieces = master.pieces();
-    const piece = pick(pieces.filter((path) => below(4) === 0 || path.includes("/temp/"))) ?? pick(pieces);
-    const spoils = kind === "damage" || kind === "remove";
-    const struck = inflict(() => {
-      if (spoils) (kind === "damage" ? damage : rmSync)(piece);
-      else process.kill(pid, kind === "kill" ? "SIGKILL" : "SIGSTOP");
+test.each(process.env.CHAOS_FAULTS ? [1, 3] : effort([3], [1, 3]))(
+  TITLE,
+  { timeout: 120_000 + FAULTS * 10_000 },
+  async (threads) => {
+    const random = new Random(SEED + threads - 1);
+    const below = (count) => random.int(0, count - 1);
+    const pick = (items) => random.pick(items);
+    const master = await Master.start({
+      servers: 3,
+      flags: ["--threads", String(threads)],
+      env: { TERZO_PATIENCE_MS: "1000", ...(threads > 1 && { TERZO_TEST_MORSEL_ROWS: "2000" }) },
     });
-    if (kind === "pause") await sleep(below(1500)).then(() => inflict(() => process.kill(pid, "SIGCONT")));
+    onTestFinished(() => master.remove());
+    await master.run(defineNums(ROWS), ...SET_UP);
+    const durations = new Map();
+    for (const query of QUERIES) durations.set(query, (await master.attempt(`query ${query}`)).ms);
 
-    // What was spoilt after this query had read it is met by the next.
-    const records = [await running, ...(spoils ? [await master.attempt(`query ${pick(QUERIES)}`)] : [])];
-    for (const { ok, result, error, internal } of records) {
-      const story = `${kind} ${spoils ? piece : pid} during ${query}: ${error}`;
-      if (ok) expect(result, story).toBe(`(int ${TOTAL})`);
-      else expect([spoils, internal, error], story).toEqual([true, undefined, expect.stringMatching(/data server \d/)]);
+    const tally = {};
+    for (let faults = 0; faults < FAULTS; ) {
+      const [query, pid, kind] = [
+        pick(QUERIES),
+        pick(await master.pids()),
+        pick(["kill", "freeze", "pause", "damage", "remove"]),
+      ];
+      const running = master.attempt(`query ${query}`);
+      await sleep((below(100) / 150) * durations.get(query));
+      const pieces = master.pieces();
+      const piece = pick(pieces.filter((path) => below(4) === 0 || path.includes("/temp/"))) ?? pick(pieces);
+      const spoils = kind === "damage" || kind === "remove";
+      const struck = inflict(() => {
+        if (spoils) (kind === "damage" ? damage : rmSync)(piece);
+        else process.kill(pid, kind === "kill" ? "SIGKILL" : "SIGSTOP");
+      });
+      if (kind === "pause") await sleep(below(1500)).then(() => inflict(() => process.kill(pid, "SIGCONT")));
+
+      // What was spoilt after this query had read it is met by the next.
+      const records = [await running, ...(spoils ? [await master.attempt(`query ${pick(QUERIES)}`)] : [])];
+      for (const { ok, result, error, internal } of records) {
+        const story = `${kind} ${spoils ? piece : pid} during ${query}: ${error}`;
+        if (ok) expect(result, story).toBe(`(int ${TOTAL})`);
+        else
+          expect([spoils, internal, error], story).toEqual([true, undefined, expect.stringMatching(/data server \d/)]);
+      }
+      if (spoils) await master.run("delete files", "delete rels", ...SET_UP);
+      if (kind === "freeze") inflict(() => process.kill(pid, "SIGKILL"));
+      if (!struck) continue;
+      faults++;
+      const outcome = `${kind}: ${records.every(({ ok }) => ok) ? "right answer" : "clear error"}`;
+      tally[outcome] = (tally[outcome] ?? 0) + 1;
     }
-    if (spoils) await master.run("delete files", "delete rels", ...SET_UP);
-    if (kind === "freeze") inflict(() => process.kill(pid, "SIGKILL"));
-    if (!struck) continue;
-    faults++;
-    const outcome = `${kind}: ${records.every(({ ok }) => ok) ? "right answer" : "clear error"}`;
-    tally[outcome] = (tally[outcome] ?? 0) + 1;
-  }
-  if (process.env.CHAOS_FAULTS) console.table(tally);
-});
+    if (process.env.CHAOS_FAULTS) console.table(tally);
+  },
+);

@@ -33,7 +33,8 @@ const read = (id) => request("read", { owner, id, ranges: [{ offset: 0, length: 
 
 /** A task that leaves the piece ID-1. */
 function run(id, program = { list: encode(listToPlain(42)), type: "int", inputs: [], output: { form: "value" } }) {
-  return request("run", { id, owner, node: 1, addresses: cluster.addresses, program: encode(program), inputs: [] });
+  const packed = encode({ database: "D", encoding: "utf-8", ...program });
+  return request("run", { id, owner, node: 1, addresses: cluster.addresses, program: packed, inputs: [] });
 }
 
 /** Sends messages over a new connection. Gives the frames of the first answer, or "dropped". */
