@@ -4,7 +4,7 @@ import { rowComparator } from "../compute/sorting/order.ts";
 import { type Layer, layerKind, type MorselReader, type Wrapping } from "./layers.ts";
 import { Peeked, type Round, roundsOf, rowsIn, sourceOf, withLayers } from "./rounds.ts";
 
-const FIRST_LOOK_AHEAD = 32;
+const MOST_FIRST_LOOK_AHEAD = 32;
 
 /** Splits a stream after its first run of equal keys. */
 class FirstRun {
@@ -30,8 +30,9 @@ class FirstRun {
 }
 
 /** In small steps, since a run mostly ends soon. */
-function* readOn(below: MorselReader, from: number, total: number): Stream {
-  for (let at = from, step = FIRST_LOOK_AHEAD; at < total; at += step, step *= 4) {
+function* readOn(below: MorselReader, from: number, total: number, morsel: number): Stream {
+  const first = Math.min(Math.ceil(morsel / 64), MOST_FIRST_LOOK_AHEAD);
+  for (let at = from, step = first; at < total; at += step, step *= 2) {
     yield* below(at, Math.min(at + step, total));
   }
 }
@@ -48,7 +49,7 @@ function aligning([positions, total]: readonly [readonly number[], number]): Wra
       }
       if (!skipped.hasEnded && !skipped.hasBegun) return;
       const taken = new FirstRun(keys);
-      for (const batch of readOn(below, end, total)) {
+      for (const batch of readOn(below, end, total, end - start)) {
         // A run that covers this morsel and goes on belongs to an earlier one.
         if (skipped.lengthIn(batch.slice(0, 1)) > 0) return;
         const length = taken.lengthIn(batch);
@@ -75,7 +76,9 @@ export function* byRuns(
   try {
     const { first } = peeked;
     const source = first && !first.isPart && sourceOf(first);
-    if (!first || !source) return yield* roundsOf(alone(peeked.stream()));
+    // Rows near a border pass the layers below twice, which does not pay if those are where the time goes.
+    const isCheaperAbove = !layer.costly && first?.layers.some(({ costly }) => costly);
+    if (!first || !source || isCheaperAbove) return yield* roundsOf(alone(peeked.stream()));
     const data = [keys, rowsIn(source)] as const;
     yield withLayers(
       first,
