@@ -37,7 +37,8 @@ export class Foreseen {
     if (!isSplit(stream)) return 0;
     const peeked = new Peeked(context, stream);
     [this.#peeked, this.#stream] = [peeked, peeked.stream()];
-    const source = peeked.first && sourceOf(peeked.first);
+    // Only sources that exist on one thread too, so that no choice depends on the number of threads.
+    const source = peeked.first?.isPart ? undefined : peeked.first && sourceOf(peeked.first);
     const least = peeked.first?.layers.some(({ costly }) => costly) ? LEAST_SAMPLED_COSTLY_ROWS : LEAST_SAMPLED_ROWS;
     if (!source || rowsIn(source) < least) return source ? rowsIn(source) : 0;
     const { sample, rest, share } = afterFirstMorsel(peeked.rounds(), context);

@@ -233,7 +233,7 @@ export function* inParts(
     allowance.release();
     allowance.take(parts.reduce((sum, { byteLength }) => sum + byteLength, 0));
     const layer = interleavedLayer(interleaving(parts, context), () => parts);
-    yield { input: { bounds: evenBounds(rowCount), layer }, layers: [] };
+    yield { input: { bounds: evenBounds(rowCount), layer }, layers: [], isPart: true };
   } finally {
     allowance.release();
     rest.return?.();
