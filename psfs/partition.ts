@@ -71,8 +71,7 @@ export function writeParts(
 }
 
 function* rowsByPart(numbers: Float64Array): Generator<[part: number, rows: Int32Array]> {
-  const parts = allocate.ints(numbers.length);
-  parts.set(numbers);
+  const parts = allocate.intsOf(numbers);
   const count = mostIn(parts, 0, parts.length) + 1;
   const { starts, rows } = rowsByGroup(parts, parts.length, count);
   for (let part = 0; part < count; part++) {

@@ -1,4 +1,5 @@
 import {
+  allocate,
   BATCH_ROWS,
   type Batch,
   type Column,
@@ -45,7 +46,7 @@ function* withMatches(input: Stream, keysOf: (batch: Batch) => Column, lookUp: L
     const keys = keysOf(batch);
     const rows: number[] = [];
     const ids: number[] = [];
-    const take = (): Batch => batch.select(new Int32Array(rows.splice(0))).extended([columnOf(tid, ids.splice(0))]);
+    const take = (): Batch => batch.select(allocate.intsOf(rows.splice(0))).extended([columnOf(tid, ids.splice(0))]);
     for (let row = 0; row < batch.length; row++) {
       const key = keys.get(row);
       if (key === undefined) continue;

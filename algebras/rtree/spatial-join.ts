@@ -1,5 +1,6 @@
 import {
   Allowance,
+  allocate,
   BATCH_ROWS,
   Backlog,
   type Batch,
@@ -51,7 +52,7 @@ function indexed(built: Batch, side: number, sides: readonly Side[]): (probing: 
           if (box) tree.search(box, builtRows);
           while (rows.length < builtRows.length) rows.push(row);
         }
-        const [a, b] = [built.select(new Int32Array(builtRows)), batch.select(new Int32Array(rows))];
+        const [a, b] = [built.select(allocate.intsOf(builtRows)), batch.select(allocate.intsOf(rows))];
         if (rows.length > 0) yield side === 0 ? a.beside(b) : b.beside(a);
       }
     }

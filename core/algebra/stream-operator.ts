@@ -1,3 +1,4 @@
+import { allocate } from "../columns/allocator.ts";
 import type { Batch, Stream } from "../columns/batch.ts";
 import { columnOf } from "../columns/column.ts";
 import { chunks, type Pace } from "../columns/streams.ts";
@@ -119,7 +120,7 @@ function* batchesOf(rows: Iterable<Row>, added: readonly AttributeSpec[], pace: 
   const weighAdded = rowWeigherOf(added.map(({ dataType }) => dataType));
   const weigh = weighAdded && ((row: BatchRow) => weighAdded(added.map(({ name }) => row?.added?.[name])));
   for (const chunk of chunks(rows as Iterable<BatchRow>, pace, weigh, together)) {
-    const indexes = new Int32Array(chunk.length);
+    const indexes = allocate.ints(chunk.length);
     chunk.forEach((row, i) => {
       if (!(row instanceof BatchRow)) throw new TypeError("run must yield its rows, or row.with({ ... })");
       for (const name in row.added) if (!names.has(name)) throw new TypeError(`${name} is not listed in adds`);

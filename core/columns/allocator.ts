@@ -73,6 +73,11 @@ function shared<A>(type: ArrayType<A>, length: number): A {
 /** Arrays of zeros. They last as long as anything refers to them. */
 export const allocate = {
   ints: (length: number): Int32Array => (isSharing ? shared<Int32Array>(Int32Array, length) : new Int32Array(length)),
+  intsOf(numbers: ArrayLike<number>): Int32Array {
+    const ints = allocate.ints(numbers.length);
+    ints.set(numbers);
+    return ints;
+  },
   doubles: (length: number): Float64Array =>
     isSharing ? shared<Float64Array>(Float64Array, length) : new Float64Array(length),
   bytes: (length: number): Uint8Array => (isSharing ? shared<Uint8Array>(Uint8Array, length) : new Uint8Array(length)),

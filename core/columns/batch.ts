@@ -1,4 +1,5 @@
 import type { Schema } from "../types/schema.ts";
+import { allocate } from "./allocator.ts";
 import { type Column, columnOf } from "./column.ts";
 import { composeRows, rowRange, sliceColumn } from "./gather.ts";
 import { ABSENT_VECTOR, Vector } from "./vector.ts";
@@ -86,7 +87,7 @@ export class Batch {
 
   /** One row, `count` times. */
   repeat(row: number, count: number): Batch {
-    return this.select(new Int32Array(count).fill(row));
+    return this.select(allocate.ints(count).fill(row));
   }
 
   /** The given attributes, in that order. */

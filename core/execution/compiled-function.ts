@@ -1,10 +1,12 @@
 import type { CompiledFunction, GroupStates } from "../algebra/call.ts";
 import type { DataType } from "../algebra/data-type.ts";
 import { allocate } from "../columns/allocator.ts";
-import type { Batch, Stream } from "../columns/batch.ts";
-import { type Column, columnOf, NumberColumn, type Validity } from "../columns/column.ts";
+import { Batch, type Stream } from "../columns/batch.ts";
+import { type Column, columnOf, NumberColumn, StringColumn, type Validity } from "../columns/column.ts";
+import { gather, rowRange } from "../columns/gather.ts";
 import { Vector } from "../columns/vector.ts";
 import { BATCH_BYTES, weigherOf } from "../columns/weights.ts";
+import { Cancelled, UserError } from "../errors.ts";
 import { type FunctionPlan, isPure, type Plan } from "../types/plan.ts";
 import { isStream, type Type } from "../types/type.ts";
 import type { Cell, Compiler, Thunk } from "./compiler.ts";
@@ -16,6 +18,10 @@ import { MAP_NUMBERS, MAP_VALUES, MAP_WEIGHED, REFINE, SELECT } from "./loops.ts
 export function compileFunction(plan: FunctionPlan, compiler: () => Compiler, demand: Demand): CompiledFunction {
   return new LazyFunction(plan, compiler, demand);
 }
+
+const ROWS_PER_ENTRY = 8;
+/** The results for all entries exist at once, however large each is. */
+const MOST_UNWEIGHED_ENTRIES = 256;
 
 /** Compiles each way of calling the function when it is first used. */
 class LazyFunction implements CompiledFunction {
@@ -51,6 +57,8 @@ class LazyFunction implements CompiledFunction {
     const type = this.#dataType(this.result);
     const weigh = weigherOf(type);
     if (!weigh || this.#kernel.plainVector(batches)) return this.map(...batches);
+    const ofEntries = this.#perDictionaryEntry(batches, MOST_UNWEIGHED_ENTRIES);
+    if (ofEntries) return ofEntries;
     const values = new Array<unknown>(batches[0].length);
     const out = { values, weigh, room: BATCH_BYTES };
     values.length = this.#kernel.run(MAP_WEIGHED, batches, values.length, out) as number;
@@ -81,6 +89,28 @@ class LazyFunction implements CompiledFunction {
   }
 
   #compute(batches: readonly Batch[]): Column {
+    return this.#perDictionaryEntry(batches) ?? this.#perRow(batches);
+  }
+
+  /** A function of one string that repeats is computed once for each distinct value. */
+  #perDictionaryEntry([{ length, vectors }, ...others]: readonly Batch[], mostEntries = Infinity): Column | undefined {
+    const attribute = length < ROWS_PER_ENTRY || others.length > 0 ? undefined : this.#kernel.soleAttribute;
+    const source = attribute === undefined || !isPure(this.plan) ? undefined : vectors[attribute].source;
+    if (source?.kind !== "string" || source.valid || source.dictionary.size * ROWS_PER_ENTRY > length) return undefined;
+    const { size } = source.dictionary;
+    if (size > mostEntries) return undefined;
+    const entries = new Vector(new StringColumn(rowRange(0, size), source.dictionary));
+    try {
+      const results = this.#perRow([new Batch(size, vectors.with(attribute as number, entries))]);
+      return gather(results, (vectors[attribute as number].column as StringColumn).codes);
+    } catch (error) {
+      // No row may have the entry that failed.
+      if (error instanceof UserError && !(error instanceof Cancelled)) return undefined;
+      throw error;
+    }
+  }
+
+  #perRow(batches: readonly Batch[]): Column {
     const type = this.#dataType(this.result);
     const { length } = batches[0];
     if (type.layout === "string" || type.layout === "object") {

@@ -26,7 +26,7 @@ export class GroupNumbers {
     const { initial } = this;
     const length = groupCount * initial.length;
     if (this.data.length < length) {
-      const longer = new Float64Array(Math.max(length, this.data.length * 2));
+      const longer = allocate.doubles(Math.max(length, this.data.length * 2));
       longer.set(this.data);
       this.data = longer;
     }

@@ -35,6 +35,12 @@ export class Kernel {
     return input === undefined ? undefined : batches[inputs[input].parameter].vectors[inputs[input].attribute];
   }
 
+  /** The attribute of the first parameter that the expression depends on, if it depends on nothing else of the row. */
+  get soleAttribute(): number | undefined {
+    const input = this.#expression.inputs[this.#expression.soleInput(this.#expression.root) ?? -1];
+    return input?.parameter === 0 ? input.attribute : undefined;
+  }
+
   /** Parameters beyond the batches are the variables `state0`, `state1` and so on, which the loop must declare. */
   run(loop: Loop, batches: readonly Batch[], count: number, out: unknown, groups?: Int32Array): unknown {
     const { inputs, root } = this.#expression;

@@ -1,3 +1,4 @@
+import { allocate } from "../columns/allocator.ts";
 import type { Plan } from "../types/plan.ts";
 import type { CodeWriter } from "./code-writer.ts";
 
@@ -46,7 +47,7 @@ export const MAP_NUMBERS: Loop = {
   write: (writer, root) => ({
     before: "let valid;",
     row: `const result = ${writer.write(root).text};
-      if (result === undefined) (valid ??= new Uint8Array(count).fill(1))[i] = 0; else out[i] = result;`,
+      if (result === undefined) (valid ??= ${writer.bind(allocate.bytes)}(count).fill(1))[i] = 0; else out[i] = result;`,
     after: "return valid;",
   }),
 };

@@ -1,5 +1,6 @@
 import {
   type Argument,
+  allocate,
   BATCH_BYTES,
   BATCH_ROWS,
   type Batch,
@@ -63,7 +64,7 @@ function elementwise(call: Call, { plan }: CompiledFunction, input: StreamInput,
     const rows: number[] = [];
     const values: unknown[] = [];
     let bytes = 0;
-    const flush = () => outer.select(new Int32Array(rows.splice(0))).extended([columnOf(dataType, values.splice(0))]);
+    const flush = () => outer.select(allocate.intsOf(rows.splice(0))).extended([columnOf(dataType, values.splice(0))]);
     for (let start = 0; start < tuples.length; start += OPERAND_ROWS) {
       const part = tuples.slice(start, start + OPERAND_ROWS);
       const vectors = operands.map((operand) => operand.vector(part));

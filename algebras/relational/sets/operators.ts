@@ -1,4 +1,5 @@
 import {
+  allocate,
   type Batch,
   type Call,
   concatBatches,
@@ -41,7 +42,7 @@ function interleaved(left: Part, right: Part): Batch {
   const { length } = left.rows;
   const none = left.batch.length;
   // The rows taken from the left are listed from the front, those from the right from the back.
-  const [taken, order] = [new Int32Array(length), new Int32Array(length)];
+  const [taken, order] = [allocate.ints(length), allocate.ints(length)];
   let front = 0;
   let back = length;
   for (let at = 0; at < length; at++) {

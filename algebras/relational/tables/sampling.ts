@@ -1,4 +1,4 @@
-import { operator, type Stream, streamType, type Table } from "../../../core/index.ts";
+import { allocate, operator, type Stream, streamType, type Table } from "../../../core/index.ts";
 import { bool, int, Random, randomness, real } from "../../standard/index.ts";
 import { onePerBlock } from "../selecting/positions.ts";
 import { TOWNS } from "./examples.ts";
@@ -45,7 +45,7 @@ function* randomRows(table: Table, wanted: number, random: Random): Stream {
       rows.push(next);
       if (--missing > 0) next += 1 + drawGap();
     }
-    yield batch.select(new Int32Array(rows));
+    yield batch.select(allocate.intsOf(rows));
     if (missing === 0) return;
     next -= batch.length;
   }

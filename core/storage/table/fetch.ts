@@ -63,9 +63,9 @@ export function fetchRows(state: TableState, ids: ArrayLike<number>): Fetched {
     positions.push(at);
   }
   const count = positions.length;
-  const found = count === ids.length ? undefined : new Int32Array(positions);
+  const found = count === ids.length ? undefined : allocate.intsOf(positions);
   if (share === undefined) return { batch: Batch.ofRows(state.schema, []), found, parts: 1 };
-  if (shares.size === 1) return { batch: share.block.batch().select(new Int32Array(rowOf)), found, parts: 1 };
+  if (shares.size === 1) return { batch: share.block.batch().select(allocate.intsOf(rowOf)), found, parts: 1 };
 
   const visited = [...shares.values()];
   let end = 0;
