@@ -34,7 +34,14 @@ export interface CsvState {
   readonly guesses?: readonly GuessState[];
   readonly searches?: readonly SearchState[];
   readonly width?: number;
+  readonly totals?: ReadonlyMap<string, number>;
 }
+
+/** For each column, what a look at some records has made of it. */
+type Parsed = readonly ReadonlyMap<Spelling, Column>[];
+
+const totalAtEnd = (records: Records): number | undefined =>
+  records.texts(records.count - 1).some((field) => TOTAL.test(field)) ? records.lines[records.count - 1] : undefined;
 
 export class CsvLook implements Look<CsvState> {
   readonly #files: ReadonlyMap<string, CsvFile>;
@@ -47,6 +54,8 @@ export class CsvLook implements Look<CsvState> {
   readonly #strings: readonly ReturnType<typeof optionalStrings>[];
   /** Columns at the end without a name or a value come from trailing separators. */
   #width: number;
+  /** For files that are not cut, the line of a last row that looks like a total. */
+  readonly #totals: Map<string, number>;
 
   constructor(
     private readonly origin: CsvState,
@@ -69,18 +78,19 @@ export class CsvLook implements Look<CsvState> {
     });
     const capacity = COMPARED_FIELDS / headings.length;
     this.#searches = headings.map((_, column) => new CollisionSearch(capacity, origin.searches?.[column]));
+    this.#totals = new Map(origin.totals);
     this.#strings = headings.map(optionalStrings);
     this.#width = origin.width ?? Math.max(1, this.#given.length, headings.findLastIndex(Boolean) + 1);
   }
 
   get state(): CsvState {
     const [guesses, searches] = [this.#guesses.map(({ state }) => state), this.#searches.map(({ state }) => state)];
-    return { ...this.origin, guesses, searches, width: this.#width };
+    return { ...this.origin, guesses, searches, width: this.#width, totals: this.#totals };
   }
 
   get fingerprint(): string {
     const { guesses, searches, width } = this.state;
-    return JSON.stringify([guesses, searches?.map(([styles, odd]) => [styles, odd.size]), width]);
+    return JSON.stringify([guesses, searches?.map(([styles, odd]) => [styles, odd.size]), width, this.#totals.size]);
   }
 
   get needsSecondLook(): boolean {
@@ -88,12 +98,12 @@ export class CsvLook implements Look<CsvState> {
   }
 
   add(stretch: Stretch): void {
-    for (const records of this.#rows(stretch)) this.#add(records, this.#fileOf(stretch));
+    for (const _ of this.#added(stretch, () => {}));
   }
 
   read(stretch: Stretch, needed: readonly boolean[], check?: () => void): Stream {
     const file = this.#fileOf(stretch);
-    let parsed: ReadonlyMap<Spelling, Column>[] = [];
+    let parsed: Parsed = [];
     const fields = this.#verdicts().map(({ spelling }, column): FieldSpec => {
       const read = (records: Records) =>
         (spelling && parsed[column]?.get(spelling)) ??
@@ -105,23 +115,27 @@ export class CsvLook implements Look<CsvState> {
         read: needed[column] ? read : undefined,
       };
     });
-    const add = (records: Records) => this.#add(records, file);
-    function* checked(rows: Iterable<Records>) {
+    function* checked(rows: Iterable<Records>, check: () => void) {
       for (const records of rows) {
-        parsed = add(records);
-        check?.();
+        check();
         yield records;
       }
+      check();
     }
-    return batchesOf(check ? checked(this.#rows(stretch)) : this.#rows(stretch), { path: stretch.path, fields });
+    const keep = (columns: Parsed) => {
+      parsed = columns;
+    };
+    const rows = check ? checked(this.#added(stretch, keep), check) : this.#rows(stretch);
+    return batchesOf(rows, { path: stretch.path, fields });
   }
 
   findings(stretches: readonly Stretch[]) {
     const { files } = this.origin;
     const verdicts = this.#verdicts();
+    const totals = this.#totalsIn(stretches);
     const warnings = files.flatMap((file) => {
       const { path, title, dialect } = file;
-      const total = this.#totalIn(stretches.filter((stretch) => stretch.path === path));
+      const total = totals.get(path);
       return [
         ...(title ? [`left out what stands above line ${dialect.skip + 1}, starting with ${excerpt(title)}`] : []),
         ...(total ? [`line ${total} looks like a total, and is read like any other row`] : []),
@@ -167,8 +181,17 @@ export class CsvLook implements Look<CsvState> {
     }
   }
 
-  /** Gives what it has parsed of each column. */
-  #add(records: Records, { fields }: CsvFile): ReadonlyMap<Spelling, Column>[] {
+  *#added(stretch: Stretch, keep: (parsed: Parsed) => void): Generator<Records> {
+    let total: number | undefined;
+    for (const records of this.#rows(stretch)) {
+      total = totalAtEnd(records);
+      keep(this.#add(records, this.#fileOf(stretch)));
+      yield records;
+    }
+    if (total && !stretch.range) this.#totals.set(stretch.path, total);
+  }
+
+  #add(records: Records, { fields }: CsvFile): Parsed {
     for (let row = 0; row < records.count && this.#width < records.width; row++) {
       while (!isBlank(records, row, this.#width)) this.#width++;
     }
@@ -188,15 +211,14 @@ export class CsvLook implements Look<CsvState> {
     return this.#guesses.slice(0, this.#width).map((guess) => guess.verdict(followed, usual));
   }
 
-  /** The line of a file's last row, if that looks like a total. */
-  #totalIn(stretches: readonly Stretch[]): number | undefined {
+  /** Of the files that are cut, this reads just the ends. */
+  #totalsIn(stretches: readonly Stretch[]): ReadonlyMap<string, number | undefined> {
+    const totals = new Map<string, number | undefined>(this.#totals);
     for (const stretch of stretches.toReversed()) {
-      let last: [fields: string[], line: number] | undefined;
-      for (const records of this.#rows(stretch))
-        last = [records.texts(records.count - 1), records.lines[records.count - 1]];
-      if (last) return last[0].some((field) => TOTAL.test(field)) ? last[1] : undefined;
+      if (!stretch.range || totals.has(stretch.path)) continue;
+      for (const records of this.#rows(stretch)) totals.set(stretch.path, totalAtEnd(records));
     }
-    return undefined;
+    return totals;
   }
 
   #collidable(verdicts: readonly Verdict[]) {

@@ -5,9 +5,13 @@ export const MAX_RECORD_BYTES = 64 << 20;
 /** Room behind the text for a line feed that stops scans, and for reading whole words. */
 const PADDING = 8;
 
+const MOST_SPARE_BYTES = 16 << 20;
+/** The bytes of the window that was closed last. Growing a new one for each stretch would keep the collector busy. */
+let spare: Buffer<ArrayBuffer> | undefined;
+
 /** The part of a text that is being parsed: `bytes` up to `end`, where a line feed that is no part of it stands. */
 export class TextWindow {
-  bytes = Buffer.allocUnsafeSlow(2 * CHUNK_BYTES);
+  bytes = spare ?? Buffer.allocUnsafeSlow(2 * CHUNK_BYTES);
   words = new DataView(this.bytes.buffer);
   end = 0;
   /** The text has ended, with a line feed. */
@@ -15,6 +19,7 @@ export class TextWindow {
   #failure: unknown;
 
   constructor(private readonly chunks: Chunks) {
+    spare = undefined;
     this.bytes[0] = LINE_FEED;
   }
 
@@ -41,6 +46,7 @@ export class TextWindow {
 
   close(): void {
     this.chunks.return();
+    if (this.bytes.length <= MOST_SPARE_BYTES) spare = this.bytes;
   }
 
   #finish(): void {

@@ -18,7 +18,11 @@ async function outputOfAll({ path }, commands) {
   const run = (threads, env, home) =>
     new Promise((resolve) => {
       const args = [TERZO, "run", "script.sec", "--keep-going", "--format", "nested", "--threads", threads];
-      const options = { cwd: path, env: { ...process.env, ...env, TERZO_HOME: join(path, home) }, maxBuffer: Infinity };
+      const options = {
+        cwd: path,
+        env: { ...process.env, ...env, TERZO_HOME: join(path, `home-${home}`) },
+        maxBuffer: Infinity,
+      };
       execFile(process.execPath, args, options, (_, stdout, stderr) => resolve({ stdout, stderr }));
     });
   const [whole, ...cut] = await Promise.all([run("1", {}, "a"), run("1", TINY_PARTS, "b"), run("3", TINY_PARTS, "c")]);
@@ -91,6 +95,16 @@ test("a guess that a late row refutes never shows", async () => {
   const output = await outputOfAll(folder, commands);
   expect(output).toContain("(A string)");
   expect(output.match(/late4: left out/g)).toHaveLength(1);
+});
+
+test("a total at the end of any file gets its warning", async () => {
+  const rows = (count) => ["A,B", ...Array.from({ length: count }, (_, at) => `x,${at}`)].join("\n");
+  const folder = workFolder({ a: `${rows(900)}\nTotal,1${"\n".repeat(3000)}`, b: `${rows(2)}\nTotal,1`, c: rows(2) });
+  const output = await outputOfAll(folder, ["query readcsv('[abc]') count"]);
+  expect(output.match(/in \w, line \d+ looks like a total/g)).toEqual([
+    "in a, line 902 looks like a total",
+    "in b, line 4 looks like a total",
+  ]);
 });
 
 test("csvimport gives the same rows and the first error", async () => {
