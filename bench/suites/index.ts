@@ -1,6 +1,7 @@
 import type { Suite } from "../suite.ts";
 import { berlinmod, berlinmodThreads } from "./berlinmod.ts";
 import { berlinmodGenerator } from "./berlinmod-generator.ts";
+import { files } from "./files.ts";
 import { sqlServers, threads } from "./gains.ts";
 import { load } from "./load.ts";
 import { memory } from "./memory.ts";
@@ -21,6 +22,7 @@ export const SUITES: readonly Suite[] = [
   startup,
   load,
   size,
+  files,
   plans,
   sql,
   inMemory,
