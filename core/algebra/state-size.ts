@@ -5,6 +5,8 @@ const SAMPLES = 16;
 const SAMPLED_STATES = 64;
 const MOST_DEPTH = 4;
 const OBJECT_BYTES = 32;
+/** More than a string or object takes: V8's heap cannot reuse the memory that the cache gives up for it. */
+const HEAP_SURCHARGE = 256;
 
 function bytesOfSome(items: readonly unknown[], samples: number, depth: number): number {
   const count = Math.min(items.length, samples);
@@ -30,6 +32,6 @@ export function bytesOfStates(states: readonly unknown[], weigh?: (state: unknow
   if (!weigh) return bytesOfSome(states, SAMPLED_STATES, 0);
   const step = Math.ceil(states.length / SAMPLED_STATES);
   let bytes = 0;
-  for (let at = step >> 1; at < states.length; at += step) bytes += step * weigh(states[at]);
+  for (let at = step >> 1; at < states.length; at += step) bytes += step * (HEAP_SURCHARGE + weigh(states[at]));
   return bytes;
 }

@@ -1,5 +1,6 @@
 import type { Batch, Stream } from "../columns/batch.ts";
 import { compact } from "../columns/concat.ts";
+import { LONG_STRING } from "../columns/dictionary.ts";
 import type { Schema } from "../types/schema.ts";
 import type { BlobWriter, StoredBlob } from "./blob.ts";
 import { Segment } from "./segment/segment.ts";
@@ -13,25 +14,31 @@ export interface SpillFile {
   remove(): void;
 }
 
+/** Long strings compress quickly, and left plain they could take many times the room of their relation. */
+const hasLongStrings = ({ length, vectors }: Batch): boolean =>
+  vectors.some(({ source }) => source.kind === "string" && source.byteLength > length * LONG_STRING);
+
 /** A segment whose header never leaves memory. Its blocks bypass the cache, since most are read once. */
 export class SpilledSegment implements SpillFile {
-  readonly #writer: SegmentWriter;
+  #writer: SegmentWriter | undefined;
   #blob: StoredBlob | undefined;
 
   constructor(
     private readonly schema: Schema,
     private readonly sink: BlobWriter,
     private readonly removeFile: () => void,
-  ) {
-    this.#writer = new SegmentWriter(schema, sink, { bounds: false });
-  }
+  ) {}
 
   write(batch: Batch): void {
     this.#closeReader();
-    if (batch.length > 0) this.#writer.writeBlock(compact(batch));
+    if (batch.length === 0) return;
+    const block = compact(batch);
+    this.#writer ??= new SegmentWriter(this.schema, this.sink, { bounds: false, compressed: hasLongStrings(block) });
+    this.#writer.writeBlock(block);
   }
 
   *read(): Stream {
+    if (!this.#writer) return;
     this.#blob ??= this.sink.finish();
     const segment = new Segment(this.#blob, this.schema, this.#writer.header(), undefined);
     // Compacting loads the columns, so that a batch may outlive the file.
