@@ -39,7 +39,8 @@ test("Parquet files share the widest type", async () => {
   await parquet("p2.parquet", "SELECT 2.5 AS b, 9007199254740993 AS a");
   expect(await read("readparquet", "p*.parquet")).toMatchObject({
     type: "A: longint, B: real",
-    rows: "((1 2.0) (9007199254740993 2.5))",
+    // In list form, a large longint is its high and its low 32 bits.
+    rows: "((1 2.0) ((2097152 1) 2.5))",
   });
   await parquet("p3.parquet", "SELECT 'x' AS a, 1 AS b");
   await expect(read("readparquet", "p*.parquet")).rejects.toThrow(

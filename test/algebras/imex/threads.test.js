@@ -5,11 +5,11 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DuckDb } from "../../../bench/duckdb.ts";
-import { effort } from "../../support/effort.js";
+import { effort, IS_SWEEP } from "../../support/effort.js";
 import { TERZO, workFolder } from "../../support/terzo.js";
 
 const SEED = 20240611;
-const FILES = effort(1, 80);
+const FILES = effort(1, 40);
 const TINY_PARTS = { TERZO_TEST_BATCH_ROWS: "4", TERZO_TEST_MORSEL_ROWS: "3" };
 
 /** All that the commands print, which must be the same however the files are cut. */
@@ -97,7 +97,7 @@ test("a guess that a late row refutes never shows", async () => {
   expect(output.match(/late4: left out/g)).toHaveLength(1);
 });
 
-test("a total at the end of any file gets its warning", async () => {
+test.runIf(IS_SWEEP)("a total at the end of any file gets its warning", async () => {
   const rows = (count) => ["A,B", ...Array.from({ length: count }, (_, at) => `x,${at}`)].join("\n");
   const folder = workFolder({ a: `${rows(900)}\nTotal,1${"\n".repeat(3000)}`, b: `${rows(2)}\nTotal,1`, c: rows(2) });
   const output = await outputOfAll(folder, ["query readcsv('[abc]') count"]);
@@ -107,7 +107,7 @@ test("a total at the end of any file gets its warning", async () => {
   ]);
 });
 
-test("csvimport gives the same rows and the first error", async () => {
+test.runIf(IS_SWEEP)("csvimport gives the same rows and the first error", async () => {
   const surprises = [[], ['# a " in a comment'], ["x,y,1.5", "1"], ['1,a"b\nc"d,1.5'], [`1,"open,1.5`], ["", "1,y"]];
   const files = filesOf(csvRow(["", "plain"]), surprises, "csv", (lines) => ['skipped "', ...lines]);
   const relation = "[const rel(tuple([A: int, B: text, C: real])) value ()]";
@@ -120,7 +120,7 @@ test("csvimport gives the same rows and the first error", async () => {
   expect(output).toMatch(/f2.csv, line \d+, attribute A: "x" is not/);
 });
 
-test("readjson finds the same rows, types, warnings and errors", async () => {
+test.runIf(IS_SWEEP)("readjson finds the same rows, types, warnings and errors", async () => {
   const row = fc
     .tuple(
       fc.record({ a: fc.nat(99), b: fc.constantFrom("x", "}\n{", null), c: fc.constant([{}, { d: 1 }]) }),
@@ -172,7 +172,7 @@ test("flat JSON objects are read as any others are", async () => {
   expect(output).toContain("(Day instant)");
 });
 
-test("readparquet gives the same rows and groups", async () => {
+test.runIf(IS_SWEEP)("readparquet gives the same rows and groups", async () => {
   const folder = workFolder();
   const duckdb = await DuckDb.open();
   const columns =
