@@ -78,5 +78,5 @@ export { childrenOf, type ParameterPlan } from "./types/plan.ts";
 export { PlanBuilder } from "./types/plan-builder.ts";
 export { planToList } from "./types/plan-list.ts";
 export { builtInSpelling, typeSpelling, vocabularyOf } from "./types/shadowing.ts";
-export { constructorName, isFunction } from "./types/type.ts";
+export { constructorName, isFunction, spelledOut } from "./types/type.ts";
 export { literalType, valueToList } from "./types/values.ts";

@@ -1,6 +1,13 @@
 // Calls of the algebras' operators, typed by the engine's own checker.
 
-import { builtInSpelling, Cancelled, checkExpression, planToList, resultOfNoRows } from "../../core/host.ts";
+import {
+  builtInSpelling,
+  Cancelled,
+  checkExpression,
+  planToList,
+  resultOfNoRows,
+  spelledOut,
+} from "../../core/host.ts";
 import {
   type Context,
   describeType,
@@ -51,7 +58,7 @@ const isIndexed = (name: string, { registry }: Context): boolean =>
 
 function exactCall(name: string, args: readonly Expression[], context: Context, own: boolean): Expression {
   const spelling = own ? name : builtInSpelling(name, context);
-  const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
+  const types = args.map(({ type }) => spelledOut(dataTypeOf(storedType(type), context).name));
   const listFrom = own && isStoredFunction(name, context) ? undefined : listPosition(spelling, context);
   const body = (parameters: string[]) => {
     const operands = args.map((argument, i) =>

@@ -1,6 +1,6 @@
 // SQL's expressions in the executable language, whose comparisons and connectives treat undefined differently.
 
-import { checkExpression, PlanBuilder, resolveCall } from "../../core/host.ts";
+import { checkExpression, PlanBuilder, resolveCall, spelledOut } from "../../core/host.ts";
 import { type Context, type FunctionPlan, type Plan, unwrap } from "../../core/index.ts";
 import {
   type Call,
@@ -28,7 +28,11 @@ const COMPONENTS = new Map([
   ["day", "day_of"],
 ]);
 
-export const constantPlan = ({ type, value }: Constant): Plan => ({ kind: "constant", type: storedType(type), value });
+export const constantPlan = ({ type, value }: Constant): Plan => ({
+  kind: "constant",
+  type: spelledOut(storedType(type)),
+  value,
+});
 
 /** A binary operator over many operands, in order and nested as little as possible. */
 export function balanced(operator: string, operands: readonly Plan[], plans: PlanBuilder): Plan {
