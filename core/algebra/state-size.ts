@@ -6,7 +6,7 @@ const SAMPLED_STATES = 64;
 const MOST_DEPTH = 4;
 const OBJECT_BYTES = 32;
 /** More than a string or object takes: V8's heap cannot reuse the memory that the cache gives up for it. */
-const HEAP_SURCHARGE = 256;
+const HEAP_SURCHARGE = 448;
 
 function bytesOfSome(items: readonly unknown[], samples: number, depth: number): number {
   const count = Math.min(items.length, samples);

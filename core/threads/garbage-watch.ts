@@ -5,7 +5,7 @@ import { collectGarbage } from "./garbage.ts";
 
 /** The program itself takes about this much. Garbage is let be while the process is within that and the budget. */
 const PROGRAM_BYTES = 96 << 20;
-const LEAST_GARBAGE = 24 << 20;
+const LEAST_GARBAGE = 16 << 20;
 const MS_BETWEEN_LOOKS = 3;
 
 let tolerated = Infinity;
