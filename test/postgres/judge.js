@@ -2,9 +2,9 @@
 // `both`, and then ask for the tables with `disagreement`.
 import pg from "pg";
 import { afterAll, beforeAll, expect } from "vitest";
+import { startPostgres } from "../../bench/postgres.ts";
 import { readList, UserError } from "../../core/index.ts";
 import { expectSameRows, openSqlSession, rowsIn } from "../optimizer/oracle.js";
-import { startPostgres } from "./server.js";
 
 const DAY = 86_400_000;
 const { builtins, getTypeParser } = pg.types;
@@ -70,11 +70,12 @@ export function terzoInProcess(options) {
   return async (command) => (await session.command(command))?.list;
 }
 
-/** Starts a server for the tests of this file. */
-export function useJudge() {
+/** Starts a server for the tests of this file; with `{ postgis: true }`, one that has PostGIS. */
+export function useJudge(options) {
   let server;
   beforeAll(async () => {
-    server = await startPostgres({ types: { getTypeParser: (oid) => FROM_POSTGRES[oid] ?? getTypeParser(oid) } });
+    const types = { getTypeParser: (oid) => FROM_POSTGRES[oid] ?? getTypeParser(oid) };
+    server = await startPostgres({ ...options, types });
     await server.client.query(`
       create domain double as float8;
       create aggregate min (boolean) (sfunc = booland_statefunc, stype = boolean);
