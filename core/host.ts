@@ -44,7 +44,7 @@ export { ListReader } from "./language/list-reader.ts";
 export { isOriginalName } from "./language/names.ts";
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand, ScriptCutter } from "./language/script.ts";
-export { SQL_START } from "./language/sql-text.ts";
+export { SQL_START, scanSql } from "./language/sql-text.ts";
 export { unparse } from "./language/unparse.ts";
 export { SplitStream } from "./pipelines/rounds.ts";
 export { groupsOfBatches, roundWithoutIds } from "./pipelines/scanning.ts";

@@ -2,8 +2,13 @@ import { plannerSettings } from "../algebras/sql/index.ts";
 import { type Context, service, Table, writeList } from "../core/index.ts";
 
 const MAX_PLANS = 100;
-/** The binder reads the clock once, and puts the time into the plan. */
-const READS_CLOCK = /now|today|current|localtime/i;
+
+const planning = service("the SQL plan in the making", () => ({ isKept: true }), { scope: "query" });
+
+/** For a plan that rests on what may change unnoticed, such as the clock or a file. */
+export function planOnce(context: Context): void {
+  context.use(planning).isKept = false;
+}
 
 /** Something that planning asked of the session, and the answer that it got. */
 interface Observation {
@@ -64,7 +69,7 @@ export function cachedPlan<P>(text: string, context: Context, make: (context: Co
   const plan = make(own);
   own.objects = objects;
   cache.delete(text);
-  if (!READS_CLOCK.test(text)) cache.set(text, { plan, context: own, observations: [...observations.values()] });
+  if (context.use(planning).isKept) cache.set(text, { plan, context: own, observations: [...observations.values()] });
   if (cache.size > MAX_PLANS) cache.delete(cache.keys().next().value as string);
   return plan;
 }

@@ -1,11 +1,13 @@
-import { hasSqlDetails, loadModule, type Node, parseSync, type SelectStmt } from "libpg-query";
-import { MAX_DEPTH, tooDeep } from "../core/host.ts";
+import { hasSqlDetails, loadModule, type Node, parseSync, type RawStmt, type SelectStmt } from "libpg-query";
+import { Cancelled, MAX_DEPTH, scanSql, tooDeep } from "../core/host.ts";
 import { UserError } from "../core/index.ts";
 import { partDeeperThan } from "./nesting.ts";
 
 export const parserLoaded: Promise<void> = loadModule();
 
 const TOKEN = /"(?:[^"]|"")*"|'(?:[^']|'')*'|[\p{L}\p{N}_.]+|[-+*/<>=~!@#%^&|]+|./suy;
+const STRING = /'((?:[^']|'')*)'/y;
+const BEFORE_TABLE = /(\bfrom|\bjoin|\busing|[,(])$/i;
 const LEXEME = /--.*|\/\*[\s\S]*?\*\/|[eE]'(?:[^'\\]|\\[\s\S])*'|'[^']*'|"(?:[^"]|"")*"|[\w$\u{80}-\u{10ffff}]+|\S/gu;
 
 /** As the parser reports a name. */
@@ -66,14 +68,34 @@ export class QueryText {
     return name;
   }
 
-  #statements() {
+  /** The value of the string literal at that place, if there is one. */
+  stringAt(location: number | undefined): string | undefined {
+    STRING.lastIndex = this.#offsetOf(location ?? 0);
+    return STRING.exec(this.text)?.[1].replaceAll("''", "'");
+  }
+
+  /** Gives the errors of the work this place, unless they have one. */
+  at<T>(location: number | undefined, work: () => T): T {
     try {
-      return parseSync(this.text).stmts ?? [];
+      return work();
+    } catch (error) {
+      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
+      return this.fail(location, error.message, error.hint);
+    }
+  }
+
+  /** PostgreSQL takes no string for a table, so the parser gets a file's name as a quoted name of the same length. */
+  #statements(text = this.text): RawStmt[] {
+    try {
+      return parseSync(text).stmts ?? [];
     } catch (error) {
       if (!hasSqlDetails(error)) throw error;
       if (error.message === "stack depth limit exceeded") throw tooDeep();
-      const before = [...this.text].slice(0, Math.max(0, error.sqlDetails?.cursorPosition ?? 0));
-      throw this.#errorAt(before.join("").length, error.message);
+      const before = [...text].slice(0, Math.max(0, error.sqlDetails?.cursorPosition ?? 0)).join("");
+      STRING.lastIndex = before.length;
+      const path = BEFORE_TABLE.test(scanSql(before).code.trimEnd().slice(-8)) ? STRING.exec(text)?.[1] : undefined;
+      if (!path) throw this.#errorAt(before.length, error.message);
+      return this.#statements(`${before}"${path.replaceAll('"', "_")}"${text.slice(STRING.lastIndex)}`);
     }
   }
 
@@ -121,7 +143,6 @@ const DESCRIPTIONS: Record<string, string> = {
   GroupingSet: "grouping by rollup, cube or grouping sets",
   NamedArgExpr: "a named argument",
   ParamRef: "a parameter",
-  RangeFunction: "a function in from",
   RangeTableSample: "tablesample",
   SetToDefault: "default",
   RowExpr: "a row as a value",

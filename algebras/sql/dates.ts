@@ -149,7 +149,7 @@ function makeTimestamp(year: number, month: number, day: number, hour: number, m
   return midnight + Math.round(time);
 }
 
-function addMonths(moment: number, months: number): number | undefined {
+export function addMonths(moment: number, months: number): number | undefined {
   const [year, month] = [yearOf(moment), monthOf(moment) + months];
   const midnight = Math.min(midnightOf(year, month, dayOf(moment)), midnightOf(year, month + 1, 1) - DAY);
   return Math.abs(midnight) < END_OF_TIME ? midnight + timeOfDay(moment) : noResult();

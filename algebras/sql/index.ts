@@ -6,6 +6,7 @@ import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
+import { seriesOperators } from "./series.ts";
 import { settingOperators } from "./settings.ts";
 import { singleUseOperators } from "./single-use.ts";
 import { slice } from "./slice.ts";
@@ -55,6 +56,7 @@ export const sqlAlgebra = algebra({
     ...castOperators,
     ...numberOperators,
     ...sumOperators,
+    ...seriesOperators,
     slice,
     assuming,
     ...settingOperators,

@@ -36,6 +36,11 @@ export interface Operator extends OperatorHeading, Declarations {
    * `named` means those named in its arguments and those of its output that are `needed`. Default: all.
    */
   readonly reads?: "named" | ((call: CallPlan, needed: ReadonlySet<string>) => Iterable<string>);
+  /**
+   * The endings of the files that it reads, such as `.csv`; it takes a file's name and gives tuples. With `effects`, of
+   * those that it writes; it takes tuples and a file's name. SQL chooses the operator for a file by these.
+   */
+  readonly endings?: readonly string[] | undefined;
   /** Tried only after the other operators of its name, in whatever algebra. */
   readonly lastResort?: boolean;
   /** Its arguments, or just the `last` one, run elsewhere or not at all, so they are left as written. */
@@ -63,6 +68,8 @@ export interface RunBinding {
    * An operator that wants that stream for every tuple can then do without opening it.
    */
   elements?(values: unknown[]): Iterable<unknown>;
+  /** About how many elements its stream has, for SQL's planner. */
+  readonly estimatedRows?: number | undefined;
 }
 
 /** Becomes a call in the loop that is generated for the surrounding function. */

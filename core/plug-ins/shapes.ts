@@ -49,6 +49,8 @@ const accepted = field(
 const definitions = optional(field("an array of definitions", each(isObject)));
 const methods = (...names: string[]): Shape => Object.fromEntries(names.map((name) => [name, optional(method)]));
 
+const isEnding = (value: unknown): boolean => typeof value === "string" && /^(\.[a-z\d_-]+)+$/.test(value);
+
 const HEADING: Shape = {
   name: field(`${word.expected}, or up to 8 of + - * / < > = # % & ^ ~ ! ? @`, isOperatorName),
   aliases: optional(field("an array of operator names", each(isOperatorName))),
@@ -159,6 +161,10 @@ export const SHAPES = {
     pulls: optional(oneOf("all", "onDemand", "inStep")),
     reads: optional(field('"named" or a function', (value) => value === "named" || isFunction(value))),
     lastResort: flag,
+    endings: {
+      ...optional(field('an array of endings in lower case, such as [".csv"]', each(isEnding))),
+      isLater: true,
+    },
   },
 } satisfies Record<string, Shape>;
 

@@ -12,15 +12,18 @@ import {
   type Context,
   describeType,
   type FunctionPlan,
+  fieldsOf,
   isPure,
   type NestedList,
   type Plan,
+  tupleWithin,
   UserError,
   unwrap,
 } from "../../core/index.ts";
-import { type Expression, storedType, UNTYPED } from "../logical/expressions.ts";
+import { type Expression, type StreamShape, storedType, UNTYPED } from "../logical/expressions.ts";
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantPlan } from "../physical/expressions.ts";
+import { planOnce } from "../plan-cache.ts";
 import { coerce, comparesMoving, dataTypeOf, isStringLiteral } from "./coercion.ts";
 import { isStoredFunction } from "./own-functions.ts";
 import { named } from "./scope.ts";
@@ -56,22 +59,55 @@ const isIndexed = (name: string, { registry }: Context): boolean =>
     indexes?.some(({ searches }) => searches.some(({ serves }) => serves.includes(name))),
   );
 
+/** The type of an object that is no value of a column, such as a relation or an index. */
+export const ANY_OBJECT = "object";
+
+function shapeOf(plan: Plan, context: Context): StreamShape | undefined {
+  const { registry } = context;
+  const element = registry.hasKind(plan.type, "REL") ? tupleWithin(plan.type) : unwrap(plan.type, "stream");
+  if (!element) return undefined;
+  const { attributes } = registry.schemaOf(element);
+  // A reader takes its type from files, which may change at any time.
+  if (plan.kind === "call" && fieldsOf(element) && plan.args.some(({ kind }) => kind === "constant")) planOnce(context);
+  return {
+    ofTuples: fieldsOf(element) !== undefined,
+    attributes: attributes.map(({ name, dataType }) => ({ name, type: dataType.name })),
+    rows: plan.kind === "call" && "run" in plan.binding ? plan.binding.estimatedRows : undefined,
+  };
+}
+
 function exactCall(name: string, args: readonly Expression[], context: Context, own: boolean): Expression {
   const spelling = own ? name : builtInSpelling(name, context);
-  const types = args.map(({ type }) => spelledOut(dataTypeOf(storedType(type), context).name));
+  const types = args.map(({ type }) =>
+    type === ANY_OBJECT ? "int" : spelledOut(dataTypeOf(storedType(type), context).name),
+  );
   const listFrom = own && isStoredFunction(name, context) ? undefined : listPosition(spelling, context);
   const body = (parameters: string[]) => {
-    const operands = args.map((argument, i) =>
-      argument.kind === "constant" ? planToList(constantPlan(argument), context) : parameters[i],
-    );
+    const operands = args.map((argument, i) => {
+      if (argument.kind === "object" && argument.type === ANY_OBJECT) return argument.name;
+      return argument.kind === "constant" ? planToList(constantPlan(argument), context) : parameters[i];
+    });
     return [spelling, ...operands.slice(0, listFrom), ...(listFrom === undefined ? [] : [operands.slice(listFrom)])];
   };
   const plan = checkBody(types, body, context);
-  const type = context.registry.dataType(plan.type)?.name;
+  // A comparison of two units gives a stream too, which is not what SQL's symbol means.
+  const stream = /^\w/.test(name) ? shapeOf(plan, context) : undefined;
+  const type = stream ? "rows" : context.registry.dataType(plan.type)?.name;
   if (!type) throw new UserError(`${name} gives ${describeType(plan.type)}, which cannot be the value of a column`);
   const strict = plan.kind === "call" && "scalar" in plan.binding && !plan.binding.whenUndefined;
   const foreign = plan.kind !== "call" || (context.registry.isPlugIn(plan.operator) && !isIndexed(name, context));
-  return { kind: "call", name, args, type, strict, volatile: !isPure(plan), foreign, listFrom, own };
+  return {
+    kind: "call",
+    name,
+    args,
+    type,
+    strict,
+    volatile: !isPure(plan),
+    foreign,
+    listFrom,
+    own,
+    ...(stream && { stream }),
+  };
 }
 
 /** The first result of the attempts that raises no UserError; else the error of the first. */

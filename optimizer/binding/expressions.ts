@@ -26,6 +26,7 @@ import {
   UNTYPED,
 } from "../logical/expressions.ts";
 import { simplify } from "../logical/simplify.ts";
+import { planOnce } from "../plan-cache.ts";
 import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type Aggregation, aggregateNamed } from "./aggregation.ts";
 import { callableNamed, operatorCall } from "./calls.ts";
@@ -48,6 +49,7 @@ import { binaryOperation, unaryOperation } from "./operators.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
+import { givesRows } from "./table-functions.ts";
 
 export type QueryBinder = (select: SelectStmt, scope: Scope) => Bound;
 
@@ -58,6 +60,8 @@ export interface Clause {
   readonly aggregation?: Aggregation;
   /** The value of the select list's item with this name, for a name that is no column. */
   alias?(name: string): Expression | undefined;
+  /** Gives the column for a call that gives rows; missing where none is allowed. */
+  elementOf?(call: Expression, subqueries: Subquery[]): Expression;
 }
 
 const CLOCKS: Record<string, string> = {
@@ -82,6 +86,20 @@ export class ExpressionBinder {
 
   readonly bind = (node: Node | undefined): Expression => this.#at(node, () => this.#bind(node as Node));
 
+  /** A function in `from`, which may give rows. */
+  tableFunction(node: Node): Expression {
+    return this.#at(node, () => ("FuncCall" in node ? this.#call(node.FuncCall) : this.#bind(node)));
+  }
+
+  #single(value: Expression): Expression {
+    if (!givesRows(value)) return value;
+    const element = this.clause.elementOf?.(value, this.subqueries);
+    if (element) return element;
+    throw new UserError(`a function that gives rows is not allowed in ${this.clause.name}`, {
+      hint: "call it in from",
+    });
+  }
+
   condition(node: Node | undefined, what = this.clause.name): Expression {
     return this.#at(node, () => asCondition(this.bind(node), what, this.scope.context));
   }
@@ -90,6 +108,8 @@ export class ExpressionBinder {
   #under(guard: () => Expression, bind: () => Expression): Expression {
     const first = this.subqueries.length;
     const value = bind();
+    if (this.subqueries.slice(first).some(({ right, type }) => type === "inner" && right.kind === "unnest"))
+      throw new UserError("a function that gives rows is not allowed in case, coalesce, and or or");
     for (let i = first; i < this.subqueries.length; i++) this.subqueries[i] = guarded(this.subqueries[i], guard);
     return value;
   }
@@ -110,7 +130,7 @@ export class ExpressionBinder {
     if ("ColumnRef" in node) return this.#column(node.ColumnRef);
     if ("A_Const" in node) return bindLiteral(node.A_Const);
     if ("A_Expr" in node) return this.#operation(node.A_Expr);
-    if ("FuncCall" in node) return this.#call(node.FuncCall);
+    if ("FuncCall" in node) return this.#single(this.#call(node.FuncCall));
     if ("TypeCast" in node) return bindCast(this.bind(node.TypeCast.arg), node.TypeCast.typeName ?? {}, context);
     if ("CaseExpr" in node) return this.#case(node.CaseExpr);
     if ("SubLink" in node) return this.#subquery(node.SubLink);
@@ -165,6 +185,7 @@ export class ExpressionBinder {
   /** Read once for the whole query. */
   #clock(name: string): Expression {
     const { context } = this.scope;
+    planOnce(context);
     const declared = name === "now" ? ({ name: "local time" } as const) : undefined;
     return simplify({ ...strictCall(name, "instant"), declared }, context);
   }

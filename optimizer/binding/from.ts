@@ -1,17 +1,20 @@
-import type { Alias, JoinExpr, Node, RangeVar, SelectStmt } from "libpg-query";
+import type { Alias, JoinExpr, Node, RangeFunction, RangeVar, SelectStmt } from "libpg-query";
 import { suggestion } from "../../core/host.ts";
+import type { Type } from "../../core/index.ts";
 import { type Column, coalesce, columnsOf, type Expression, newColumn, test } from "../logical/expressions.ts";
 import {
   correlationOf,
   extend,
   filter,
   join,
+  mapInputs,
   ONE_ROW,
   outerColumnsOf,
   outputsOf,
   type Relation,
 } from "../logical/relations.ts";
-import { describeNode, locationOf, namesIn, selectIn } from "../syntax.ts";
+import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
+import { ANY_OBJECT } from "./calls.ts";
 import { comparable } from "./coercion.ts";
 import { ExpressionBinder, type QueryBinder } from "./expressions.ts";
 import {
@@ -20,12 +23,14 @@ import {
   failOnColumn,
   findField,
   isMeantBy,
+  named,
   type Scope,
   sameName,
   visibleFields,
   within,
 } from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
+import { fileCall, rowsOf, tableNameOf } from "./table-functions.ts";
 
 /** The fields under a table's name, the first ones with the given names. */
 export function renameFields(
@@ -73,7 +78,17 @@ export class FromBinder {
   #item(node: Node, preceding: readonly Field[]): Bound {
     const aliased = (bound: Bound, alias: Alias | undefined, name?: string) =>
       renameFields(bound, alias?.aliasname ?? name, alias?.colnames, this.scope, locationOf(node));
-    if ("RangeVar" in node) return aliased(this.#table(node.RangeVar), node.RangeVar.alias, node.RangeVar.relname);
+    if ("RangeVar" in node) {
+      const { alias, relname, location } = node.RangeVar;
+      const path = this.scope.text.stringAt(location);
+      return path === undefined
+        ? aliased(this.#table(node.RangeVar), alias, relname)
+        : aliased(this.#file(path, location), alias, tableNameOf(path));
+    }
+    if ("RangeFunction" in node) {
+      const { name, ...rows } = this.#function(node.RangeFunction, preceding);
+      return aliased(rows, node.RangeFunction.alias, name);
+    }
     if ("RangeSubselect" in node) {
       const { subquery, alias, lateral } = node.RangeSubselect;
       const scope = lateral ? within(this.scope, preceding) : this.scope;
@@ -82,6 +97,34 @@ export class FromBinder {
     if (!("JoinExpr" in node)) return this.scope.text.refuse(locationOf(node), describeNode(node));
     const joined = this.#join(node.JoinExpr, preceding);
     return node.JoinExpr.alias ? aliased(joined, node.JoinExpr.alias) : joined;
+  }
+
+  #file(path: string, location: number | undefined): Bound {
+    const { text, context } = this.scope;
+    const { relation, columns } = text.at(location, () => rowsOf(fileCall(path, context), "Value"));
+    return { relation, fields: columns.map((column) => ({ name: column.name, column })) };
+  }
+
+  /** It sees the preceding fields, with or without `lateral`. An argument may name any object, such as an index. */
+  #function({ functions = [], ordinality, alias, coldeflist }: RangeFunction, preceding: readonly Field[]) {
+    const { text, context } = this.scope;
+    const [call] = itemsIn(functions[0]);
+    if (functions.length > 1) text.refuse(locationOf(call), "rows from with several functions");
+    if (coldeflist) text.refuse(locationOf(coldeflist), "a list of column types after a function");
+    const object = (name: string): Expression | undefined => {
+      const [found] = named([...context.objects.names()], String, name, () => text.spelling(name, locationOf(call)));
+      const isOther = found && !context.registry.dataType(context.objects.typeOf(found) as Type);
+      return isOther ? { kind: "object", name: found, type: ANY_OBJECT } : undefined;
+    };
+    const clause = { name: "a function in from", alias: object };
+    const binder = new ExpressionBinder(within(this.scope, preceding), clause, this.bindQuery);
+    const name = alias?.aliasname ?? ("FuncCall" in call ? unqualified(call.FuncCall.funcname).name : "value");
+    const { relation, columns } = rowsOf(binder.tableFunction(call), name, ordinality);
+    return {
+      name,
+      relation: mapInputs(relation, (input) => attach(input, binder.subqueries)),
+      fields: columns.map((column) => ({ name: column.name, column })),
+    };
   }
 
   #table({ relname = "", schemaname, location }: RangeVar): Bound {

@@ -8,6 +8,7 @@ import { DATE_FUNCTIONS } from "./date-functions.ts";
 import { approximatedFrom, computedFrom, declare, isExact, scaleOf, sharedBy } from "./declared.ts";
 import { decimal, exactValue, rescaled } from "./literals.ts";
 import { asCharacters, binaryOperation } from "./operators.ts";
+import { TABLE_FUNCTIONS } from "./table-functions.ts";
 
 export interface SqlFunction {
   readonly names: string;
@@ -135,6 +136,7 @@ const FUNCTIONS: readonly SqlFunction[] = [
   { names: "concat", least: 1, most: Infinity, build: concat },
   { names: "ifnull", least: 2, build: (args, _, context) => coalesce(...unify(args, "ifnull", context)) },
   ...DATE_FUNCTIONS,
+  ...TABLE_FUNCTIONS,
   { names: "random", least: 0, build: (_, call) => call("/", call("randint", integer(2 ** 30)), integer(2 ** 30)) },
 ];
 

@@ -1,4 +1,5 @@
 import type { Node, ResTarget, SelectStmt, SortBy } from "libpg-query";
+import { UserError } from "../../core/index.ts";
 import { type Column, columnsOf, type Expression, keyOf, sizeOf, UNTYPED } from "../logical/expressions.ts";
 import {
   filter,
@@ -17,6 +18,7 @@ import { Computed } from "./computed.ts";
 import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
 import { type Bound, failOnColumn, findField, isMeantBy, named, type Scope, visibleFields, within } from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
+import { rowsOf } from "./table-functions.ts";
 import { CALENDAR_INTERVAL } from "./time-literals.ts";
 
 /** A bound expression of the select list or a later clause. */
@@ -36,6 +38,7 @@ export class SelectBinder {
   readonly #input: Relation;
   readonly #aggregation: Aggregation;
   readonly #targets: Item[] = [];
+  #spread: { readonly key: string; readonly column: Column } | undefined;
 
   constructor(
     private readonly select: SelectStmt,
@@ -102,12 +105,33 @@ export class SelectBinder {
       if (value) this.#scope.budget.spend(sizeOf(value));
       return value;
     };
-    const binder = this.#binder({ name: clause, aggregation: this.#aggregation, alias });
+    const binder = this.#binder({
+      name: clause,
+      aggregation: this.#aggregation,
+      alias,
+      elementOf: this.#elementOf(clause),
+    });
     const location = locationOf(node);
     const value = isCondition ? binder.condition(node) : binder.bind(node);
     if (value.type === CALENDAR_INTERVAL)
       this.#scope.text.fail(location, `an ${value.type} can only be added to a date or subtracted from one`);
     return { value, name, location, subqueries: binder.subqueries, places: binder.places };
+  }
+
+  /** The select list may have one call that gives rows, which is then joined like a subquery. */
+  #elementOf(clause: string): Clause["elementOf"] {
+    return (call, subqueries) => {
+      if (this.#spread?.key === keyOf(call)) return this.#spread.column;
+      const { relation, columns } = rowsOf(call, "Element");
+      const what =
+        (clause !== "select" && `in ${clause}`) ||
+        (this.#spread && "beside another one in the select list") ||
+        (columns.length > 1 && "of several columns in the select list");
+      if (what) throw new UserError(`a function that gives rows ${what} is not supported`, { hint: "call it in from" });
+      subqueries.push({ kind: "join", type: "inner", right: relation, predicates: [] });
+      this.#spread = { key: keyOf(call), column: columns[0] };
+      return columns[0];
+    };
   }
 
   #target({ val, name, location }: ResTarget): Item[] {

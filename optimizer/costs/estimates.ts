@@ -1,6 +1,6 @@
-import { type Column, type Expression, split } from "../logical/expressions.ts";
+import { type Call, type Column, type Expression, split } from "../logical/expressions.ts";
 import { asKeyPair, equatedColumns, type KeyPair } from "../logical/predicates.ts";
-import { inputsOf, type Join, outputsOf, type Relation } from "../logical/relations.ts";
+import { inputsOf, isOneBareRow, type Join, outputsOf, type Relation } from "../logical/relations.ts";
 import { DICTIONARY_VALUES, groupingCost, hashJoinCost, NUMBER_TYPES, SCAN_ROW } from "./costs.ts";
 import { type ColumnEstimate, estimateOf, type Lookup, restrictedColumns, selectivityOfAll } from "./selectivity.ts";
 
@@ -8,6 +8,9 @@ interface Estimate {
   readonly rows: number;
   readonly columns: ReadonlyMap<Column, ColumnEstimate>;
 }
+
+/** Guesses for a function that gives rows and does not say how many. */
+const [ROWS_OF_CALL, ROWS_OF_CALL_PER_ROW] = [1000, 10];
 
 const unknownColumn = (rows: number): ColumnEstimate => ({ domain: Math.max(1, rows), nulls: 0, sourceRows: rows });
 
@@ -145,6 +148,13 @@ export class Estimator {
       }
       case "limit":
         return giving(Math.min(rowsIn, relation.count * this.groups(relation.input, relation.partition)));
+      case "unnest": {
+        const { call, input } = relation;
+        const each = (call as Call).stream?.rows ?? (isOneBareRow(input) ? ROWS_OF_CALL : ROWS_OF_CALL_PER_ROW);
+        return giving(rowsIn * each, (column) =>
+          outputsOf(input).has(column) ? undefined : unknownColumn(rowsIn * each),
+        );
+      }
       case "repeat":
         return giving(rowsIn);
     }

@@ -73,6 +73,15 @@ export interface Call extends Typed {
   readonly listFrom?: number | undefined;
   /** It calls a stored function or a plug-in's operator, also if a built-in one has that name. */
   readonly own?: boolean;
+  /** Set if it gives a stream or a relation. Only an `unnest` holds such a call. */
+  readonly stream?: StreamShape;
+}
+
+export interface StreamShape {
+  /** Else it is of values, which count as one attribute. */
+  readonly ofTuples: boolean;
+  readonly attributes: readonly { readonly name: string; readonly type: string }[];
+  readonly rows: number | undefined;
 }
 
 /** The type of a NULL that nothing has given a type. It is stored as an int. */

@@ -1,9 +1,17 @@
 // The logical algebra. There is no projection: an operator passes on all columns, and its consumers pick theirs.
 
 import type { Source } from "../catalog.ts";
-import { type Column, columnsOf, type Expression, isVolatile, mapShared, remembered } from "./expressions.ts";
+import {
+  type Column,
+  columnsOf,
+  type Expression,
+  isVolatile,
+  mapArguments,
+  mapShared,
+  remembered,
+} from "./expressions.ts";
 
-export type Relation = Scan | Values | Reference | Filter | Extend | Join | Grouping | Union | Limit | Repeat;
+export type Relation = Scan | Values | Reference | Filter | Extend | Join | Grouping | Union | Limit | Unnest | Repeat;
 
 export interface Scan {
   readonly kind: "scan";
@@ -116,7 +124,23 @@ export interface Repeat {
   readonly times: Column;
 }
 
+/** Each row beside each element of the stream that the call gives for it. */
+export interface Unnest {
+  readonly kind: "unnest";
+  readonly input: Relation;
+  readonly call: Expression;
+  /** For each column that it adds, the stream's attribute. */
+  readonly attributes: ReadonlyMap<Column, string>;
+  /** Counts each row's elements from 1. */
+  readonly ordinal: Column | undefined;
+  /** A row without elements stays, with NULLs beside it. */
+  readonly keepsEmpty: boolean;
+}
+
 export const ONE_ROW: Values = { kind: "values", columns: [], rows: [[]] };
+
+export const isOneBareRow = (relation: Relation): boolean =>
+  relation.kind === "values" && relation.columns.length === 0 && relation.rows.length === 1;
 
 export const filter = (input: Relation, predicates: readonly Expression[]): Relation =>
   predicates.length === 0 ? input : { kind: "filter", input, predicates };
@@ -191,13 +215,19 @@ export function expressionsOf(relation: Relation): readonly Expression[] {
       return [...relation.partition, ...relation.order.map(({ column }) => column)];
     case "repeat":
       return [relation.times];
+    case "unnest":
+      return [relation.call];
     default:
       return [];
   }
 }
 
-/** Only filters, extensions and joins hold expressions other than their inputs' columns. */
+/** Only filters, extensions, joins and calls that give rows hold expressions other than their inputs' columns. */
 export function mapExpressions(relation: Relation, change: (expression: Expression) => Expression): Relation {
+  if (relation.kind === "unnest") {
+    const call = mapArguments(relation.call, change);
+    return call === relation.call ? relation : { ...relation, call };
+  }
   if (relation.kind !== "filter" && relation.kind !== "extend" && relation.kind !== "join") return relation;
   const before = expressionsOf(relation);
   const after = mapShared(before, change);
@@ -222,6 +252,10 @@ export const outputsOf: (relation: Relation) => ReadonlySet<Column> = remembered
       return new Set(relation.columns.keys());
     case "extend":
       return new Set([...outputsOf(relation.input), ...relation.definitions.keys()]);
+    case "unnest": {
+      const { input, attributes, ordinal } = relation;
+      return new Set([...outputsOf(input), ...attributes.keys(), ...(ordinal ? [ordinal] : [])]);
+    }
     case "join": {
       const added = showsRight(relation.type) ? outputsOf(relation.right) : relation.mark ? [relation.mark] : [];
       return new Set([...outputsOf(relation.left), ...added]);

@@ -47,7 +47,7 @@ const isNullConstant = (expression: Expression): boolean => isConstant(expressio
 function fold(expression: Expression, context: Context): Expression | undefined {
   if (!("args" in expression)) return undefined;
   const isStrict = expression.kind === "call" ? expression.strict : isComparison(expression);
-  if (expression.kind === "call" && expression.volatile) return undefined;
+  if (expression.kind === "call" && (expression.volatile || expression.stream)) return undefined;
   if (isStrict && expression.args.some(isNullConstant)) return nullOf(expression.type);
   if (!expression.args.every(isConstant)) return undefined;
   try {

@@ -27,6 +27,7 @@ import { Names } from "./names.ts";
 import { planParallelJoin } from "./parallel-joins.ts";
 import { inBestOrder } from "./predicate-order.ts";
 import { planIndexScan, planScan, planValues } from "./scans.ts";
+import { planUnnest } from "./unnesting.ts";
 import { Writer } from "./writer.ts";
 
 export interface PhysicalPlan {
@@ -95,6 +96,8 @@ export class Planner {
         return this.#union(relation);
       case "limit":
         return planLimit(relation, this.#flow(relation.input, below), below, this);
+      case "unnest":
+        return planUnnest(relation, () => this.#flow(relation.input, below), this);
       case "repeat":
         return this.#repeat(relation, this.#flow(relation.input, below));
     }

@@ -24,6 +24,11 @@ function narrowed(relation: Relation, needed: ReadonlySet<Column>): Relation {
     }
     case "reference":
       return { ...relation, columns: new Map([...relation.columns].filter(([column]) => needed.has(column))) };
+    case "unnest": {
+      const attributes = new Map([...relation.attributes].filter(([column]) => needed.has(column)));
+      const ordinal = relation.ordinal && needed.has(relation.ordinal) ? relation.ordinal : undefined;
+      return { ...relation, attributes, ordinal };
+    }
     case "extend":
       return extend(
         relation.input,

@@ -68,6 +68,12 @@ function passageOf(relation: Relation): Passage | undefined {
       );
     case "limit":
       return below(relation.input, () => relation.offset === 0 && relation.count === Infinity);
+    case "unnest":
+      // A row without elements is dropped, which may be a guard.
+      return below(
+        relation.input,
+        (predicate) => usesOnly(predicate, outputsOf(relation.input)) && !mayFail(predicate),
+      );
     case "repeat":
       return below(relation.input, () => true);
     default:

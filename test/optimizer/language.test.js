@@ -195,7 +195,6 @@ test.each([
   ["select name similar to 'a' from t", "similar to is not supported", "similar"],
   ["select name ~ 'a' from t", "the operator ~ is not supported", "~"],
   ["select cast(id as uuid) from t", "the type uuid is not supported", "cast"],
-  ["select * from generate_series(1, 2)", "a function in from is not supported", "generate_series"],
   ["select * into v from t", "select into is not supported", "v"],
   ["select 1; select 2", "one SQL statement", "select"],
 ])("%s is refused", async (sql, message, place) => {

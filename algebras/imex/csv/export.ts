@@ -35,6 +35,7 @@ function fieldsOf(schema: Schema, separator: string, quote: (field: string) => s
 
 export const csvexport = operator({
   name: "csvexport",
+  endings: [".csv", ".tsv", ".txt"],
   syntax: "_ op[_, _]",
   signature: [
     "stream(T) x text x bool [x bool [x string [x bool]]] -> stream(T)",

@@ -10,6 +10,7 @@ const tableOf = textTables<CsvState>("imex.csv", (state, context) => new CsvLook
 
 export const readcsv = fileReader({
   name: "readcsv",
+  endings: [".csv", ".tsv", ".txt"],
   help: "Reads a CSV or TSV file with a header, inferring separator, attribute names and types.",
   example: ["readcsv('examples/files/towns.csv') max[Population]", "1084831"],
   takesOptions: true,

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import {
   type Argument,
   assumptions,
@@ -40,13 +41,14 @@ export interface Inspection {
   readonly mayGuess: boolean;
 }
 
-export interface FileFormat extends Pick<Operator, "name" | "help" | "example"> {
+export interface FileFormat extends Pick<Operator, "name" | "help" | "example" | "endings"> {
   readonly takesOptions?: boolean;
   /** The other files that `inspect` looks at. */
   companions?(path: string): string[];
   inspect(inspection: Inspection, context: Context): FileTable;
 }
 
+const TYPICAL_FIELD_BYTES = 6;
 const REMEMBERED_TABLES = 64;
 /** An operator is bound several times for one query, and a look may read whole files. */
 const inspected = service("imex.inspected-files", () => new Map<string, FileTable>());
@@ -102,23 +104,25 @@ export function bindFiles(format: FileFormat, call: Call, [file, settings]: read
     const needed = names.map((attribute) => call.needs(attribute));
     return table.read(needed, context, ranges);
   }
-  return { schema, read };
+  const bytes = filesNamed(name).reduce((sum, path) => sum + statSync(path).size, 0);
+  return { schema, read, estimatedRows: bytes / (TYPICAL_FIELD_BYTES * names.length) };
 }
 
 /** An operator that takes its result type from the files that it reads. */
 export function fileReader(format: FileFormat): Operator {
-  const { name, help, example, takesOptions } = format;
+  const { name, help, example, endings, takesOptions } = format;
   return operator({
     name,
     help,
     example,
+    endings,
     syntax: "op(_)",
     signature: `text${takesOptions ? " [x text]" : ""} -> stream(tuple)`,
     // Another thread that bound it would look at the files again.
     touches: { session: true },
     bind(call) {
-      const { schema, read } = bindFiles(format, call, call.arity(1, takesOptions ? 2 : 1));
-      return { type: streamType(schema.type), run: () => read() };
+      const { schema, read, estimatedRows } = bindFiles(format, call, call.arity(1, takesOptions ? 2 : 1));
+      return { type: streamType(schema.type), estimatedRows, run: () => read() };
     },
   });
 }

@@ -66,16 +66,17 @@ export function lineWriter(file: OutputFile, fields: readonly FieldFormat[], lin
   };
 }
 
-interface OutputFormat extends Pick<Operator, "name" | "help" | "example"> {
+interface OutputFormat extends Pick<Operator, "name" | "help" | "example" | "endings"> {
   start(file: OutputFile, schema: Schema, context: Context): BatchWriter;
 }
 
 /** An operator that needs only a file name to write a stream of tuples. */
-export function fileWriter({ name, help, example, start }: OutputFormat): Operator {
+export function fileWriter({ name, help, example, endings, start }: OutputFormat): Operator {
   return operator({
     name,
     help,
     example,
+    endings,
     syntax: "_ op[_]",
     signature: "stream(T) x text -> stream(T)",
     effects: true,

@@ -13,6 +13,7 @@ function formatOf(dataType: DataType, checked: (geometry: unknown) => unknown): 
 
 export const jsonexport = fileWriter({
   name: "jsonexport",
+  endings: [".json", ".jsonl", ".ndjson"],
   help: "Writes the tuples to a file as JSON Lines, and passes them on.",
   example: ["intstream(1, 3) transformstream jsonexport['/dev/null'] count", "3"],
   start(file, { attributes }, context) {

@@ -116,6 +116,7 @@ function columnsOfPart<K extends keyof Feature>(part: K, columns: RowColumn<Feat
 
 export const readgeojson = fileReader({
   name: "readgeojson",
+  endings: [".geojson", ".geojsonl"],
   help: "Reads the features of a GeoJSON file: id, properties, the geometry, and an mpoint where positions have times.",
   example: ["readgeojson('examples/files/towns.geojson') extract[Geometry]", "(13.74 51.05)"],
   inspect({ paths }, context) {

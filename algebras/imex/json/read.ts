@@ -73,6 +73,7 @@ const tableOf = textTables("imex.json", lookAt);
 
 export const readjson = fileReader({
   name: "readjson",
+  endings: [".json", ".jsonl", ".ndjson"],
   help: "Reads JSON Lines, or a JSON array of objects, with an attribute for each key.",
   example: ["readjson('examples/files/towns.jsonl') max[Population]", "1084831"],
   inspect({ paths, mayGuess }, context) {

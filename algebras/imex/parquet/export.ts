@@ -45,6 +45,7 @@ function storageOf(dataType: DataType, checked: (geometry: unknown) => unknown):
 
 export const parquetexport = fileWriter({
   name: "parquetexport",
+  endings: [".parquet", ".geoparquet"],
   help: "Writes the tuples to a Parquet file, and passes them on.",
   example: ["intstream(1, 3) transformstream parquetexport['/dev/null'] count", "3"],
   start(file, schema, context) {

@@ -66,6 +66,7 @@ function groupsIn(
 
 const PARQUET: FileFormat = {
   name: "readparquet",
+  endings: [".parquet", ".geoparquet"],
   help: "Reads a Parquet file, and of it only the columns that the query uses.",
   example: ["readparquet('examples/files/towns.parquet') max[Population]", "1084831"],
   inspect({ paths }, context) {

@@ -69,6 +69,7 @@ function inspectFile(path: string, context: Context) {
 
 export const readshapefile = fileReader({
   name: "readshapefile",
+  endings: [".shp"],
   help: "Reads a .shp file with the attributes in the .dbf file beside it.",
   example: ["readshapefile('examples/files/towns.shp') extract[Geometry]", "(13.74 51.05)"],
   companions: (path) => [".dbf", ".cpg", ".prj"].flatMap((extension) => companionOf(path, extension) ?? []),

@@ -34,6 +34,7 @@ export function lift(relation: Relation, outer: ReadonlySet<Column>): Lifted | u
       return input && { relation: filter(input.relation, staying), predicates: [...input.predicates, ...lifted] };
     }
     case "extend":
+    case "unnest":
     case "repeat": {
       const input = expressionsOf(relation).some(mustGo) ? undefined : lift(relation.input, outer);
       return input && { ...input, relation: { ...relation, input: input.relation } };
