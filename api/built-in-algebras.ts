@@ -3,6 +3,7 @@ import { btreeAlgebra } from "../algebras/btree/index.ts";
 import { collectionAlgebra } from "../algebras/collection/index.ts";
 import { datetimeAlgebra } from "../algebras/datetime/index.ts";
 import { functionAlgebra } from "../algebras/function/index.ts";
+import { geodesyAlgebra } from "../algebras/geodesy/index.ts";
 import { graphAlgebra } from "../algebras/graph/index.ts";
 import { hadoopAlgebra } from "../algebras/hadoop/index.ts";
 import { hashAlgebra } from "../algebras/hash/index.ts";
@@ -18,6 +19,7 @@ import { standardAlgebra } from "../algebras/standard/index.ts";
 import { streamAlgebra } from "../algebras/stream/index.ts";
 import { temporalAlgebra } from "../algebras/temporal/index.ts";
 import { textAlgebra } from "../algebras/text/index.ts";
+import { tripAlgebra } from "../algebras/trips/index.ts";
 import { updateAlgebra } from "../algebras/update/index.ts";
 import { systemAlgebra } from "../core/host.ts";
 import type { Algebra } from "../core/index.ts";
@@ -36,6 +38,8 @@ export const builtInAlgebras: readonly Algebra[] = [
   imexAlgebra,
   spatialAlgebra,
   temporalAlgebra,
+  geodesyAlgebra,
+  tripAlgebra,
   rtreeAlgebra,
   graphAlgebra,
   randomAlgebra,

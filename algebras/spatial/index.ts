@@ -10,6 +10,7 @@ import { cellgrid2d, cellgrid3d, line, point, points, rect, rect3, region } from
 
 export { lineOf, pointsOf, regionOf, regionOfRings } from "./coordinates.ts";
 export { type Box, boxesIntersect } from "./geometry/box.ts";
+export { onFirstUse } from "./geometry/libraries.ts";
 export { type Line, lineOfDisjoint, lineOfSegments } from "./geometry/line.ts";
 export { chainsOf } from "./geometry/network.ts";
 export { intersection, minus, union } from "./geometry/overlay.ts";

@@ -11,10 +11,11 @@ import { families, periods } from "./types.ts";
 export { tripThrough } from "./model/fixes.ts";
 export { POINT, standsStill } from "./model/kinds.ts";
 export { Overlaps } from "./model/overlaps.ts";
-export type { Fix } from "./model/routes.ts";
+export { piecesBetweenGaps } from "./model/periods.ts";
+export { box2d, type Fix } from "./model/routes.ts";
 export { endOf, fromOf, HALF, isClosed, startOf, toOf } from "./model/time.ts";
-export { type Timeline, TimelineBuilder } from "./model/timeline.ts";
-export { mpoint } from "./types.ts";
+export { Timeline, TimelineBuilder } from "./model/timeline.ts";
+export { ipoint, mpoint, upoint } from "./types.ts";
 
 export const temporalAlgebra = algebra({
   name: "TemporalAlgebra",

@@ -183,7 +183,7 @@ export const ofInt = family(int, INT_FORM, { unitHelp: "An int during an interva
 
 export const families: readonly Family[] = [ofPoint, ofReal, ofBool, ofInt];
 
-export const { unit: upoint, moving: mpoint } = ofPoint;
+export const { intime: ipoint, unit: upoint, moving: mpoint } = ofPoint;
 export const { unit: ureal, moving: mreal } = ofReal;
 export const { unit: ubool, moving: mbool } = ofBool;
 export const { moving: mint } = ofInt;

@@ -163,10 +163,13 @@ export interface Fold {
   readonly empty: unknown;
 }
 
-/** Whether the operator is written like an aggregate: after a stream, with that many things in brackets. */
+/** Whether the operator is written like an aggregate: after a stream, with at most that many things in brackets. */
 export const mayAggregate = (name: string, arity: number, { registry }: Context): boolean =>
   registry.operators(name).some(({ pulls }) => pulls === "all") &&
-  registry.syntaxOf(name)?.pattern.replace(/\s/g, "") === `_op[${new Array(arity).fill("_")}]`;
+  new RegExp(`^_op\\[_(,_){0,${Math.max(arity - 1, 0)}}\\]$`).test(
+    registry.syntaxOf(name)?.pattern.replace(/\s/g, "") ?? "",
+  ) &&
+  arity > 0;
 
 export function aggregateCall(name: string, given: readonly Expression[], context: Context): Fold {
   const attempt = (args: readonly Expression[]): Fold => {

@@ -32,7 +32,7 @@ function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggr
     plan.kind !== "call" ||
     !aggregation ||
     !isPure(plan) ||
-    plan.args.slice(1).some(({ kind }) => kind !== "identifier")
+    plan.args.slice(1).some((argument) => freeParameters(argument).size > 0)
   ) {
     return undefined;
   }

@@ -3,7 +3,7 @@ import type Flatbush from "flatbush";
 import { step } from "./steps.ts";
 
 /** Loads a package when it is first asked for, so that commands without geometry do not pay for it. */
-function onFirstUse<T>(name: string, prepare?: (path: string) => void): () => T {
+export function onFirstUse<T>(name: string, prepare?: (path: string) => void): () => T {
   let loaded: T | undefined;
   function load(): T {
     const require = createRequire(import.meta.url);

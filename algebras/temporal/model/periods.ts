@@ -1,6 +1,6 @@
 import { PERIOD } from "./kinds.ts";
 import { Overlaps } from "./overlaps.ts";
-import { HALF } from "./time.ts";
+import { endOf, HALF, startOf } from "./time.ts";
 import { Timeline, TimelineBuilder } from "./timeline.ts";
 
 /** Undefined if the interval is empty. */
@@ -91,4 +91,16 @@ export function restricted(timeline: Timeline, periods: Timeline): Timeline {
   }
   const rest = builder.finish();
   return runs.length === 0 ? rest : Timeline.ofRuns(kind, rest.isEmpty ? runs : [...runs, rest]);
+}
+
+/** Cuts at each gap, or only at those longer than so many milliseconds. The pieces share the timeline's numbers. */
+export function piecesBetweenGaps({ kind, numbers, start, end }: Timeline, longest = -1): Timeline[] {
+  const pieces: Timeline[] = [];
+  for (let first = start, next = start + kind.stride; next <= end; next += kind.stride) {
+    const to = numbers[next - kind.stride + 1];
+    if (next < end && (to + HALF === numbers[next] || startOf(numbers[next]) - endOf(to) <= longest)) continue;
+    pieces.push(new Timeline(kind, numbers, first, next));
+    first = next;
+  }
+  return pieces;
 }

@@ -1,0 +1,133 @@
+import type * as Geographic from "geographiclib-geodesic";
+import { type Box, norm, onFirstUse, type Point, pointAt } from "../../spatial/index.ts";
+
+const library = onFirstUse<typeof Geographic>("geographiclib-geodesic");
+
+export const RADIANS = Math.PI / 180;
+
+/** In degrees. Up to here the mid-latitude series agrees with GeographicLib within 5 micrometres. */
+const SHORT_HOP = 0.25;
+/** The series is cut short for a body that is nearly a sphere. */
+const SMALL_FLATTENING = 0.005;
+
+/** The degrees east from one longitude to another, the short way round. */
+export function eastwards(from: number, to: number): number {
+  const degrees = to - from;
+  return degrees > 180 ? degrees - 360 : degrees < -180 ? degrees + 360 : degrees;
+}
+
+/**
+ * An ellipsoid of revolution. In all methods x is a longitude and y a latitude, in degrees and in range, and lengths
+ * are in the unit of the radius.
+ */
+export class Geoid {
+  /** The square of the eccentricity. */
+  readonly e2: number;
+  readonly #shortHop: number;
+  #solver: typeof Geographic.Geodesic.WGS84 | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly radius: number,
+    readonly flattening: number,
+  ) {
+    this.e2 = flattening * (2 - flattening);
+    this.#shortHop = flattening < SMALL_FLATTENING ? SHORT_HOP : 0;
+  }
+
+  /** GeographicLib's geodesics on this ellipsoid. They take the latitude first. */
+  get solver(): typeof Geographic.Geodesic.WGS84 {
+    this.#solver ??= new (library().Geodesic.Geodesic)(this.radius, this.flattening);
+    return this.#solver;
+  }
+
+  /** The length of the shortest geodesic. */
+  distance(x0: number, y0: number, x1: number, y1: number): number {
+    const dx = eastwards(x0, x1);
+    const dy = y1 - y0;
+    if (!(Math.abs(dx) < this.#shortHop && Math.abs(dy) < this.#shortHop)) {
+      return this.solver.Inverse(y0, x0, y1, x1, library().Geodesic.DISTANCE).s12 as number;
+    }
+    // Gauss's mid-latitude formulas, which take a twentieth of the time of the general solution.
+    const cos = Math.cos((y0 + y1) * (RADIANS / 2));
+    const cos2 = cos * cos;
+    const sin2 = 1 - cos2;
+    const second = this.e2 / (1 - this.e2);
+    const eta2 = second * cos2;
+    const byV2 = 1 / (1 + eta2);
+    const l2 = dx * dx * (RADIANS * RADIANS);
+    const b2 = dy * dy * (RADIANS * RADIANS) * byV2 * byV2;
+    const east = 1 + (b2 * (1 + eta2 - 9 * second * sin2) - l2 * sin2) * (1 / 24);
+    const north = 1 + (l2 * ((1 - 2 * eta2) * cos2 - 3) + 3 * b2 * (eta2 - second * sin2)) * (1 / 24);
+    return this.radius * Math.sqrt((l2 * cos2 * east * east + b2 * north * north) / (1 - this.e2 * sin2));
+  }
+
+  /** Clockwise from north, between -180 and 180: where the geodesic sets out, and where it arrives. */
+  azimuths(x0: number, y0: number, x1: number, y1: number): [first: number, last: number] {
+    const { azi1, azi2 } = this.solver.Inverse(y0, x0, y1, x1, library().Geodesic.AZIMUTH);
+    return [azi1 as number, azi2 as number];
+  }
+
+  /** The point at a fraction of the shortest geodesic. */
+  along(x0: number, y0: number, x1: number, y1: number, fraction: number): Point {
+    if (fraction === 0 || (x0 === x1 && y0 === y1)) return pointAt(x0, y0);
+    if (fraction === 1) return pointAt(x1, y1);
+    const line = this.solver.InverseLine(y0, x0, y1, x1);
+    const { lon2, lat2 } = line.Position(fraction * line.s13);
+    return pointAt(lon2 as number, lat2 as number);
+  }
+
+  /** The length of a degree of longitude at a latitude. */
+  degreeEast(y: number): number {
+    const cos = Math.cos(y * RADIANS);
+    return (this.radius * RADIANS * cos) / Math.sqrt(1 - this.e2 * (1 - cos * cos));
+  }
+
+  /** The length of a degree of latitude there, which is least at the equator. */
+  degreeNorth(y: number): number {
+    const w2 = 1 - this.e2 * Math.sin(y * RADIANS) ** 2;
+    return (this.radius * RADIANS * (1 - this.e2)) / (w2 * Math.sqrt(w2));
+  }
+
+  /** Writes the place in space, from the centre, as three numbers. No geodesic is shorter than the chord there. */
+  toSpace(x: number, y: number, into: Float64Array | number[], at: number): void {
+    const sin = Math.sin(y * RADIANS);
+    const normal = this.radius / Math.sqrt(1 - this.e2 * sin * sin);
+    const fromAxis = normal * Math.cos(y * RADIANS);
+    into[at] = fromAxis * Math.cos(x * RADIANS);
+    into[at + 1] = fromAxis * Math.sin(x * RADIANS);
+    into[at + 2] = normal * (1 - this.e2) * sin;
+  }
+}
+
+/** How lengths are measured: on a geoid, or in the plane. */
+export type Metric = Pick<Geoid, "distance" | "along">;
+
+export const PLANE: Metric = {
+  distance: (x0, y0, x1, y1) => norm(x1 - x0, y1 - y0),
+  along: (x0, y0, x1, y1, fraction) =>
+    fraction === 1 ? pointAt(x1, y1) : pointAt(x0 + (x1 - x0) * fraction, y0 + (y1 - y0) * fraction),
+};
+
+export const isPlace = (x: number, y: number): boolean => Math.abs(x) <= 180 && Math.abs(y) <= 90;
+
+/** Also true of the box of an empty value, which is inside out. */
+export const holdsPlaces = (box: Box): boolean => box[0] >= -180 && box[1] <= 180 && box[2] >= -90 && box[3] <= 90;
+
+export const WGS84 = new Geoid("WGS1984", 6378137, 1 / 298.257223563);
+
+export const KNOWN_GEOIDS: readonly Geoid[] = [
+  WGS84,
+  new Geoid("GRS1980", 6378137, 1 / 298.257222101),
+  new Geoid("Bessel1841", 6377397.155, 1 / 299.1528434),
+  new Geoid("Krasovsky1940", 6378245, 1 / 298.3),
+  new Geoid("International1924", 6378388, 1 / 297),
+  new Geoid("UnitSphere", 1, 0),
+];
+
+export const geoidNamed = (name: string): Geoid | undefined => KNOWN_GEOIDS.find((known) => known.name === name);
+
+export const geoidOf = (name: string, radius: number, flattening: number): Geoid | undefined =>
+  radius > 0 && radius < Infinity && flattening >= 0 && flattening <= 1
+    ? new Geoid(name, radius, flattening)
+    : undefined;
