@@ -6,6 +6,7 @@ import { readcsv } from "./csv/read.ts";
 import { validateAttr } from "./inference/repaired-names.ts";
 import { isFile, saveObject } from "./io/objects.ts";
 import { jsonexport } from "./json/export.ts";
+import { geojsonexport, mfjsonexport } from "./json/features.ts";
 import { readgeojson } from "./json/geojson.ts";
 import { readjson } from "./json/read.ts";
 import { parquetexport } from "./parquet/export.ts";
@@ -16,7 +17,7 @@ import { readshapefile } from "./shapefile/read.ts";
 import { shpexport } from "./shapefile/shape-export.ts";
 
 export { csvFormat, csvQuoter, guardFormula } from "./csv/export.ts";
-export { degreesCheck } from "./geometry/systems.ts";
+export { geoJsonFeatures } from "./json/features.ts";
 export { jsonText } from "./json/values.ts";
 
 export const imexAlgebra = algebra({
@@ -32,6 +33,8 @@ export const imexAlgebra = algebra({
     parquetBlocks,
     parquetexport,
     readgeojson,
+    geojsonexport,
+    mfjsonexport,
     readshapefile,
     shpexport,
     db3export,

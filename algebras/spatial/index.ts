@@ -1,4 +1,5 @@
 import { algebra } from "../../core/index.ts";
+import { geography, geometry } from "./features/types.ts";
 import { constructionOperators } from "./operators/construction.ts";
 import { gridOperators } from "./operators/grids.ts";
 import { measureOperators } from "./operators/measures.ts";
@@ -9,6 +10,11 @@ import { setOperations } from "./operators/sets.ts";
 import { cellgrid2d, cellgrid3d, line, point, points, rect, rect3, region } from "./types.ts";
 
 export { lineOf, pointsOf, regionOf, regionOfRings } from "./coordinates.ts";
+export { type Figure, singlesOf } from "./features/figure.ts";
+export { figureFromGeoJson, figureToGeoJson } from "./features/geojson.ts";
+export { type AnyGeometry, featureOf, figureOf, SimpleFeature } from "./features/simple-feature.ts";
+export { geography, geometry, geometryConversion, planarTypes } from "./features/types.ts";
+export { readWkb, writeWkb } from "./features/wkb.ts";
 export { type Box, boxesIntersect } from "./geometry/box.ts";
 export { onFirstUse } from "./geometry/libraries.ts";
 export { type Line, lineOfDisjoint, lineOfSegments } from "./geometry/line.ts";
@@ -25,7 +31,7 @@ export { line, point, points, rect, rect3, region };
 export const spatialAlgebra = algebra({
   name: "SpatialAlgebra",
   requires: ["StandardAlgebra"],
-  types: [point, points, line, region, rect, rect3, cellgrid2d, cellgrid3d],
+  types: [point, points, line, region, geometry, geography, rect, rect3, cellgrid2d, cellgrid3d],
   operators: [
     ...predicateOperators,
     ...measureOperators,

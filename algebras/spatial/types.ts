@@ -8,8 +8,11 @@ import {
   numberIn,
   numbersIn,
   RealAtom,
+  readList,
   UserError,
 } from "../../core/index.ts";
+import { SimpleFeature } from "./features/simple-feature.ts";
+import { readGeometryText } from "./features/text.ts";
 import { type Box, compareBoxes, padded, validBox } from "./geometry/box.ts";
 import { closedRing, positionsOf } from "./geometry/clipping.ts";
 import { compareLines, Line, lineOfSegments } from "./geometry/line.ts";
@@ -49,6 +52,18 @@ const rowsList = (numbers: Float64Array, width: number): NestedList =>
 const geoJson = (type: string, parts: readonly unknown[]) =>
   parts.length === 1 ? { type, coordinates: parts[0] } : { type: `Multi${type}`, coordinates: parts };
 
+/** A geometry as a value of each of the types that hold one kind. */
+export const NARROWINGS = {
+  point: (feature: SimpleFeature) => feature.toPoint(),
+  points: (feature: SimpleFeature) => feature.only("Point", "points").points,
+  line: (feature: SimpleFeature) => feature.only("LineString", "line").line,
+  region: (feature: SimpleFeature) => feature.only("Polygon", "region").region,
+};
+
+const featureIn = (text: string) => SimpleFeature.of(readGeometryText(text).figure);
+const isListForm = (text: string) => /^\s*\(/.test(text);
+const listIn = (text: string) => readList(text, { files: false });
+
 export const point = dataType<Point>({
   name: "point",
   help: "A position in the plane. Coordinates less than 1e-8 apart count as equal.",
@@ -65,6 +80,7 @@ export const point = dataType<Point>({
   packing: { width: 2, pack: ({ x, y }) => [x, y], unpack: (numbers, at) => pointAt(numbers[at], numbers[at + 1]) },
   boundingBox: ({ x, y }) => padded(x, x, y, y),
   fromText(text) {
+    if (!isListForm(text)) return NARROWINGS.point(featureIn(text));
     const [, x, y] = /^\s*\(\s*([-+.\de]+)\s+([-+.\de]+)\s*\)\s*$/i.exec(text) ?? [];
     return pointOf(Number(x), Number(y));
   },
@@ -89,7 +105,7 @@ function packedShape<T extends Shape>(make: new (numbers: Float64Array) => T) {
   };
 }
 
-export const points = dataType<Points>({
+export const points: DataType<Points> = dataType<Points>({
   name: "points",
   help: "A set of points.",
   example: "((1.0 1.0) (3.0 4.0))",
@@ -98,12 +114,13 @@ export const points = dataType<Points>({
     const coordinates = rowsIn(list, 2);
     return coordinates && pointSet(pointsIn(coordinates));
   },
+  fromText: (text) => (isListForm(text) ? points.fromList(listIn(text)) : NARROWINGS.points(featureIn(text))),
   toList: ({ body }) => rowsList(body, 2),
   compare: (a, b) => a.count - b.count || compareRuns(a.numbers, BOX_NUMBERS, b.numbers, BOX_NUMBERS, 2 * a.count),
   toGeoJson: ({ body }) => ({ type: "MultiPoint", coordinates: positionsOf(body) }),
 });
 
-export const line = dataType<Line>({
+export const line: DataType<Line> = dataType<Line>({
   name: "line",
   help: "A set of segments that meet only at their ends; input is split where segments cross or touch.",
   example: "((0.0 0.0 3.0 4.0) (3.0 4.0 8.0 4.0))",
@@ -112,6 +129,7 @@ export const line = dataType<Line>({
     const ends = rowsIn(list, 4);
     return ends && lineOfSegments(ends);
   },
+  fromText: (text) => (isListForm(text) ? line.fromList(listIn(text)) : NARROWINGS.line(featureIn(text))),
   toList: ({ body }) => rowsList(body, 4),
   compare: compareLines,
   toGeoJson: (value) => geoJson("LineString", chainsOf(value).map(positionsOf)),
@@ -126,7 +144,7 @@ function cycleIn(list: NestedList): number[] | undefined {
   return cycle;
 }
 
-export const region = dataType<Region>({
+export const region: DataType<Region> = dataType<Region>({
   name: "region",
   help: "An area with its border: faces, each an outer cycle of vertices followed by its holes.",
   example: "((((0.0 0.0) (4.0 0.0) (0.0 3.0))))",
@@ -135,6 +153,7 @@ export const region = dataType<Region>({
     const faces = itemsIn(list, (face) => itemsIn(face, cycleIn));
     return faces?.every((face) => face.length > 0) ? regionOfListed(faces) : undefined;
   },
+  fromText: (text) => (isListForm(text) ? region.fromList(listIn(text)) : NARROWINGS.region(featureIn(text))),
   toList: ({ faces }) => faces.map((face) => face.map((cycle) => rowsList(cycle, 2))),
   compare: compareRegions,
   toGeoJson: ({ faces }) =>

@@ -1,5 +1,6 @@
 import { type DataType, operator, scalar, UserError, writeList } from "../../core/index.ts";
 import { duration, instant } from "../datetime/index.ts";
+import { geometryConversion } from "../spatial/index.ts";
 import { bool, chars, checkedInt, checkedLongint, real, string } from "../standard/index.ts";
 import { parseInterval, type Qualifier } from "./interval-input.ts";
 import { intervalOfDuration, intervalText, lengthOf } from "./intervals.ts";
@@ -84,7 +85,8 @@ export function conversion(from: DataType, to: DataType): Conversion | undefined
   if (from === to || (from.layout === "string" && to.layout === "string")) return (value) => value;
   if (to.layout === "string") return WRITERS.get(from) ?? from.toText ?? ((value) => writeList(from.toList(value)));
   const fromText = READERS.get(to) ?? to.fromText;
-  if (from.layout !== "string" || !fromText) return BETWEEN_NUMBERS[`${from.name} ${to.name}`];
+  if (from.layout !== "string" || !fromText)
+    return BETWEEN_NUMBERS[`${from.name} ${to.name}`] ?? geometryConversion(from, to);
   return (text: string) => {
     const value = fromText(text);
     if (value === undefined) throw new UserError(`'${text}' is not a value of type ${to.name}`);

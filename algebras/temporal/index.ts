@@ -12,7 +12,7 @@ export { tripThrough } from "./model/fixes.ts";
 export { POINT, standsStill } from "./model/kinds.ts";
 export { Overlaps } from "./model/overlaps.ts";
 export { piecesBetweenGaps } from "./model/periods.ts";
-export { box2d, type Fix } from "./model/routes.ts";
+export { box2d, type Fix, pathsOf } from "./model/routes.ts";
 export { endOf, fromOf, HALF, isClosed, startOf, toOf } from "./model/time.ts";
 export { Timeline, TimelineBuilder } from "./model/timeline.ts";
 export { ipoint, mpoint, upoint } from "./types.ts";

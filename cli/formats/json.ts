@@ -1,6 +1,6 @@
-import { degreesCheck, jsonText } from "../../algebras/imex/index.ts";
+import { geoJsonFeatures, jsonText } from "../../algebras/imex/index.ts";
 import { type Rows, rowsOf, rowToPlain, type TypedValue, valueToPlain } from "../../core/host.ts";
-import { type Attribute, type Context, Schema, Table } from "../../core/index.ts";
+import { type Context, Schema, Table } from "../../core/index.ts";
 import type { Output } from "../output/output.ts";
 import type { Format } from "./format.ts";
 
@@ -23,29 +23,14 @@ export const json: Format = (result, context, output) => {
   output.line("");
 };
 
-/** The first attribute that has a geometry gives the features theirs. A result that is neither is written as JSON. */
+/** A result that is neither rows nor a geometry is written as JSON. */
 export const geoJson: Format = (result, context, output, view) => {
   const rows = result.kind === "value" ? (rowsOf(result, context) ?? loneGeometry(result, context)) : undefined;
   if (!rows) return json(result, context, output, view);
-  const shape = rows.schema.attributes.find(({ dataType }) => dataType.toGeoJson);
-  const others = rows.schema.attributes.filter((attribute) => attribute !== shape);
-  const checked = degreesCheck("GeoJSON", context);
-  const properties = new Schema(others);
   output.write('{"type":"FeatureCollection","features":');
-  writeArray(output, rows.read(), (row) => ({
-    type: "Feature",
-    geometry: shape && checked(geometryOf(shape, row)),
-    properties: rowToPlain(
-      properties,
-      others.map(({ index }) => row[index]),
-    ),
-  }));
+  writeArray(output, rows.read(), geoJsonFeatures(rows.schema, context));
   output.line("}");
 };
-
-function geometryOf({ dataType, index }: Attribute, row: readonly unknown[]): unknown {
-  return row[index] === undefined ? undefined : dataType.toGeoJson?.(row[index]);
-}
 
 function loneGeometry({ type, value }: TypedValue, context: Context): Rows | undefined {
   const dataType = context.registry.dataType(type);

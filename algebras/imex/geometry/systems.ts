@@ -34,6 +34,9 @@ export function systemWarnings(system: unknown): string[] {
 }
 
 function positionOffTheGlobe(coordinates: unknown): readonly number[] | undefined {
+  if (isObject(coordinates)) {
+    return positionOffTheGlobe(coordinates.coordinates ?? coordinates.geometries ?? coordinates.prisms);
+  }
   if (!Array.isArray(coordinates)) return undefined;
   // Some data counts longitudes from 0 to 360.
   if (typeof coordinates[0] === "number")
@@ -49,7 +52,7 @@ function positionOffTheGlobe(coordinates: unknown): readonly number[] | undefine
 export function degreesCheck(format: string, context: Context): (geometry: unknown) => unknown {
   let warned = false;
   return (geometry) => {
-    const position = warned || !isObject(geometry) ? undefined : positionOffTheGlobe(geometry.coordinates);
+    const position = warned ? undefined : positionOffTheGlobe(geometry);
     if (position) {
       warned = true;
       context.console.warn(

@@ -186,7 +186,7 @@ describe("the option types", () => {
     [["1"], "B:int", "no such column"],
     [["1"], "A:int,a:real", "twice"],
     [["1"], "A:float", "float in the option types is no attribute type"],
-    [["1"], "A:region", "cannot be read from text"],
+    [["1"], "A:periods", "cannot be read from text"],
     [["1"], "A", "Name:type"],
   ])("refuses %j as %s", async (fields, types, message) => {
     await expect(column(fields, `types=${types}`)).rejects.toThrow(message);
