@@ -4,7 +4,7 @@ export { duration, instant } from "./algebras/datetime/index.ts";
 export { point, rect } from "./algebras/spatial/index.ts";
 export { bool, int, longint, real, string, text } from "./algebras/standard/index.ts";
 export { open } from "./api/program/open.ts";
-export type { CommandOptions, Connection, OpenOptions } from "./api/program/types.ts";
+export type { CommandOptions, Connection, OpenOptions, QueryOptions } from "./api/program/types.ts";
 export {
   type Algebra,
   aggregate,

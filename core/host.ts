@@ -7,6 +7,7 @@ export { Registry } from "./algebra/registry.ts";
 export { stateFormOf } from "./algebra/state-accumulator.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
 export { planAsCommand } from "./commands/explain.ts";
+export { type ParameterOptions, Parameters, parameters } from "./commands/parameters.ts";
 export { dataFromPlain, rowsFromPlain } from "./commands/plain-rows.ts";
 export {
   dataToText,

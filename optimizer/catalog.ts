@@ -17,6 +17,7 @@ import {
 import { named } from "./binding/scope.ts";
 import type { ColumnEstimate } from "./costs/selectivity.ts";
 import type { DatabaseObject } from "./logical/expressions.ts";
+import { relyOn } from "./plan-draft.ts";
 
 /** How an flist lies on the data servers. */
 export interface Spread {
@@ -122,7 +123,11 @@ export class Catalog {
     const type = context.objects.typeOf(name) as Type;
     const schema = context.registry.schemaOf(tupleWithin(type) as Type);
     const value = context.objects.valueOf(name);
-    const is = (property: Property, attribute: string) => isKnownToBe(property, type, value, attribute, context);
+    const is = (property: Property, attribute: string) =>
+      isKnownToBe(property, type, value, attribute, context) &&
+      relyOn(context, `${name}.${attribute} ${property}`, (now) =>
+        isKnownToBe(property, type, now.objects.valueOf(name), attribute, now),
+      );
     if (!unwrap(type, "flist")) {
       const table = value as Table;
       return new Source(name, schema, table.rowCount, table.statistics(), undefined, is, () =>

@@ -1,75 +1,101 @@
 import { plannerSettings } from "../algebras/sql/index.ts";
-import { type Context, service, Table, writeList } from "../core/index.ts";
+import { Cancelled, parameters } from "../core/host.ts";
+import { type Context, type Plan, service, substitute, Table, UserError } from "../core/index.ts";
+import { valueOfParameter } from "./binding/parameters.ts";
+import { Draft, drafts, relyOn } from "./plan-draft.ts";
 
 const MAX_PLANS = 100;
 
-const planning = service("the SQL plan in the making", () => ({ isKept: true }), { scope: "query" });
-
-/** For a plan that rests on what may change unnoticed, such as the clock or a file. */
-export function planOnce(context: Context): void {
-  context.use(planning).isKept = false;
-}
-
-/** Something that planning asked of the session, and the answer that it got. */
-interface Observation {
-  ask(context: Context): unknown;
-  readonly answer: unknown;
-}
-
-/** Equal for values that plan alike. Relations and indexes change in place; all else is told by its identity. */
-function stateOf(value: unknown): unknown {
-  if (value instanceof Table) return value.version;
-  return typeof value === "object" && value !== null && "origin" in value ? JSON.stringify(value.origin) : value;
+interface Planned {
+  readonly plan: Plan;
 }
 
 interface Entry {
-  readonly plan: unknown;
+  readonly planned: Planned;
   /** The one that the plan's operators were bound with. */
   readonly context: Context;
-  readonly observations: readonly Observation[];
+  readonly draft: Draft;
 }
 
 const plans = service("SQL plans", () => new Map<string, Entry>());
 
-/** The plan that `make` gave for this text before, if all that it looked at is still the same. */
-export function cachedPlan<P>(text: string, context: Context, make: (context: Context) => P): P {
-  const cache = context.use(plans);
-  const known = cache.get(text);
-  if (known?.observations.every(({ ask, answer }) => ask(context) === answer)) {
-    // What a binding has kept, such as an aggregate's steps, must see this command and not the one that has ended.
-    Object.assign(known.context, context);
-    return known.plan as P;
-  }
+/**
+ * Equal for values that plan alike: a relation until its size has about doubled or halved, and an index while it is
+ * current for the same one of the `tables`. All else is told by its identity.
+ */
+function stateOf(value: unknown, tables: readonly string[], { objects }: Context): unknown {
+  if (value instanceof Table) return Math.floor(Math.log2(value.rowCount + 1));
+  if (typeof value !== "object" || value === null || !("origin" in value)) return value;
+  const { version, ...origin } = (value.origin ?? {}) as { version?: unknown };
+  return JSON.stringify([origin, tables.filter((name) => (objects.valueOf(name) as Table).version === version)]);
+}
 
+function entryFor(context: Context, make: (context: Context) => Planned, isForAnyValues: boolean): Entry {
   const { objects } = context;
-  const observations = new Map<string, Observation>();
-  const observe = (question: string, ask: Observation["ask"]): void => {
-    if (!observations.has(question)) observations.set(question, { ask, answer: ask(context) });
-  };
+  const draft = new Draft(isForAnyValues);
+  context.use(drafts).current = draft;
   // These come first, so that no later question is about an object that has gone.
-  observe("limit", (now) => now.use(plannerSettings).broadcastBytes);
-  observe("database", (now) => now.objects.databaseName);
-  observe("objects", (now) =>
-    [...now.objects.names()]
-      .map((name) => `${name} ${now.objects.hasValue(name)} ${writeList(now.objects.typeOf(name) ?? [])}`)
-      .join(),
-  );
-  const watched: Context["objects"] = {
-    databaseName: objects.databaseName,
-    names: () => objects.names(),
-    typeOf: (name) => objects.typeOf(name),
-    hasValue: (name) => objects.hasValue(name),
-    namedType: (name) => objects.namedType(name),
-    valueOf(name) {
-      observe(`value ${name}`, (now) => stateOf(now.objects.valueOf(name)));
-      return objects.valueOf(name);
+  relyOn(context, "limit", (now) => now.use(plannerSettings).broadcastBytes);
+  relyOn(context, "objects", (now) => now.objects.outline?.());
+  const used = new Set<string>();
+  const watched = new Proxy(objects, {
+    get(_, key: keyof typeof objects) {
+      if (key === "valueOf") return (name: string) => used.add(name) && objects.valueOf(name);
+      const member = objects[key];
+      return typeof member === "function" ? member.bind(objects) : member;
     },
-  };
+  });
   const own = { ...context, objects: watched };
-  const plan = make(own);
+  const planned = make(own);
   own.objects = objects;
-  cache.delete(text);
-  if (context.use(planning).isKept) cache.set(text, { plan, context: own, observations: [...observations.values()] });
+  const tables = [...used].filter((name) => objects.valueOf(name) instanceof Table);
+  for (const name of used) relyOn(context, `value ${name}`, (now) => stateOf(now.objects.valueOf(name), tables, now));
+  return { planned, context: own, draft };
+}
+
+/** The plan with this command's values in the places of its parameters. */
+function filled({ planned, draft: { slots, types } }: Entry, context: Context): Planned {
+  const given = context.use(parameters);
+  const count = given.values?.length ?? 0;
+  if (count > types.length) throw new UserError(`a value was given for $${count}, which the command does not have`);
+  given.inferred = Array.from(types, (type) => type ?? "string");
+  if (slots.size === 0) return planned;
+  const plan = substitute(planned.plan, (part) => {
+    const parameter = part.kind === "constant" && slots.get(part);
+    if (!parameter) return undefined;
+    const { type, value } = valueOfParameter(parameter, context);
+    if (type === parameter.type) return { ...part, value };
+    throw new UserError(`parameter ${parameter.position} is an ${type}, which is not supported here`);
+  });
+  return { ...planned, plan };
+}
+
+function forAnyValues(text: string, context: Context, make: (context: Context) => Planned): Entry {
+  const cache = context.use(plans);
+  const key = `${context.use(parameters).signature} ${text}`;
+  const known = cache.get(key);
+  cache.delete(key);
+  const holds = known && [...known.draft.observations.values()].every(({ ask, answer }) => ask(context) === answer);
+  // What a binding has kept, such as an aggregate's steps, must see this command and not the one that has ended.
+  if (holds) Object.assign(known.context, context);
+  const entry = holds ? known : entryFor(context, make, true);
+  if (entry.draft.isKept) cache.set(key, entry);
   if (cache.size > MAX_PLANS) cache.delete(cache.keys().next().value as string);
-  return plan;
+  return entry;
+}
+
+/**
+ * The plan that `make` gave for this text before, if all that it relied on is still the same. Where a query needs
+ * a parameter to be a constant, as the name of a file is, it is planned for these values alone.
+ */
+export function cachedPlan<P extends Planned>(text: string, context: Context, make: (context: Context) => P): P {
+  try {
+    return filled(forAnyValues(text, context, make), context) as P;
+  } catch (error) {
+    const hasValues = context.use(parameters).values?.length;
+    if (!hasValues || !(error instanceof UserError) || error instanceof Cancelled) throw error;
+    return filled(entryFor(context, make, false), context) as P;
+  } finally {
+    context.use(drafts).current = new Draft(false);
+  }
 }

@@ -5,7 +5,7 @@ import { partDeeperThan } from "./nesting.ts";
 
 export const parserLoaded: Promise<void> = loadModule();
 
-const TOKEN = /"(?:[^"]|"")*"|'(?:[^']|'')*'|[\p{L}\p{N}_.]+|[-+*/<>=~!@#%^&|]+|./suy;
+const TOKEN = /"(?:[^"]|"")*"|'(?:[^']|'')*'|\$\d+|[\p{L}\p{N}_.]+|[-+*/<>=~!@#%^&|]+|./suy;
 const STRING = /'((?:[^']|'')*)'/y;
 const BEFORE_TABLE = /(\bfrom|\bjoin|\busing|[,(])$/i;
 const LEXEME = /--.*|\/\*[\s\S]*?\*\/|[eE]'(?:[^'\\]|\\[\s\S])*'|'[^']*'|"(?:[^"]|"")*"|[\w$\u{80}-\u{10ffff}]+|\S/gu;
@@ -142,7 +142,6 @@ const DESCRIPTIONS: Record<string, string> = {
   GroupingFunc: "grouping()",
   GroupingSet: "grouping by rollup, cube or grouping sets",
   NamedArgExpr: "a named argument",
-  ParamRef: "a parameter",
   RangeTableSample: "tablesample",
   SetToDefault: "default",
   RowExpr: "a row as a value",

@@ -8,7 +8,7 @@ import { startSession } from "../start-session.ts";
 import { visibleText } from "../terminal-text.ts";
 import { Handover } from "./handover.ts";
 import type { ProgramHandlers, ProgramRequest, ServedProgram } from "./served-program.ts";
-import type { CommandOptions, Connection, OpenOptions, PlainRow } from "./types.ts";
+import type { CommandOptions, Connection, OpenOptions, PlainRow, QueryOptions } from "./types.ts";
 
 const ROWS_PER_MESSAGE = 4096;
 
@@ -79,15 +79,16 @@ class ThreadConnection implements Connection {
     if (database !== undefined) await this.#ask({ kind: "use", name: database });
   }
 
-  async run<T>(command: string, { signal }: CommandOptions = {}): Promise<T> {
+  async run<T>(command: string, { signal, params, types }: QueryOptions = {}): Promise<T> {
     this.#checkFree();
-    return (await this.#inTurn([signal], () => this.#ask({ kind: "run", command }))) as T;
+    const request = { kind: "run", command, ...copied({ params, types }) } as const;
+    return (await this.#inTurn([signal], () => this.#ask(request))) as T;
   }
 
-  async *rows<T>(query: string, { signal }: CommandOptions = {}): AsyncGenerator<T> {
+  async *rows<T>(query: string, { signal, params, types }: QueryOptions = {}): AsyncGenerator<T> {
     const chunks = new Handover<readonly PlainRow[]>();
     const done = this.#startTransfer(
-      { kind: "rows", command: query },
+      { kind: "rows", command: query, ...copied({ params, types }) },
       (rows: PlainRow[]) => chunks.offer(rows),
       signal,
     );
@@ -175,6 +176,15 @@ class ThreadConnection implements Connection {
     });
     this.#queue = outcome.catch(() => {});
     return outcome;
+  }
+}
+
+/** A command may wait for its turn, while the program fills the same array for the next one. */
+function copied<T>(parameters: T): T {
+  try {
+    return structuredClone(parameters);
+  } catch (error) {
+    throw new UserError(`params must be plain values: ${(error as Error).message}`);
   }
 }
 

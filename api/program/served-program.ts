@@ -5,6 +5,7 @@ import {
   type BridgeEnd,
   type CancelFlag,
   Cancelled,
+  type ParameterOptions,
   type Result,
   rowsFromPlain,
   rowsOf,
@@ -28,10 +29,15 @@ export interface ProgramHandlers {
   giveRows(): Promise<unknown[] | undefined>;
 }
 
+interface CommandRequest extends ParameterOptions {
+  readonly kind: "run" | "rows";
+  readonly command: string;
+}
+
 export type ProgramRequest =
   | { readonly kind: "use"; readonly name: string }
   /** With `rows`, the result goes to `takeRows`. */
-  | { readonly kind: "run" | "rows"; readonly command: string }
+  | CommandRequest
   | { readonly kind: "load"; readonly name: string; readonly attributes: Readonly<Record<string, string>> };
 
 /** Calls, not notifications: what a command prints arrives before its result. */
@@ -69,7 +75,7 @@ export class ServedProgram {
     const session = this.#session;
     if (request.kind === "use") return this.#use(session, request.name);
     if (request.kind === "load") return this.#load(session, request.name, request.attributes);
-    return this.#run(session, request.command, request.kind === "rows");
+    return this.#run(session, request);
   }
 
   async #use(session: Session, name: string): Promise<void> {
@@ -78,16 +84,16 @@ export class ServedProgram {
     await session.run(`open database ${name}`);
   }
 
-  async #run(session: Session, command: string, inRows: boolean): Promise<unknown> {
+  async #run(session: Session, { kind, command, params, types }: CommandRequest): Promise<unknown> {
     if (typeof command !== "string") throw new UserError("a command is a string");
     const { context } = session;
     let plain: unknown;
     const result = (result: Result): void => {
-      if (inRows) this.#send(plainRows(result, context));
+      if (kind === "rows") this.#send(plainRows(result, context));
       else if (result.kind === "value") plain = valueToPlain(result, context);
       else if (result.kind !== "sequence") plain = result.kind === "text" ? result.text : result.rows;
     };
-    await session.run(command.replace(/;\s*$/, ""), { result, innerResult: result });
+    await session.run(command.replace(/;\s*$/, ""), { params, types, result, innerResult: result });
     return plain;
   }
 

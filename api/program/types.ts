@@ -26,14 +26,21 @@ export interface CommandOptions {
   readonly signal?: AbortSignal;
 }
 
+export interface QueryOptions extends CommandOptions {
+  /** The values of `$1`, `$2` and so on in SQL, and of `$$1`, `$$2` in the executable language. */
+  readonly params?: readonly unknown[];
+  /** The names of their types, such as `"real"`. Default: what the value or its place in the command shows. */
+  readonly types?: readonly (string | null | undefined)[];
+}
+
 export type PlainRow = Record<string, unknown>;
 
 /** One session. A command that fails rejects with a UserError. */
 export interface Connection {
   /** Runs one command, of the executable language or SQL. Gives its result as a plain value, a relation as an array. */
-  run<T = unknown>(command: string, options?: CommandOptions): Promise<T>;
+  run<T = unknown>(command: string, options?: QueryOptions): Promise<T>;
   /** Runs a query and gives its rows as they are asked for. No other command can run until the loop has ended. */
-  rows<T = PlainRow>(query: string, options?: CommandOptions): AsyncIterable<T>;
+  rows<T = PlainRow>(query: string, options?: QueryOptions): AsyncIterable<T>;
   /** Creates a relation with attributes such as `{ Name: "string" }`, from all of the rows or none. Gives their number. */
   load(
     name: string,

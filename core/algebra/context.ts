@@ -32,6 +32,8 @@ export interface Objects {
   /** False for an object that was created without one. */
   hasValue(name: string): boolean;
   namedType(name: string): Type | undefined;
+  /** @internal Stays the same while the database and the names and types in it do. */
+  outline?(): string;
 }
 
 export interface Console {

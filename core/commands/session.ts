@@ -18,6 +18,7 @@ import { Evaluator, type Planned } from "./evaluator.ts";
 import { history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
 import { at, ObjectCommands } from "./object-commands.ts";
+import { type ParameterOptions, type Parameters, parameters } from "./parameters.ts";
 import type { Result, ResultSink } from "./result.ts";
 import { type SessionListener, Workspace } from "./workspace.ts";
 
@@ -36,7 +37,7 @@ export type CommandTranslator = (text: string, context: Context) => Promise<Tran
 /** A command to run instead, as its words and then the typed plan of its expression; or the answer itself. */
 export type Translation = { readonly words: readonly string[]; readonly plan: Plan } | { readonly answer: string };
 
-export interface RunOptions extends ResultSink {
+export interface RunOptions extends ResultSink, ParameterOptions {
   /** Default: the console's. */
   warn?(warning: Warning): void;
   readonly showListForm?: boolean;
@@ -138,6 +139,8 @@ export class Session {
     const end = this.context.use(history).begin(text);
     let [succeeded, isTranslated, attempts] = [false, false, 0];
     const read = async ({ context }: Query): Promise<Planned | Result> => {
+      const given = context.use(parameters);
+      given.give(options);
       const translation = await this.#translate?.(text, context);
       if (translation && "answer" in translation) return { kind: "text", text: translation.answer };
       isTranslated = translation !== undefined;
@@ -147,7 +150,7 @@ export class Session {
       const shows = isFirst && options.showListForm;
       const list = translation
         ? [...translation.words, shows ? planToList(translation.plan, context) : []]
-        : this.#parse(text, isFirst ? warn : () => {});
+        : this.#parse(text, given, isFirst ? warn : () => {});
       if (shows) context.console.print(writeList(list));
       return { list, span: undefined, plan: translation?.plan };
     };
@@ -164,7 +167,7 @@ export class Session {
     }
   }
 
-  #parse(command: string, warn: (warning: Warning) => void): NestedList {
+  #parse(command: string, given: Parameters, warn: (warning: Warning) => void): NestedList {
     const { context } = this;
     return parseCommand(command, context.registry, {
       isTaken: (name) => this.#workspace.has(name),
@@ -173,6 +176,7 @@ export class Session {
       checkConstantType: ({ list, start, end }) => {
         if (!looksLikeType(list, context)) at({ list, span: { start, end } }, () => checkType(list, context));
       },
+      givenValue: (position, type) => given.constant(position, type === undefined ? type : checkType(type, context)),
       warn,
     });
   }

@@ -103,6 +103,10 @@ export class Workspace implements Objects {
     return this.#database?.namedType(name);
   }
 
+  outline(): string {
+    return this.#database?.outline() ?? "";
+  }
+
   isSystemTable(name: string): boolean {
     return this.#systemTable(name) !== undefined;
   }

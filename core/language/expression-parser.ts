@@ -18,6 +18,8 @@ export interface ParseOptions {
   operatorNames?(): Iterable<string>;
   /** Without this, a constant of an unknown type would pass for some other list. */
   checkConstantType?(type: Located): void;
+  /** The constant for `$$1` and so on, of the type if one is written. */
+  givenValue?(position: number, type: NestedList | undefined): NestedList;
   readonly warn?: ((warning: Warning) => void) | undefined;
 }
 
@@ -140,6 +142,7 @@ export class ExpressionParser {
     const isName = token.kind === "literal" || this.#isShadowed(token.text) || this.#standsAlone(stack);
     const pattern = patternOf(this.grammar, isName ? "" : token.text);
     if (token.kind === "literal") stack.push(atomAt(token.atom, tokens.next()));
+    else if (token.kind === "given") stack.push(this.#given(undefined));
     else if (token.kind === "parameter") stack.push(this.#parameter(token.position, token.attribute));
     else if (token.text === "tuple" || token.text === "group") stack.push(this.#parameter(1, undefined));
     else if (token.text === "fun") this.#function(stack);
@@ -229,10 +232,24 @@ export class ExpressionParser {
     const type = tokens.at("(") ? tokens.nestedList() : this.type();
     this.options.checkConstantType?.(type);
     tokens.expect("value");
-    if (/^\s*\]/.test(tokens.text.slice(tokens.end, tokens.end + 80))) tokens.unexpected("a value");
-    const value = tokens.nestedList();
+    const ahead = tokens.text.slice(tokens.end, tokens.end + 80);
+    if (/^\s*\]/.test(ahead)) tokens.unexpected("a value");
+    const given = /^\s*\$\$\d/.test(ahead) ? this.#given(type.list) : undefined;
+    const value = given ?? tokens.nestedList();
     tokens.expect("]", "]", "the value is one nested list: (1 2), with blanks and no commas");
-    return this.#listFrom(open, [this.#constantType(type), value]);
+    return given ?? this.#listFrom(open, [this.#constantType(type), value]);
+  }
+
+  #given(type: NestedList | undefined): Located {
+    const { text, start, end } = this.tokens.peek();
+    try {
+      const list = this.options.givenValue?.(Number(text.slice(2)), type) ?? this.tokens.unexpected("a value");
+      this.tokens.next();
+      return { list, start, end };
+    } catch (error) {
+      if (error instanceof UserError) error.span ??= { start, end };
+      throw error;
+    }
   }
 
   /** `{x}` renames; `{3}`, `{0.1, 2.5}` and `{memory 64}` are hints. */

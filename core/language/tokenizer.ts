@@ -7,7 +7,7 @@ import { type NestedList, RealAtom } from "./nested-list.ts";
 import type { Grammar } from "./syntax.ts";
 
 export type Token = Span & { readonly text: string } & (
-    | { readonly kind: "word" | "symbol" | "end" }
+    | { readonly kind: "word" | "symbol" | "given" | "end" }
     | { readonly kind: "literal"; readonly atom: NestedList }
     | { readonly kind: "parameter"; readonly position: number; readonly attribute: string | undefined }
   );
@@ -17,6 +17,8 @@ const WORD = new RegExp(String.raw`(?:${QUALIFIER})?[A-Za-z]\w*`, "y");
 const QUOTED_NAME = /`[A-Za-z]\w*`/y;
 const NUMBER = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const PARAMETER = /(\.\.?)([A-Za-z]\w*)?|\$([1-9])(?:\.([A-Za-z]\w*))?/y;
+/** Stands for a value that is given beside the text. */
+const GIVEN = /\$\$\d+/y;
 const QUOTED = /["']|<text>/y;
 const SYMBOLS = /[^\w\s"']{1,8}/y;
 const PUNCTUATION = new Set("( ) [ ] { } {{ }} , ; | : := :: =".split(" "));
@@ -105,6 +107,8 @@ export class Tokens {
       const reader = new ListReader(this.text, { start });
       return { kind: "literal", atom: reader.read(), ...place(this.text.slice(start, reader.offset)) };
     }
+    const given = this.#match(GIVEN, start)?.[0];
+    if (given) return { kind: "given", ...place(given) };
     const [parameter, dots, dotAttribute, digit, attribute = dotAttribute] = this.#match(PARAMETER, start) ?? [];
     if (parameter)
       return { kind: "parameter", position: dots?.length ?? Number(digit), attribute, ...place(parameter) };

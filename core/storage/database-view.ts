@@ -51,6 +51,8 @@ export class DatabaseView {
   readonly #loaded = new Map<string, Loaded>();
   /** Only values that this command was given can have changed. */
   readonly #used = new Set<string>();
+  /** With the commit that it was made at. */
+  #outline: { readonly revision: number; readonly text: string } | undefined;
 
   constructor(
     readonly shared: Database,
@@ -82,6 +84,17 @@ export class DatabaseView {
 
   objectNames(): string[] {
     return this.#names("objects");
+  }
+
+  /** All that is known of the objects and types without their values. Cheap to ask for again. */
+  outline(): string {
+    const { revision } = this.#snapshot ?? this.shared;
+    if (this.#outline?.revision !== revision) {
+      const objects = this.objectNames().map((name) => [name, this.entry(name)]);
+      const types = this.typeNames().map((name) => [name, this.namedType(name)]);
+      this.#outline = { revision, text: JSON.stringify([this.shared.name, objects, types]) };
+    }
+    return this.#outline.text;
   }
 
   entry(name: string): ObjectEntry | undefined {
@@ -165,11 +178,13 @@ export class DatabaseView {
     checkNameLength(name);
     this.#requireTurn();
     this.#command.types.set(name, type);
+    this.#outline = undefined;
   }
 
   removeType(name: string): void {
     this.#requireTurn();
     this.#command.types.set(name, undefined);
+    this.#outline = undefined;
   }
 
   /** Ends a command: its changes, those of update operators too, join the transaction. */
@@ -188,6 +203,7 @@ export class DatabaseView {
 
   /** Ends a command as if it had not run. */
   dropChanges(): void {
+    this.#outline = undefined;
     for (const name of this.#used) if (this.#changed(name)) this.#loaded.delete(name);
     this.#endCommand();
   }
@@ -257,6 +273,7 @@ export class DatabaseView {
     checkNameLength(name);
     this.#requireTurn();
     this.#command.objects.set(name, object);
+    this.#outline = undefined;
     this.#loaded.delete(name);
   }
 

@@ -23,7 +23,7 @@ import {
 import { type Expression, type StreamShape, storedType, UNTYPED } from "../logical/expressions.ts";
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantPlan } from "../physical/expressions.ts";
-import { planOnce } from "../plan-cache.ts";
+import { planOnce } from "../plan-draft.ts";
 import { coerce, comparesMoving, dataTypeOf, isStringLiteral } from "./coercion.ts";
 import { isStoredFunction } from "./own-functions.ts";
 import { named } from "./scope.ts";

@@ -10,9 +10,9 @@ import {
   type Unit,
 } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
-import { constant, type Expression, integer, strictCall, stringOf } from "../logical/expressions.ts";
+import { constant, type Expression, integer, nullOf, strictCall, stringOf, UNTYPED } from "../logical/expressions.ts";
 import { unqualified } from "../syntax.ts";
-import { cast, isCharacters, literalText } from "./coercion.ts";
+import { cast, isCharacters, isOpenParameter, literalText } from "./coercion.ts";
 import { declare, declaredOf, isExact, NUMERIC } from "./declared.ts";
 import { decimal, decimalIn, exactValue, rescaled, wholeNumber } from "./literals.ts";
 import { sameName } from "./scope.ts";
@@ -183,5 +183,8 @@ export function bindCast(operand: Expression, target: TypeName, context: Context
   if (modifiers.length > type.modifiers) {
     throw new UserError(`the type ${name} takes ${["no modifier", "one modifier", "two modifiers"][type.modifiers]}`);
   }
-  return type.build(operand, modifiers, context);
+  if (!isOpenParameter(operand)) return type.build(operand, modifiers, context);
+  const like = type.build(nullOf(UNTYPED), [], context);
+  const declared = like.type === "instant" ? like.declared : undefined;
+  return type.build({ ...operand, type: like.type, declared, isOpen: false }, modifiers, context);
 }

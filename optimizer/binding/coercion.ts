@@ -10,6 +10,7 @@ import {
   integer,
   isForm,
   nullOf,
+  type Parameter,
   strictCall,
   stringOf,
   UNTYPED,
@@ -26,7 +27,10 @@ const WIDENING = [
 
 /** A string literal may stand for a value of any type. */
 export const isStringLiteral = (expression: Expression): boolean =>
-  expression.kind === "constant" && expression.type === "string";
+  (expression.kind === "constant" && expression.type === "string") || isOpenParameter(expression);
+
+export const isOpenParameter = (expression: Expression): expression is Parameter & { isOpen: true } =>
+  expression.kind === "parameter" && expression.isOpen;
 
 /** The value of a constant string or text. */
 export const literalText = (expression: Expression): string | undefined =>
@@ -90,6 +94,7 @@ export function cast(expression: Expression, type: string, context: Context): Ex
   if (expression.type === UNTYPED) return nullOf(type);
   if (type === "mbool" && comparesMoving(expression, context)) return atEachInstant(expression);
   const to = dataTypeOf(type, context);
+  if (isOpenParameter(expression)) return { ...expression, type, isOpen: false };
   const text = to.layout === "string" ? declaredText(expression) : undefined;
   if (text) return cast(text, type, context);
   const isWidened = type === "real" && isNumber(expression);
@@ -134,12 +139,13 @@ function commonType(expressions: readonly Expression[], what: string): string {
 }
 
 /** A string literal is read as the SQL type beside it: without its time beside a date, for example. */
-function literalAs(declared: Declared | undefined, expression: Expression): Expression | undefined {
+export function literalAs(declared: Declared | undefined, expression: Expression): Expression | undefined {
   const text = isStringLiteral(expression) ? literalText(expression) : undefined;
   const name = declared?.name;
+  const isMoment = name === "date" || name === "timestamp" || name === "timestamptz";
+  if (isMoment && isOpenParameter(expression)) return { ...expression, type: "instant", declared, isOpen: false };
   if (text === undefined) return undefined;
   if (name === "char") return stringOf(text.replace(/(?<! ) +$/, ""));
-  const isMoment = name === "date" || name === "timestamp" || name === "timestamptz";
   return isMoment ? declare(momentLiteral(text, name), declared) : undefined;
 }
 

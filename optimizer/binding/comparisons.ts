@@ -13,6 +13,8 @@ import {
   isVolatile,
   lenientCall,
   MIRRORED,
+  NEGATED,
+  not,
   nullOf,
   sizeOf,
   split,
@@ -125,7 +127,7 @@ export function membership(given: Expression, list: readonly Expression[], conte
   const [subject, ...members] = comparable([given, ...list], context);
   const [constants, others] = split(
     members.map((member) => simplify(member, context)),
-    ({ kind }) => kind === "constant",
+    ({ kind }) => kind === "constant" || kind === "parameter",
   );
   if (others.length > 0 && !mayRepeat(subject))
     return rowMembership(
@@ -135,6 +137,20 @@ export function membership(given: Expression, list: readonly Expression[], conte
     );
   const listed = constants.length > 0 ? [form("in", "bool", [subject, ...constants])] : [];
   return anyOf([...listed, ...others.map((other) => test("=", subject, other))]);
+}
+
+/** Whether the comparison holds with any of the items, or with all. */
+export function quantified(
+  how: Comparison,
+  isAll: boolean,
+  subject: Expression,
+  items: readonly Expression[],
+  context: Context,
+): Expression {
+  if (isAll) return not(quantified(NEGATED[how], false, subject, items, context));
+  return how === "="
+    ? membership(subject, items, context)
+    : anyOf(items.map((item) => compare(how, subject, item, context)));
 }
 
 /** `results` has one more than there are `tests`, the default. With a subject, the tests are values that it may equal. */

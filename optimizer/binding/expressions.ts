@@ -21,12 +21,13 @@ import {
   NEGATED,
   not,
   nullOf,
+  storedType,
   strictCall,
   test,
   UNTYPED,
 } from "../logical/expressions.ts";
 import { simplify } from "../logical/simplify.ts";
-import { planOnce } from "../plan-cache.ts";
+import { planOnce } from "../plan-draft.ts";
 import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type Aggregation, aggregateNamed } from "./aggregation.ts";
 import { callableNamed, operatorCall } from "./calls.ts";
@@ -41,12 +42,14 @@ import {
   membership,
   movingLogic,
   nullif,
+  quantified,
   rowMembership,
 } from "./comparisons.ts";
 import { extreme, sqlFunctionCall, sqlFunctionNames } from "./functions.ts";
 import { bindLiteral } from "./literals.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
+import { bindParameter, itemsOfParameter, itemsOfText } from "./parameters.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
 import { givesRows } from "./table-functions.ts";
@@ -129,6 +132,7 @@ export class ExpressionBinder {
     const { context } = this.scope;
     if ("ColumnRef" in node) return this.#column(node.ColumnRef);
     if ("A_Const" in node) return bindLiteral(node.A_Const);
+    if ("ParamRef" in node) return bindParameter(node.ParamRef.number ?? 0, context);
     if ("A_Expr" in node) return this.#operation(node.A_Expr);
     if ("FuncCall" in node) return this.#single(this.#call(node.FuncCall));
     if ("TypeCast" in node) return bindCast(this.bind(node.TypeCast.arg), node.TypeCast.typeName ?? {}, context);
@@ -216,12 +220,15 @@ export class ExpressionBinder {
       return negatedIf(comparison === "#", rowMembership(rowOf(lexpr), itemsIn(rexpr).map(rowOf), context));
     }
     if (kind === "AEXPR_SIMILAR") throw new UserError("similar to is not supported");
-    if (kind === "AEXPR_OP_ANY" || kind === "AEXPR_OP_ALL")
-      throw new UserError("any or all of an array is not supported");
     const left = this.bind(lexpr);
     switch (kind) {
       case "AEXPR_OP":
         return binaryOperation(symbol, left, this.bind(rexpr), context);
+      case "AEXPR_OP_ANY":
+      case "AEXPR_OP_ALL": {
+        if (!comparison) throw new UserError(`${symbol} with any or all is not supported`);
+        return quantified(comparison, kind === "AEXPR_OP_ALL", left, this.#items(rexpr as Node, left.type), context);
+      }
       case "AEXPR_DISTINCT":
       case "AEXPR_NOT_DISTINCT":
         return negatedIf(kind === "AEXPR_DISTINCT", compare("same", left, this.bind(rexpr), context));
@@ -237,6 +244,17 @@ export class ExpressionBinder {
         return negatedIf(symbol.startsWith("NOT"), inside);
       }
     }
+  }
+
+  /** Arrays are no values, but one may be written out, or be a parameter, after `any` or `all`. */
+  #items(node: Node, type: string): Expression[] {
+    const { context } = this.scope;
+    if ("A_ArrayExpr" in node) return this.#all(node.A_ArrayExpr.elements);
+    if ("ParamRef" in node) return itemsOfParameter(node.ParamRef.number ?? 0, storedType(type), context);
+    if ("A_Const" in node && node.A_Const.sval) return itemsOfText(node.A_Const.sval.sval ?? "");
+    if (!("TypeCast" in node)) throw new UserError("any or all of an array that is not written out is not supported");
+    const { arrayBounds, ...element } = node.TypeCast.typeName ?? {};
+    return this.#items(node.TypeCast.arg as Node, type).map((item) => bindCast(item, element, context));
   }
 
   #like(value: Expression, pattern: Node, ignoreCase: boolean): Expression {

@@ -16,6 +16,7 @@ import { Aggregation } from "./aggregation.ts";
 import { cast, isNumber, isStringLiteral } from "./coercion.ts";
 import { Computed } from "./computed.ts";
 import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
+import { withValues } from "./parameters.ts";
 import { type Bound, failOnColumn, findField, isMeantBy, named, type Scope, visibleFields, within } from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
 import { rowsOf } from "./table-functions.ts";
@@ -250,7 +251,7 @@ export class SelectBinder {
     if (given.kind === "constant" && given.type === "longint" && (given.value as bigint) > 0n)
       return Number.MAX_SAFE_INTEGER;
     const isCount = isNumber(given) || isStringLiteral(given) || given.type === UNTYPED;
-    const amount = isCount && simplify(cast(given, "int", context), context);
+    const amount = isCount && simplify(withValues(cast(given, "int", context), context), context);
     const value = amount && amount.kind === "constant" ? amount.value : -1;
     if (value === undefined || (Number.isSafeInteger(value) && (value as number) >= 0))
       return value as number | undefined;

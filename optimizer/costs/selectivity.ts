@@ -1,4 +1,12 @@
-import { type Column, columnsOf, type Expression, isComparison, isFixed, isForm } from "../logical/expressions.ts";
+import {
+  argumentsOf,
+  type Column,
+  columnsOf,
+  type Expression,
+  isComparison,
+  isFixed,
+  isForm,
+} from "../logical/expressions.ts";
 import { MAY_HOLD } from "../logical/failure.ts";
 import { asBound } from "../logical/predicates.ts";
 
@@ -17,6 +25,7 @@ export type Lookup = (column: Column) => ColumnEstimate;
 
 // Guesses, for predicates of which the statistics say nothing.
 const RANGE = 1 / 3;
+const RANGE_OF_PARAMETERS = 0.002;
 const PATTERN = 0.05;
 const OTHER = 0.25;
 const SPATIAL = 0.01;
@@ -64,10 +73,25 @@ function shareOf(range: Range, { least = 0, most = 0, domain }: ColumnEstimate):
   return share > 0 ? Math.min(1, share) : 0;
 }
 
+function hasRangeOfParameters(predicates: readonly Expression[]): boolean {
+  const limited = (sign: string) =>
+    predicates
+      .filter(isComparison)
+      .flatMap(({ name, args: [subject, limit] }) =>
+        name.startsWith(sign) && isFixed(limit) && hasParameter(limit) ? [subject] : [],
+      );
+  const below = limited("<");
+  return limited(">").some((subject) => below.includes(subject));
+}
+
+const hasParameter = (expression: Expression): boolean =>
+  expression.kind === "parameter" || argumentsOf(expression).some(hasParameter);
+
 /** The share of rows for which all predicates are true. */
 export function selectivityOfAll(predicates: readonly Expression[], lookup: Lookup): number {
   const { ranges, others } = rangesIn(predicates, lookup);
   let share = others.reduce((product, predicate) => product * selectivityOf(predicate, lookup), 1);
+  if (hasRangeOfParameters(others)) share *= RANGE_OF_PARAMETERS / RANGE ** 2;
   for (const [column, range] of ranges) share *= shareOf(range, lookup(column)) * (1 - lookup(column).nulls);
   return share;
 }

@@ -2,7 +2,7 @@
 
 import type { Interval } from "../../algebras/sql/index.ts";
 
-export type Expression = Column | Constant | DatabaseObject | Form | Call;
+export type Expression = Column | Constant | DatabaseObject | Parameter | Form | Call;
 
 /** Which of SQL's types a real, a string or an instant stands for. `local time` is that of `now()`. */
 export interface Declared {
@@ -44,11 +44,19 @@ export interface DatabaseObject extends Typed {
   readonly name: string;
 }
 
+/** `$1` and so on, in a plan that is for any values. */
+export interface Parameter extends Typed {
+  readonly kind: "parameter";
+  readonly position: number;
+  /** It counts as a string literal until its place gives it a type. */
+  readonly isOpen: boolean;
+}
+
 export type Comparison = "=" | "#" | "<" | "<=" | ">" | ">=";
 
 /**
  * `same` is `is not distinct from`. `case` has pairs of condition and result, and then the default.
- * `in` has the subject, and then constants. `and` and `or` have any number of operands.
+ * `in` has the subject, and then constants or parameters. `and` and `or` have any number of operands.
  */
 export type FormName = Comparison | "and" | "or" | "not" | "same" | "isnull" | "istrue" | "case" | "coalesce" | "in";
 
@@ -212,6 +220,8 @@ export const keyOf: (expression: Expression) => string = remembered((expression)
       return `#${expression.id}`;
     case "object":
       return `@${expression.name}`;
+    case "parameter":
+      return `$${expression.position}:${expression.type}:${expression.declared?.name}`;
     case "constant": {
       const { type, value } = expression;
       return typeof value === "object"

@@ -13,9 +13,12 @@ import {
   integer,
   isComparison,
   MIRRORED,
+  nullOf,
+  type Parameter,
   storedType,
   TRUE,
 } from "../logical/expressions.ts";
+import { draftOf } from "../plan-draft.ts";
 
 const THREE_VALUED = { "=": "sqleq", "#": "sqlne", "<": "sqllt", "<=": "sqlle", ">": "sqlgt", ">=": "sqlge" };
 /** Their own comparisons give undefined for an undefined operand. */
@@ -68,6 +71,8 @@ export class ExpressionWriter {
         return constantPlan(expression);
       case "object":
         return this.#plans.object(expression.name);
+      case "parameter":
+        return this.#slot(expression);
       case "form":
         return this.#form(expression);
       case "call":
@@ -91,6 +96,15 @@ export class ExpressionWriter {
   /** The condition that all of them hold. */
   all(predicates: readonly Expression[]): Plan {
     return balanced("and", (predicates.length > 0 ? predicates : [TRUE]).map(this.condition), this.#plans);
+  }
+
+  /** A constant that gets its value whenever the plan is used. */
+  #slot(parameter: Parameter): Plan {
+    const { slots, types } = draftOf(this.context);
+    const slot = constantPlan(nullOf(parameter.type));
+    types[parameter.position - 1] ??= parameter.type;
+    slots.set(slot, parameter);
+    return slot;
   }
 
   #of(operator: string, ...args: Expression[]): Plan {

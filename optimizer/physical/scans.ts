@@ -58,7 +58,9 @@ export function relyOnIndex({ source }: Scan, { index }: Search, { assumptions }
 
 export function idsOf({ ids, keys }: Search, write: ExpressionWriter, { plans }: Writer): Plan {
   const searches = keys.map((each) => plans.call("transformstream", plans.inline(ids, ...each.map(write.value))));
-  return balanced("concat", searches, plans);
+  const all = balanced("concat", searches, plans);
+  const mayRepeat = keys.length > 1 && keys.flat().some(({ kind }) => kind === "parameter");
+  return mayRepeat ? plans.call("transformstream", plans.call("rduph", plans.call("transformstream", all))) : all;
 }
 
 /** At least the rows that pass, through one index or the intersection of two; undefined if a scan is cheaper. */
