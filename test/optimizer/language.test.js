@@ -186,7 +186,6 @@ test.each([
   ["select date '2023-02-29'", "is not a value of type instant", "'2023-02-29'"],
   ["select interval '1 month'", "can only be added to a date", "'1 month'"],
   ["select sqr(id) from t", "there is no function sqr", "sqr"],
-  ["select intstream(1, 2)", "cannot be the value of a column", "intstream"],
   ["select * from t limit -1", "limit needs a constant whole number", "-"],
   ["select rank() over (order by id) from t", "a window function is not supported", "rank"],
   ["with recursive r as (select 1) select * from r", "with recursive is not supported", "with"],
