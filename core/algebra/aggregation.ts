@@ -3,6 +3,7 @@
 import type { Column } from "../columns/column.ts";
 import type { Vector } from "../columns/vector.ts";
 import type { Attribute } from "../types/schema.ts";
+import type { Context } from "./context.ts";
 import type { DataType } from "./data-type.ts";
 
 export type Aggregation = {
@@ -18,7 +19,7 @@ export type Aggregation = {
   | { readonly tally: Tally }
   | { readonly record: RecordTally }
   | {
-      start(): Accumulator;
+      start(context: Context): Accumulator;
       /** The types of a state's columns. With them, the accumulator must have `stored` and `merge`. */
       readonly storedAs?: readonly DataType[];
     }
@@ -81,9 +82,9 @@ export function stateTypesOf(
   return [int, ...start.map(() => (whole ? int : real))];
 }
 
-export function resultOfNoRows(aggregation: Aggregation): unknown {
+export function resultOfNoRows(aggregation: Aggregation, context: Context): unknown {
   const one = (number = 0): Float64Array => Float64Array.of(number);
   if ("tally" in aggregation) return aggregation.tally.finish(one(aggregation.tally.start), one()).get(0);
-  if ("start" in aggregation) return aggregation.start().finish(1).get(0);
+  if ("start" in aggregation) return aggregation.start(context).finish(1).get(0);
   return aggregation.record.finish(aggregation.record.start.map(one), one()).get(0);
 }

@@ -95,7 +95,7 @@ function accumulating(request: AggregateRequest, position: number, compiler: Com
   return {
     positions: [position],
     start() {
-      const accumulator = aggregation.start() as Required<Accumulator>;
+      const accumulator = aggregation.start(compiler.context) as Required<Accumulator>;
       return {
         add(batch, groups, groupCount) {
           const passed = condition?.select(batch);

@@ -141,8 +141,8 @@ function guardAggregation(aggregation: Aggregation, result: DataType, who: strin
     expect(columns?.length === storedAs?.length, columns, "one column for each type in storedAs");
     for (const [k, type] of storedAs?.entries() ?? []) checkColumn(columns[k], type);
   };
-  const start = (): Accumulator => {
-    const accumulator = aggregation.start() as Required<Accumulator>;
+  const start = (context: Context): Accumulator => {
+    const accumulator = aggregation.start(context) as Required<Accumulator>;
     const merges = [accumulator.stored, accumulator.merge].every((method) => typeof method === "function");
     expect(!storedAs || merges, accumulator, "an accumulator with stored and merge, which storedAs promises");
     return {

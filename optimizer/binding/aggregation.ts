@@ -1,56 +1,11 @@
 import { type Context, UserError } from "../../core/index.ts";
-import {
-  type Column,
-  choice,
-  columnsOf,
-  type Declared,
-  type Expression,
-  integer,
-  keyOf,
-  newColumn,
-  nullOf,
-  replace,
-  strictCall,
-  test,
-  usesAny,
-} from "../logical/expressions.ts";
-import { type Aggregate, grouping, outputsOf, type Relation } from "../logical/relations.ts";
-import { aggregateCall, callableNamed, type Fold, mayAggregate } from "./calls.ts";
-import { asCondition, cast } from "./coercion.ts";
+import { type Column, columnsOf, type Expression, keyOf, newColumn, replace, usesAny } from "../logical/expressions.ts";
+import { type Aggregate, grouping, outputsOf, type Relation, type SortKey } from "../logical/relations.ts";
+import { type AggregateUse, bindAggregate, type Folding } from "./aggregate-calls.ts";
 import { Computed } from "./computed.ts";
-import { declare, declaredOf, isExact, NUMERIC } from "./declared.ts";
+import { declare } from "./declared.ts";
+import type { Ordering } from "./orderings.ts";
 import { attach, type Subquery } from "./subqueries.ts";
-
-const OPERATORS = new Map(
-  Object.entries({
-    countdefined: "count",
-    sqlsum: "sum",
-    avg: "avg",
-    min: "min bool_and every",
-    max: "max bool_or",
-    var: "variance var_samp var_pop stddev stddev_samp stddev_pop",
-  }).flatMap(([operator, names]) => names.split(" ").map((name) => [name, operator])),
-);
-
-/** The operator behind the aggregate of that name, if there is one of that many arguments. */
-export function aggregateNamed(name: string, arity: number, context: Context): string | undefined {
-  const operator = OPERATORS.get(name) ?? callableNamed(name, context);
-  return operator && mayAggregate(operator, arity, context) ? operator : undefined;
-}
-
-function declaredResult(operator: string, { args: [argument], type }: Fold): Declared | undefined {
-  if (["min", "max", "sqlsum"].includes(operator)) return declaredOf(argument);
-  return type === "real" && ["avg", "var"].includes(operator) && isExact(argument) ? NUMERIC : undefined;
-}
-
-export interface AggregateUse {
-  readonly name: string;
-  readonly operator: string;
-  /** None in `count(*)`. */
-  readonly args: readonly Expression[];
-  readonly distinct: boolean;
-  readonly condition: Expression | undefined;
-}
 
 /** Collects the aggregates of one select, and builds its grouping. */
 export class Aggregation {
@@ -69,36 +24,23 @@ export class Aggregation {
     return this.#aggregates.size + this.#keys.size > 0;
   }
 
-  add({ name, operator, args, distinct, condition }: AggregateUse): Expression {
-    if (args.length === 0 && !condition) return this.#column(name, "count", [], "int", false, 0);
-    const given = args.length > 0 ? args : [integer(1)];
+  add(use: AggregateUse, order: readonly Ordering[] = []): Expression {
+    const { args, distinct } = use;
     const own = outputsOf(attach(this.input, this.subqueries));
-    if (given.flatMap(columnsOf).length > 0 && !given.some((argument) => usesAny(argument, own))) {
+    if (args.flatMap(columnsOf).length > 0 && !args.some((argument) => usesAny(argument, own))) {
       throw new UserError("an aggregate of only an enclosing query's columns is not supported");
     }
-    const operands = given.map((argument) => {
-      if (/^(bool_|every)/.test(name) && OPERATORS.has(name)) asCondition(argument, name, this.context);
-      const typed = name === "sum" && argument.type === "bool" ? cast(argument, "int", this.context) : argument;
-      return condition ? choice(condition, typed, nullOf(typed.type)) : typed;
+    const positions = order.map(({ value }) => args.findIndex((argument) => keyOf(argument) === keyOf(value)));
+    if (distinct && positions.includes(-1))
+      throw new UserError("with distinct, what an aggregate is ordered by must be among its arguments");
+    return bindAggregate(use, this.context, (fold) => {
+      const inputs = fold.args.map((argument) => this.#inputs.columnFor(argument, own));
+      const keys = (fold.anyOrder ? [] : order).flatMap(({ value, ...direction }, i) => {
+        const column = distinct ? inputs[positions[i]] : this.#inputs.columnFor(value, own);
+        return column ? { ...direction, column } : [];
+      });
+      return this.#column(fold, inputs, keys);
     });
-    const fold = aggregateCall(operator, operands, this.context);
-    const inputs = fold.args.map((argument) => this.#inputs.columnFor(argument, own));
-    const ignoresRepeats = operator === "min" || operator === "max";
-    let result: Expression = this.#column(
-      name,
-      operator,
-      inputs,
-      fold.type,
-      distinct && !ignoresRepeats,
-      fold.empty,
-      declaredResult(operator, fold),
-    );
-    if (OPERATORS.has(name) && name.endsWith("_pop")) {
-      const count = this.#column("count", "countdefined", inputs, "int", distinct, 0);
-      const share = strictCall("/", "real", strictCall("-", "int", count, integer(1)), count);
-      result = choice(test("=", count, integer(1)), share, strictCall("*", "real", result, share));
-    }
-    return name.startsWith("stddev") && operator === "var" ? strictCall("sqrt", "real", result) : result;
   }
 
   addKey(key: Expression): void {
@@ -124,21 +66,18 @@ export class Aggregation {
     return columns.find((column) => outputsOf(this.input).has(column) && !this.#keys.has(keyOf(column)));
   }
 
-  #column(
-    name: string,
-    operator: string,
-    [argument, ...more]: readonly Column[],
-    type: string,
-    distinct: boolean,
-    empty: unknown,
-    declared?: Declared,
-  ) {
-    const key = [operator, distinct, argument?.id, ...more.map(({ id }) => id)].join();
+  #column(fold: Folding, inputs: readonly Column[], order: readonly SortKey[]): Column {
+    const { name, operator, constants, distinct, empty } = fold;
+    const [argument, ...more] = inputs;
+    const directions = order.map(({ column, descending, nullsFirst }) => [column.id, descending, nullsFirst]);
+    const key = [operator, distinct, ...[...inputs, ...constants].map(keyOf), ...directions].join();
     const aggregate = this.#aggregates.get(key) ?? {
-      column: declare(newColumn(name, type), declared),
+      column: declare(newColumn(name, fold.type), fold.declared),
       operator,
       argument,
       moreArguments: more.length > 0 ? more : undefined,
+      constants: constants.length > 0 ? constants : undefined,
+      order: order.length > 0 ? order : undefined,
       distinct,
       empty,
     };

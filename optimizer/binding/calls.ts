@@ -20,7 +20,7 @@ import {
   UserError,
   unwrap,
 } from "../../core/index.ts";
-import { type Expression, type StreamShape, storedType, UNTYPED } from "../logical/expressions.ts";
+import { type Expression, isFixed, type StreamShape, storedType, UNTYPED } from "../logical/expressions.ts";
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantPlan } from "../physical/expressions.ts";
 import { planOnce } from "../plan-draft.ts";
@@ -158,30 +158,44 @@ export const operatorCall = (name: string, args: readonly Expression[], context:
   withConversions(args, (operands) => exactCall(name, operands, context, own), context);
 
 export interface Fold {
+  /** Those that become attributes, and those after them that the operator wants as values. */
   readonly args: readonly Expression[];
+  readonly constants: readonly Expression[];
   readonly type: string;
   readonly empty: unknown;
+  readonly anyOrder: boolean;
 }
 
-/** Whether the operator is written like an aggregate: after a stream, with at most that many things in brackets. */
-export const mayAggregate = (name: string, arity: number, { registry }: Context): boolean =>
-  registry.operators(name).some(({ pulls }) => pulls === "all") &&
-  new RegExp(`^_op\\[_(,_){0,${Math.max(arity - 1, 0)}}\\]$`).test(
-    registry.syntaxOf(name)?.pattern.replace(/\s/g, "") ?? "",
-  ) &&
-  arity > 0;
+/** For an operator that is written like an aggregate, after a stream: the most things that its brackets hold. */
+export function mostArguments(name: string, { registry }: Context): number {
+  const [, list = ""] = /^_op\[([_,]+)\]$/.exec(registry.syntaxOf(name)?.pattern.replace(/\s/g, "") ?? "") ?? [];
+  return registry.operators(name).some(({ pulls }) => pulls === "all") ? Math.ceil(list.length / 2) : 0;
+}
 
 export function aggregateCall(name: string, given: readonly Expression[], context: Context): Fold {
-  const attempt = (args: readonly Expression[]): Fold => {
+  const attempt = (columns: number) => (operands: readonly Expression[]) => {
+    const [args, constants] = [operands.slice(0, columns), operands.slice(columns)];
     const types = args.map(({ type }) => dataTypeOf(storedType(type), context).name);
-    const { type, aggregation } = checkAggregate(name, types, context);
+    const { type, aggregation } = checkAggregate(name, types, constants, context);
     if (!aggregation) throw new UserError(`${name} is neither a scalar operator nor an aggregate`);
-    return { args, type, empty: resultOfNoRows(aggregation) };
+    return { args, constants, type, aggregation };
   };
-  try {
-    return withConversions(given, attempt, context);
-  } catch (error) {
-    if (!(error instanceof UserError && error.message.includes(ARGUMENT_PREFIX))) throw error;
-    throw new UserError(`${name.replace(/^sql/, "")} does not apply to ${given.map(({ type }) => type).join(" and ")}`);
+  const leastColumns = Math.max(given.findLastIndex((argument) => !isFixed(argument)) + 1, 1);
+  const attempts = given
+    .slice(leastColumns - 1)
+    .map((_, fewer) => () => withConversions(given, attempt(given.length - fewer), context));
+  function fitting() {
+    try {
+      return firstThatFits(attempts);
+    } catch (error) {
+      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
+      const [, least, most] = /expected (\d+)(?: to (\d+))? arguments/.exec(error.message) ?? [];
+      if (least) throw new UserError(`${name} takes ${+least - 1}${most ? ` to ${+most - 1}` : ""} arguments`);
+      if (!error.message.includes(ARGUMENT_PREFIX)) throw error;
+      const types = given.map(({ type }) => type).join(" and ");
+      throw new UserError(`${name.replace(/^sql/, "")} does not apply to ${types}`);
+    }
   }
+  const { aggregation, ...fold } = fitting();
+  return { ...fold, empty: resultOfNoRows(aggregation, context), anyOrder: aggregation.anyOrder === true };
 }

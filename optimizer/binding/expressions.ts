@@ -29,8 +29,9 @@ import {
 import { simplify } from "../logical/simplify.ts";
 import { planOnce } from "../plan-draft.ts";
 import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
-import { type Aggregation, aggregateNamed } from "./aggregation.ts";
-import { callableNamed, operatorCall } from "./calls.ts";
+import { type AggregateUse, aggregateNamed } from "./aggregate-calls.ts";
+import type { Aggregation } from "./aggregation.ts";
+import { callableNamed, mostArguments, operatorCall } from "./calls.ts";
 import { bindCast } from "./casts.ts";
 import { asCondition, unify } from "./coercion.ts";
 import {
@@ -48,6 +49,7 @@ import {
 import { extreme, sqlFunctionCall, sqlFunctionNames } from "./functions.ts";
 import { bindLiteral } from "./literals.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
+import { bindOrder, bindWithinGroup } from "./orderings.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
 import { bindParameter, itemsOfParameter, itemsOfText } from "./parameters.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
@@ -306,19 +308,20 @@ export class ExpressionBinder {
     const name = given.toLowerCase();
     if (call.func_variadic) throw new UserError("variadic is not supported");
     if (call.over) throw new UserError("a window function is not supported");
-    if (call.agg_order) throw new UserError("an ordered aggregate is not supported");
+    if (call.agg_within_group) return this.#aggregate(call, name, name);
     const callable = callableNamed(given, context, () => text.spelling(given, call.location));
     const own = callable !== undefined && isUsersOwn(callable, context) ? callable : undefined;
     const isStored = own !== undefined && isStoredFunction(own, context);
     const aggregate = isStored ? undefined : aggregateNamed(name, call.args?.length ?? 1, context);
     if (aggregate) return this.#aggregate(call, name, aggregate);
-    if (call.agg_star || call.agg_distinct || call.agg_filter) throw new UserError(`there is no aggregate ${name}`);
+    if (call.agg_star || call.agg_distinct || call.agg_filter || call.agg_order)
+      throw new UserError(`there is no aggregate ${name}`);
     const args = this.#all(call.args);
     if (own && (isStored || !context.registry.operators(own)[0].pulls)) return operatorCall(own, args, context, true);
     if (name === "now" && args.length === 0) return this.#clock(name);
     const known = sqlFunctionCall(name, args, context);
     if (known) return known;
-    const arity = [1, 2, 3].find((count) => aggregateNamed(name, count, context));
+    const arity = mostArguments(aggregateNamed(name, 1, context) ?? "", context);
     if (arity && !context.registry.operators(name).some(({ madeBy }) => madeBy === "overloaded")) {
       throw new UserError(`${name} takes ${arity === 1 ? "one argument" : `${arity} arguments`}`);
     }
@@ -327,14 +330,23 @@ export class ExpressionBinder {
     throw new UserError(`there is no function ${text.spelling(given, call.location)}`, { hint });
   }
 
-  #aggregate({ args, agg_star, agg_distinct, agg_filter }: FuncCall, name: string, operator: string): Expression {
+  #aggregate(call: FuncCall, name: string, operator: string): Expression {
     const { aggregation } = this.clause;
     if (!aggregation) throw new UserError(`an aggregate is not allowed in ${this.clause.name}`);
-    if (!args && !(agg_star && name === "count")) throw new UserError(`${name} takes one argument`);
     const inner = new ExpressionBinder(this.scope, { name: "an aggregate" }, this.bindQuery, aggregation.subqueries);
-    const operands = args?.map((argument) => inner.bind(argument)) ?? [];
-    const condition = agg_filter && inner.condition(agg_filter, "filter");
-    return aggregation.add({ name, operator, args: operands, condition, distinct: agg_distinct ?? false });
+    const use = inner.#aggregateUse(call, name, operator);
+    const order = bindOrder(call.agg_order, inner.bind);
+    return call.agg_within_group
+      ? bindWithinGroup({ ...use, order }, this.scope.context, (each) => aggregation.add(each))
+      : aggregation.add(use, order);
+  }
+
+  #aggregateUse(call: FuncCall, name: string, operator: string): AggregateUse {
+    const { args, agg_star, agg_distinct = false, agg_filter, agg_within_group } = call;
+    if (!args && !agg_within_group && !(agg_star && name === "count"))
+      throw new UserError(`${name} takes one argument`);
+    const condition = agg_filter && this.condition(agg_filter, "filter");
+    return { name, operator, args: this.#all(args), condition, distinct: agg_distinct };
   }
 
   #subquery({ subLinkType, subselect, testexpr, operName }: SubLink): Expression {

@@ -3,19 +3,25 @@
 import { PlanBuilder, resolveCall } from "../../core/host.ts";
 import { type Aggregation, type Context, stateTypesOf } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
+import { fixedPlans } from "../physical/expressions.ts";
 import { type Column, copyColumn, type Expression, newColumn, storedType, strictCall } from "./expressions.ts";
 import { type Aggregate, argumentsOfAggregate, type Relation } from "./relations.ts";
 
 /** Messages of the checker that name such an attribute are about an argument's type. */
 export const ARGUMENT_PREFIX = "Argument_";
 
-/** The operator on a stream with one attribute of each type. Throws a UserError if it does not take those. */
-export function checkAggregate(operator: string, types: readonly string[], context: Context) {
+/** The operator on a stream with one attribute of each type, and constants. Throws a UserError if it does not take those. */
+export function checkAggregate(
+  operator: string,
+  types: readonly string[],
+  constants: readonly Expression[],
+  context: Context,
+) {
   const names = types.map((_, k) => ARGUMENT_PREFIX + k);
   const fields = types.length > 0 ? types.map((type, k) => [names[k], type]) : [[ARGUMENT_PREFIX, "int"]];
   const plans = new PlanBuilder(context);
   const args = [plans.parameter("rows", ["stream", ["tuple", fields]]), ...names.map((name) => plans.identifier(name))];
-  const { type, binding } = resolveCall(operator, args, context);
+  const { type, binding } = resolveCall(operator, [...args, ...fixedPlans(constants, context)], context);
   return { type: type as string, aggregation: "run" in binding ? binding.aggregation : undefined };
 }
 
@@ -24,7 +30,7 @@ const declared = new WeakMap<Aggregate, Aggregation | undefined>();
 function declarationOf(aggregate: Aggregate, context: Context): Aggregation | undefined {
   if (!declared.has(aggregate)) {
     const types = argumentsOfAggregate(aggregate).map(({ type }) => storedType(type));
-    declared.set(aggregate, checkAggregate(aggregate.operator, types, context).aggregation);
+    declared.set(aggregate, checkAggregate(aggregate.operator, types, aggregate.constants ?? [], context).aggregation);
   }
   return declared.get(aggregate);
 }
@@ -69,8 +75,8 @@ export function inTwoSteps(
     ];
   });
   for (const aggregate of parts) {
-    const { column, operator, argument, empty, distinct, moreArguments } = aggregate;
-    const aggregation = distinct || moreArguments ? undefined : declarationOf(aggregate, planning.context);
+    const { column, operator, argument, empty, distinct, moreArguments, constants } = aggregate;
+    const aggregation = distinct || moreArguments || constants ? undefined : declarationOf(aggregate, planning.context);
     if (!aggregation?.combinedBy || !aggregation.anyOrder) return undefined;
     if ("record" in aggregation && partMayOverflow(aggregate, input, planning)) return undefined;
     const part = steps.partial.find((other) => other.operator === operator && other.argument === argument) ?? {

@@ -75,6 +75,10 @@ export interface Aggregate {
   readonly argument: Column | undefined;
   /** Those after the first, for an aggregate of several. */
   readonly moreArguments?: readonly Column[] | undefined;
+  /** What follows the columns: expressions that are the same for all rows. */
+  readonly constants?: readonly Expression[] | undefined;
+  /** The order in which it must get its rows. */
+  readonly order?: readonly SortKey[] | undefined;
   readonly distinct?: boolean;
   /** The result for no rows, unless that is NULL. */
   readonly empty?: unknown;
@@ -106,6 +110,13 @@ export interface SortKey {
   readonly descending: boolean;
   readonly nullsFirst: boolean;
 }
+
+/** Whether rows in the first order are in the second too. */
+export const startsWith = (order: readonly SortKey[], wanted: readonly SortKey[]): boolean =>
+  wanted.every(
+    ({ column, descending, nullsFirst }, i) =>
+      order[i]?.column === column && order[i].descending === descending && order[i].nullsFirst === nullsFirst,
+  );
 
 /** Sorts, and keeps `count` rows after the first `offset`, among those that agree on `partition`. */
 export interface Limit {
@@ -177,6 +188,11 @@ export const grouping = (
 export const argumentsOfAggregate = ({ argument, moreArguments = [] }: Aggregate): Column[] =>
   argument ? [argument, ...moreArguments] : [];
 
+const columnsOfAggregate = (aggregate: Aggregate): Column[] => [
+  ...argumentsOfAggregate(aggregate),
+  ...(aggregate.order ?? []).map(({ column }) => column),
+];
+
 export const rowCount = (column: Column): Aggregate => ({ column, operator: "count", argument: undefined, empty: 0 });
 
 /** Whether the join's result has the columns of its right input. */
@@ -208,7 +224,7 @@ export function expressionsOf(relation: Relation): readonly Expression[] {
     case "join":
       return relation.comparison ? [...relation.predicates, relation.comparison] : relation.predicates;
     case "grouping":
-      return [...relation.keys, ...relation.aggregates.flatMap(argumentsOfAggregate)];
+      return [...relation.keys, ...relation.aggregates.flatMap(columnsOfAggregate)];
     case "union":
       return relation.branches.flatMap(({ columns }) => columns);
     case "limit":

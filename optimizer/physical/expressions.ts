@@ -51,6 +51,10 @@ function noColumn({ name }: Column): never {
   throw new Error(`the column ${name} stands where there is no tuple`);
 }
 
+/** For expressions that use no column. */
+export const fixedPlans = (expressions: readonly Expression[], context: Context): Plan[] =>
+  expressions.map((expression) => new ExpressionWriter(context).value(expression));
+
 export class ExpressionWriter {
   readonly #plans: PlanBuilder;
   readonly #twoValued = new Set<Plan>();

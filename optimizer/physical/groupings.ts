@@ -2,8 +2,17 @@ import { attributeNamesOf, isPure, type Plan, type Type, tupleWithin } from "../
 import { asFilteredScan } from "../costs/index-choice.ts";
 import { type Column, newColumn } from "../logical/expressions.ts";
 import { mergingOf } from "../logical/partial-aggregates.ts";
-import { type Aggregate, argumentsOfAggregate, expressionsOf, type Grouping, grouping } from "../logical/relations.ts";
+import {
+  type Aggregate,
+  argumentsOfAggregate,
+  expressionsOf,
+  type Grouping,
+  grouping,
+  startsWith,
+} from "../logical/relations.ts";
+import { fixedPlans } from "./expressions.ts";
 import { bytesOf, described, type Flow } from "./flow.ts";
+import { sorted, sortingOf } from "./limits.ts";
 import type { Planner } from "./planner.ts";
 import type { Operand, Writer } from "./writer.ts";
 
@@ -19,14 +28,34 @@ const labelled = (column: Column, flow: Flow, writer: Writer, body: (group: Plan
   writer.plans.function([["rel", tupleWithin(flow.plan.type) as Type]], body),
 ];
 
-function functionFor(aggregate: Aggregate, flow: Flow, writer: Writer): Operand {
-  const { column, operator, distinct } = aggregate;
+/** The aggregate of a group, which is first sorted by the keys if there are any. */
+export function foldOf(aggregate: Aggregate, group: Plan, writer: Writer, sortKeys?: Operand): Plan {
+  const { operator, distinct, constants = [] } = aggregate;
   const args = argumentsOfAggregate(aggregate);
-  return labelled(column, flow, writer, (group) => {
-    if (args.length === 0) return writer.callNamed(operator, group);
-    const rows = writer.call("feed", group);
-    return writer.callNamed(operator, distinct ? writer.call("krduph", rows, ...args) : rows, ...args);
+  if (args.length === 0) return writer.callNamed(operator, group);
+  const all = writer.call("feed", group);
+  const rows = distinct ? writer.call("krduph", all, ...args) : all;
+  const ordered = sortKeys ? writer.call("sortby", rows, sortKeys) : rows;
+  return writer.callNamed(operator, ordered, ...args, ...fixedPlans(constants, writer.context));
+}
+
+const functionFor = (aggregate: Aggregate, flow: Flow, writer: Writer, sortKeys?: Operand): Operand =>
+  labelled(aggregate.column, flow, writer, (group) => foldOf(aggregate, group, writer, sortKeys));
+
+/** One sort of all rows serves the aggregates that want the first of the orders. The others sort each group again. */
+function groupInOrder({ keys, aggregates }: Grouping, input: Flow, rows: number, writer: Writer): Flow {
+  const { order = [] } = aggregates.find((aggregate) => aggregate.order) ?? {};
+  let flow = sorted(input, { partition: keys, order }, writer);
+  const sortKeys = aggregates.map((aggregate) => {
+    if (!aggregate.order || (startsWith(order, aggregate.order) && !aggregate.distinct)) return undefined;
+    const sorting = sortingOf(flow, { partition: [], order: aggregate.order }, writer);
+    flow = sorting.flow;
+    return sorting.keys;
   });
+  const functions = aggregates.map((aggregate, i) => functionFor(aggregate, flow, writer, sortKeys[i]));
+  const grouped =
+    keys.length > 0 ? writer.piped(flow, "groupby", keys, functions) : writer.piped(flow, "summarize", functions);
+  return described(grouped, "sort and aggregate", rows);
 }
 
 const labelOf = (keys: readonly Column[], functions: readonly unknown[]): string =>
@@ -101,9 +130,12 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
   const { keys, aggregates } = relation;
   const rows = estimator.rows(relation);
   const functionsOf = (flow: Flow) => aggregates.map((aggregate) => functionFor(aggregate, flow, writer));
-  if (exchange.keepsTogether(input, keys)) return group(input, keys, functionsOf(input), rows, writer);
+  const isOrdered = aggregates.some(({ order }) => order);
+  const whole = (flow: Flow) =>
+    isOrdered ? groupInOrder(relation, flow, rows, writer) : group(flow, keys, functionsOf(flow), rows, writer);
+  if (exchange.keepsTogether(input, keys)) return whole(input);
 
-  if (keys.length === 0 && exchange.servers > 1 && aggregates.some(({ distinct }) => distinct))
+  if (keys.length === 0 && exchange.servers > 1 && !isOrdered && aggregates.some(({ distinct }) => distinct))
     return planDistinctApart(relation, input, planner);
 
   const regrouped = (flow: Flow): Flow =>
@@ -111,11 +143,8 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
       ? exchange.gathered(flow)
       : exchange.repartitioned(flow, keys);
   const needed = writer.project(input, new Set(expressionsOf(relation) as Column[]));
-  const states = statesOf(aggregates, planner);
-  if (!states) {
-    const moved = regrouped(needed);
-    return group(moved, keys, functionsOf(moved), rows, writer);
-  }
+  const states = isOrdered ? undefined : statesOf(aggregates, planner);
+  if (!states) return whole(regrouped(needed));
 
   const distinct = aggregates.filter((aggregate) => !states.has(aggregate));
   const partialKeys = [...new Set([...keys, ...distinct.flatMap(argumentsOfAggregate)])];

@@ -5,17 +5,21 @@ import type { Planner } from "./planner.ts";
 import type { Writer } from "./writer.ts";
 
 /** `sortby` takes undefined for the least value. Where NULLs belong at the other end, a key before it sees to that. */
-function sorted(flow: Flow, { partition, order }: Limit, writer: Writer): Flow {
+export function sortingOf(flow: Flow, { partition, order }: Pick<Limit, "partition" | "order">, writer: Writer) {
   const directions = new Map<Expression, string>(partition.map((column) => [column, "asc"]));
   for (const { column, descending, nullsFirst } of order) {
     if (directions.has(column)) continue;
     if (nullsFirst === descending) directions.set(isNull(column), descending ? "desc" : "asc");
     directions.set(column, descending ? "desc" : "asc");
   }
-  if (directions.size === 0) return flow;
   const [extended, columns] = writer.withColumns(flow, [...directions.keys()]);
   const keys = [...directions.values()].map((direction, i) => [columns[i], direction]);
-  return writer.piped(extended, "sortby", keys);
+  return { flow: extended, keys };
+}
+
+export function sorted(input: Flow, sorting: Pick<Limit, "partition" | "order">, writer: Writer): Flow {
+  const { flow, keys } = sortingOf(input, sorting, writer);
+  return keys.length === 0 ? input : writer.piped(flow, "sortby", keys);
 }
 
 export function planLimit(relation: Limit, input: Flow, needed: ReadonlySet<Column>, planner: Planner): Flow {

@@ -16,7 +16,7 @@ export interface AttributeFold extends Pick<Operator, "name" | "help" | "example
   readonly arity?: number;
   /** Default: the attribute's type. */
   readonly result?: DataType;
-  of(dataType: DataType): Aggregation;
+  of(...dataTypes: DataType[]): Aggregation;
 }
 
 export function attributeAmong(name: Argument, schema: Schema, accepts: readonly DataType[] | undefined): Attribute {
@@ -41,7 +41,8 @@ export function attributeFold({ accepts, arity = 1, result, of, ...heading }: At
       const [source, ...names] = call.arity(1 + arity);
       const stream = source.tuples();
       const [input, ...moreInputs] = names.map((name) => attributeAmong(name, stream.schema, accepts));
-      return aggregating(call, stream, result ?? input.dataType, { input, moreInputs, ...of(input.dataType) });
+      const aggregation = of(input.dataType, ...moreInputs.map(({ dataType }) => dataType));
+      return aggregating(call, stream, result ?? input.dataType, { input, moreInputs, ...aggregation });
     },
   });
 }

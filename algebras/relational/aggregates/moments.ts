@@ -39,7 +39,7 @@ export const VARIANCE: Aggregation = {
 };
 
 /** The two numbers of x, the two of y, and the sum of the products of their offsets. */
-const PAIRS: Omit<RecordTally, "finish"> = {
+export const PAIRS: Omit<RecordTally, "finish"> = {
   start: [0, 0, 0, 0, 0],
   add(numbers, at, count, x, y) {
     addValue(numbers, at + 2, count, y);

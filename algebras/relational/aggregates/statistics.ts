@@ -16,6 +16,10 @@ import { COUNT } from "./counts.ts";
 import { extremeOf } from "./extremes.ts";
 import { longintVariance } from "./longints.ts";
 import { CORRELATION, covariance, VARIANCE } from "./moments.ts";
+import { percentileOperators } from "./percentiles.ts";
+import { PICKS } from "./picks.ts";
+import { REGRESSIONS } from "./regression.ts";
+import { stringAgg } from "./string-agg.ts";
 import { meanOf, realSumOf, sumOf } from "./sums.ts";
 
 const count = operator({
@@ -125,6 +129,8 @@ const FOLDS: AttributeFold[] = [
   ofPairs("covar_samp", "The sample covariance", "2.0", covariance(1)),
   ofPairs("covar_pop", "The population covariance", "1.3333333333333333", covariance(0)),
   ofPairs("corr", "Pearson's correlation", "1.0", CORRELATION),
+  ...REGRESSIONS,
+  ...PICKS,
 ];
 
 /** In the order of `summaryAttributes`. */
@@ -171,4 +177,4 @@ const stats = operator({
   },
 });
 
-export const statisticsOperators = [count, ...FOLDS.map(attributeFold), stats];
+export const statisticsOperators = [count, ...FOLDS.map(attributeFold), ...percentileOperators, stringAgg, stats];

@@ -100,7 +100,7 @@ const THREE_FIXES =
 export const makingOperators = [
   operator({
     name: "maketrip",
-    syntax: "_ op[_, _]",
+    syntax: "_ op[_, _, _]",
     signature: "stream(tuple) x instant attribute x point attribute [x duration] -> mpoint",
     help: "The trip through fixes in any order. Those further apart in time than the duration are not joined.",
     example: [
