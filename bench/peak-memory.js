@@ -1,4 +1,4 @@
-// Preloaded into a measured process: adds its peak resident memory, in kilobytes, to a file as it ends.
+// Preloaded into a measured process: adds its peak resident memory and what it has written, in kilobytes, to a file as it ends.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 
@@ -7,4 +7,6 @@ const STATUS = "/proc/self/status";
 const peak = () =>
   existsSync(STATUS) ? /VmHWM:\s*(\d+)/.exec(readFileSync(STATUS, "utf8"))[1] : process.resourceUsage().maxRSS;
 
-if (isMainThread) process.on("exit", () => appendFileSync(process.env.PEAK_MEMORY_FILE, `${peak()}\n`));
+const line = () => `${peak()} ${process.resourceUsage().fsWrite / 2}\n`;
+
+if (isMainThread) process.on("exit", () => appendFileSync(process.env.PEAK_MEMORY_FILE, line()));

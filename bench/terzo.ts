@@ -60,6 +60,8 @@ interface Launch {
 export class Terzo {
   /** Of the largest process of the last run. */
   peakMegabytes = Number.NaN;
+  /** To disk, by all processes of the last run. */
+  writtenMegabytes = Number.NaN;
 
   constructor(
     readonly folder: string,
@@ -153,7 +155,9 @@ export class Terzo {
       maxBuffer: Infinity,
     });
     if (ended.error) throw ended.error;
-    this.peakMegabytes = (Math.max(...linesOf(memory).map(Number)) * 1024) / 1e6;
+    const processes = linesOf(memory).map((line) => line.split(" ").map((kilobytes) => Number(kilobytes) * 1024e-6));
+    this.peakMegabytes = Math.max(...processes.map(([peak]) => peak));
+    this.writtenMegabytes = processes.reduce((sum, [, written]) => sum + written, 0);
     return ended;
   }
 }

@@ -30,7 +30,7 @@ function trips(bench: Bench, checkout: string): Comparison {
     terzo.run(loadingOf(dump, 0).slice(0, 2));
     return megabytesIn(terzo);
   });
-  const rows = [{ work: name, value, baseline }];
+  const rows = [{ work: name, value, baseline, atMost: 0.5 }];
   return { title: "BerlinMOD: size on disk", subject: "Terzo", baseline: "Baseline", unit: "MB", rows };
 }
 

@@ -1,10 +1,12 @@
+import { OVERHEAD_MB } from "../memory-walk.ts";
 import { type Row, type Suite, versus } from "../suite.ts";
 import { attributesOf } from "../tpch/tables.ts";
 import { TPCH } from "../tpch/workload.ts";
 import { inTerzo } from "../workload.ts";
 
-const BUDGET = "128M";
-const RESIDENT_LIMIT_MB = 500;
+const BUDGET_MB = 128;
+const BUDGET = `${BUDGET_MB}M`;
+const RESIDENT_LIMIT_MB = (BUDGET_MB * 2 ** 20) / 1e6 + OVERHEAD_MB;
 const ALL_ATTRIBUTES = attributesOf("LINEITEM").map(([name]) => name);
 
 /** Keeps a few whole rows, by a test that no rewrite can move below the operator that is measured. */
@@ -38,7 +40,12 @@ export const spill: Suite = {
     for (const [work, query] of Object.entries(queries)) {
       bench.note(`${work} with and without a memory budget`);
       const [spilling, unconstrained] = [bounded, free].map((terzo) => terzo.time({ query }, 1).query);
-      const row = versus(work, spilling, unconstrained, work in BOUNDED_IN_TIME ? { atMost: 3 } : {});
+      const row = versus(
+        work,
+        spilling,
+        unconstrained,
+        work in BOUNDED_IN_TIME ? { atMost: work === "sort" ? 2.5 : 3 } : {},
+      );
       times.push(row);
       memory.push({ ...row, value: bounded.peakMegabytes, baseline: RESIDENT_LIMIT_MB, atMost: 1 });
     }
