@@ -3,19 +3,22 @@ import { compact } from "../columns/concat.ts";
 import { LONG_STRING } from "../columns/dictionary.ts";
 import type { Schema } from "../types/schema.ts";
 import type { BlobWriter, StoredBlob } from "./blob.ts";
+import type { EncodedStripe } from "./segment/encoded-block.ts";
 import { Segment } from "./segment/segment.ts";
 import { SegmentWriter } from "./segment/writer.ts";
 
 /** Batches set aside on disk. Absent columns stay absent, and tuple ids are kept. */
 export interface SpillFile {
   write(batch: Batch): void;
+  /** @internal For an empty file: begins blocks of these lengths, and gives the function that takes their attributes. */
+  inStripes(lengths: readonly number[], compressed: boolean): (stripe: EncodedStripe) => void;
   /** The batches as written; may be called more than once. */
   read(): Stream;
   remove(): void;
 }
 
 /** Long strings compress quickly, and left plain they could take many times the room of their relation. */
-const hasLongStrings = ({ length, vectors }: Batch): boolean =>
+export const hasLongStrings = ({ length, vectors }: Batch): boolean =>
   vectors.some(({ source }) => source.kind === "string" && source.byteLength > length * LONG_STRING);
 
 /** A segment whose header never leaves memory. Its blocks bypass the cache, since most are read once. */
@@ -35,6 +38,11 @@ export class SpilledSegment implements SpillFile {
     const block = compact(batch);
     this.#writer ??= new SegmentWriter(this.schema, this.sink, { bounds: false, compressed: hasLongStrings(block) });
     this.#writer.writeBlock(block);
+  }
+
+  inStripes(lengths: readonly number[], compressed: boolean): (stripe: EncodedStripe) => void {
+    this.#writer = new SegmentWriter(this.schema, this.sink, { bounds: false, compressed });
+    return this.#writer.inStripes(lengths);
   }
 
   *read(): Stream {

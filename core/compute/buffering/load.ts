@@ -11,6 +11,8 @@ export class Load {
   batches: Batch[] = [];
   rowCount = 0;
   byteLength = 0;
+  /** What the rows count for in the budget. */
+  cost = 0;
 
   /** `bytesPerRow` is what the operator will need for each row besides its values. */
   constructor(
@@ -20,13 +22,20 @@ export class Load {
 
   /** Keeps the rows in any case; false means that no more should follow. */
   add(rows: Batch): boolean {
+    const before = this.cost;
+    return this.allowance.take(this.keep(rows) - before);
+  }
+
+  /** For rows whose memory has been reserved already. Gives the cost of all. */
+  keep(rows: Batch): number {
     const batch = compact(rows);
     const { byteLength, length, vectors } = batch;
     this.batches.push(batch);
     this.rowCount += length;
     this.byteLength += byteLength;
     // For a moment the rows exist twice: in pieces and as a whole.
-    return this.allowance.take(2 * byteLength + length * this.bytesPerRow + vectors.length * BYTES_PER_VECTOR);
+    this.cost += 2 * byteLength + length * this.bytesPerRow + vectors.length * BYTES_PER_VECTOR;
+    return this.cost;
   }
 
   /** Hands the batches over and starts afresh. The allowance is not released. */
@@ -35,6 +44,7 @@ export class Load {
     this.batches = [];
     this.rowCount = 0;
     this.byteLength = 0;
+    this.cost = 0;
     return batches;
   }
 

@@ -7,14 +7,17 @@ import type { SpillFile } from "../../storage/store.ts";
 import type { Schema } from "../../types/schema.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { compacted, joinedOnThreads } from "../buffering/collecting.ts";
-import { concatEach, Load } from "../buffering/load.ts";
+import { joined, Load } from "../buffering/load.ts";
 import { sortedOnThreads } from "./in-ranges.ts";
 import { mergeRuns } from "./merge-runs.ts";
 import { isOrdered, type SortKey } from "./order.ts";
+import { writeSorted } from "./sorted-run.ts";
 
 /** Row numbers and words, each with a spare. */
 export const SORT_BYTES_PER_ROW = 16;
 const FAN_IN = 64;
+/** Of the budget. The first run has filled it, and later ones leave room for those that await the garbage collector. */
+const LATER_RUN_SHARE = 1 / 2;
 /** Merging holds about three blocks of each run, which then take no more memory than sorting one run did. */
 const BLOCKS_PER_RUN = 2 * FAN_IN;
 
@@ -29,9 +32,8 @@ function* sortedRounds(context: Context, schema: Schema, input: Stream, keys: re
   const runs = new Runs(context, schema, keys);
   try {
     for (const batch of input) {
-      if (load.add(batch)) continue;
+      if (runs.isEmpty ? load.add(batch) : load.keep(batch) < runs.bytesPerRun) continue;
       runs.add(load);
-      allowance.release();
     }
     if (runs.isEmpty) {
       yield { input: sourceOfArranged(arranged(context, load.drain(), keys)), layers: [] };
@@ -65,6 +67,8 @@ function* sortBatches(context: Context, batches: Batch[], keys: readonly SortKey
 /** Sorted parts of the input on disk, in the order in which they arrived. */
 class Runs {
   readonly #files: SpillFile[] = [];
+  /** What a load may cost, once the first has reserved the memory. */
+  bytesPerRun = 0;
   #blockRows = 1;
   #blockBytes = 0;
 
@@ -83,14 +87,16 @@ class Runs {
   }
 
   add(load: Load): void {
+    this.bytesPerRun ||= Math.min(load.cost, this.context.memory.limit * LATER_RUN_SHARE);
     const blockRows = Math.min(Math.ceil(load.rowCount / BLOCKS_PER_RUN), BATCH_ROWS);
     this.#blockRows = Math.max(this.#blockRows, blockRows);
     this.#blockBytes = Math.max(this.#blockBytes, Math.ceil((blockRows * load.byteLength) / load.rowCount));
-    const blocks = Array.from(
-      this.#cut(sortBatches(this.context, load.drain(), this.keys, this.#blockRows)),
-      (block) => [block],
-    );
-    this.#write(this.#files.length, concatEach(blocks));
+    const { context, schema, keys } = this;
+    const [batches, position] = [load.drain(), this.#files.length];
+    const shape = { schema, keys, blockRows: this.#blockRows, blockBytes: this.#blockBytes };
+    if (isOrdered(batches, keys))
+      this.#write(position, this.#cut(sortBatches(context, batches, keys, shape.blockRows)));
+    else writeSorted(context, batches, shape, this.#newFile(position));
   }
 
   *merged(): Stream {
@@ -115,12 +121,17 @@ class Runs {
 
   *#merge(files: readonly SpillFile[], blockRows: number): Stream {
     for (const round of mergeRuns(files, this.keys, this.#blockRows, this.#blockBytes))
-      yield* sortBatches(this.context, round, this.keys, blockRows);
+      yield* sortBatches(this.context, [joined(round)], this.keys, blockRows);
+  }
+
+  #newFile(position: number): SpillFile {
+    const file = this.context.store.spill(this.schema);
+    this.#files.splice(position, 0, file);
+    return file;
   }
 
   #write(position: number, rows: Stream): void {
-    const file = this.context.store.spill(this.schema);
-    this.#files.splice(position, 0, file);
+    const file = this.#newFile(position);
     for (const batch of rows) {
       this.context.checkCancelled();
       file.write(batch);

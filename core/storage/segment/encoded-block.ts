@@ -1,3 +1,4 @@
+import type { DataType } from "../../algebra/data-type.ts";
 import type { Batch } from "../../columns/batch.ts";
 import type { Column, NumberArray } from "../../columns/column.ts";
 import type { Schema } from "../../types/schema.ts";
@@ -62,4 +63,37 @@ export function encodeBlock(schema: Schema, block: Batch, options: SegmentOption
     entries.push(start, length, length && checksumOf(out.bytesFrom(start)), ...bounds);
   });
   return { length: block.length, bytes: out.bytesFrom(0), entries, statistics };
+}
+
+/** One attribute of some consecutive blocks, which have no bounds. */
+export interface EncodedStripe {
+  readonly position: number;
+  readonly firstBlock: number;
+  readonly bytes: Uint8Array;
+  /** For each block the length and the checksum of its bytes. */
+  readonly parts: readonly (readonly [length: number, checksum: number])[];
+}
+
+const STRIPE_BYTES = 1 << 20;
+
+/** `columns` has one for each block. The bytes of a stripe are valid until anything else is encoded. */
+export function* encodeStripes(
+  position: number,
+  columns: Iterable<Column>,
+  compressed: boolean,
+  type?: DataType,
+): Generator<EncodedStripe> {
+  const encode = compressed ? compressColumn : encodeColumn;
+  let firstBlock = 0;
+  let parts: [number, number][] = [];
+  for (const column of columns) {
+    if (parts.length === 0) out.reset();
+    const start = out.size;
+    encode(out, column, type);
+    parts.push([out.size - start, checksumOf(out.bytesFrom(start))]);
+    if (out.size < STRIPE_BYTES) continue;
+    yield { position, firstBlock, bytes: out.bytesFrom(0), parts };
+    [firstBlock, parts] = [firstBlock + parts.length, []];
+  }
+  if (parts.length > 0) yield { position, firstBlock, bytes: out.bytesFrom(0), parts };
 }

@@ -3,8 +3,17 @@ import type { Schema } from "../../types/schema.ts";
 import type { ByteSink } from "../bytes/source.ts";
 import { writeHeader } from "../bytes/trailer.ts";
 import { BlockCutter } from "./cutter.ts";
-import { ENTRY_NUMBERS, OFFSET, SEGMENT, type SegmentHeader, storedTypes } from "./directory.ts";
-import { type EncodedBlock, encodeBlock, type SegmentOptions } from "./encoded-block.ts";
+import {
+  CHECKSUM,
+  ENTRY_NUMBERS,
+  LENGTH,
+  numbersPerBlock,
+  OFFSET,
+  SEGMENT,
+  type SegmentHeader,
+  storedTypes,
+} from "./directory.ts";
+import { type EncodedBlock, type EncodedStripe, encodeBlock, type SegmentOptions } from "./encoded-block.ts";
 import { StatisticsCollector } from "./statistics.ts";
 
 /** With fewer rows, statistics would be much of the segment, and are computed when asked for. */
@@ -57,6 +66,24 @@ export class SegmentWriter {
       this.#directory.push(at % ENTRY_NUMBERS === OFFSET ? this.byteLength + number : number);
     });
     this.byteLength += bytes.length;
+  }
+
+  /** @internal Adds blocks whose attributes are absent until they are given to the result, in any order. */
+  inStripes(lengths: readonly number[]): (stripe: EncodedStripe) => void {
+    const [directory, stride] = [this.#directory, numbersPerBlock(this.schema)];
+    const first = directory.length;
+    const absent = Array.from({ length: this.schema.attributes.length + 1 }, () => [0, 0, 0, -Infinity, Infinity]);
+    for (const length of lengths) directory.push(length, ...absent.flat());
+    return ({ position, firstBlock, bytes, parts }) => {
+      this.sink.write(bytes);
+      parts.forEach(([length, checksum], at) => {
+        const entry = first + (firstBlock + at) * stride + 1 + position * ENTRY_NUMBERS;
+        directory[entry + OFFSET] = this.byteLength;
+        directory[entry + LENGTH] = length;
+        directory[entry + CHECKSUM] = checksum;
+        this.byteLength += length;
+      });
+    };
   }
 
   /** @internal Describes the blocks written so far. */
