@@ -1,4 +1,4 @@
-import { parentPort, type Transferable, Worker, workerData } from "node:worker_threads";
+import { parentPort, type ResourceLimits, type Transferable, Worker, workerData } from "node:worker_threads";
 import { CancelFlag, fromPlainError, type PlainError, toPlainError } from "../core/front.ts";
 
 interface Request {
@@ -16,7 +16,16 @@ interface Reply {
 type Methods<T> = Record<keyof T, (...args: never[]) => unknown>;
 
 /** Room for the deepest expression that the language allows. */
-export const STACK_MB = 32;
+const STACK_MB = 32;
+/** V8 gives each thread four times as much for new objects, which would be much beside a small budget. */
+const SMALL_YOUNG_HEAP_MB = 12;
+const MOST_SMALL_BUDGET = 1 << 30;
+
+/** For a thread that runs queries. */
+export const limitsUnder = (memory = Infinity): ResourceLimits => ({
+  stackSizeMb: STACK_MB,
+  ...(memory <= MOST_SMALL_BUDGET && { maxYoungGenerationSizeMb: SMALL_YOUNG_HEAP_MB }),
+});
 
 /** The main thread's handle on an executor, whose work is synchronous and would block signals and sockets. */
 export class EngineThread<Executor extends Methods<Executor>> {
@@ -27,8 +36,8 @@ export class EngineThread<Executor extends Methods<Executor>> {
   #death: Error | undefined;
 
   /** Starts loading the engine at once, but keeps the process alive only during calls. */
-  constructor(entry: URL, execArgv?: string[]) {
-    const resourceLimits = { stackSizeMb: STACK_MB };
+  constructor(entry: URL, memory: number | undefined, execArgv?: string[]) {
+    const resourceLimits = limitsUnder(memory);
     this.#worker = new Worker(entry, { workerData: this.cancel.buffer, resourceLimits, execArgv });
     this.#worker.on("message", ({ id, value, error }: Reply) => {
       const call = this.#waiting.get(id);

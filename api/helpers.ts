@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { fingerprints } from "../cluster/algebra-labels.ts";
 import { type Engine, type HelperSetup, ThreadPool, threadPool } from "../core/host.ts";
-import { STACK_MB } from "./engine-thread.ts";
+import { limitsUnder } from "./engine-thread.ts";
 import { tuneForThreads } from "./v8-tuning.ts";
 
 /** The threads of a process, and where they find its plug-ins. */
@@ -32,7 +32,7 @@ export function attachThreads(engine: Engine, threads: Threads): void {
     (context) =>
       new ThreadPool(context, count, (setup, transferList) => {
         const workerData: HelperData = { setup, plugIns, loaded };
-        const resourceLimits = { stackSizeMb: STACK_MB };
+        const resourceLimits = limitsUnder(setup.memoryLimit);
         // The pool notices a helper's end by itself, and fails the query that waits for it.
         new Worker(entry, { workerData, transferList, resourceLimits, execArgv: [] }).on("error", () => {}).unref();
       }),

@@ -16,7 +16,7 @@ export function tuneForTasks(busyThreads: number): void {
 /** With a thread on every core, the collector's own helpers would only wait for one, and make others wait for them. */
 export function tuneForThreads(busyThreads: number): void {
   if (busyThreads < availableParallelism()) return;
-  setFlagsFromString("--no-parallel-scavenge");
+  setFlagsFromString("--no-parallel-scavenge --no-concurrent-array-buffer-sweeping");
   tuneForTasks(busyThreads);
 }
 

@@ -55,15 +55,17 @@ export async function connect(options: OpenOptions): Promise<Connection> {
 }
 
 class ThreadConnection implements Connection {
-  // Some of a program's own flags, such as --input-type, would keep the thread from starting.
-  readonly #executor = new EngineThread<ServedProgram>(new URL("program-executor.js", import.meta.url), []);
+  readonly #executor: EngineThread<ServedProgram>;
   #endSession: (() => Promise<void>) | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
   /** Set while `rows` or `load` is under way. Those wait for the program, which thus must not wait for them. */
   #transfer: { readonly stop: AbortController; handler?(rows: never): unknown } | undefined;
 
-  constructor(private readonly options: EngineOptions) {}
+  constructor(private readonly options: EngineOptions) {
+    // Some of a program's own flags, such as --input-type, would keep the thread from starting.
+    this.#executor = new EngineThread(new URL("program-executor.js", import.meta.url), options.memory, []);
+  }
 
   async start({
     database,

@@ -9,8 +9,11 @@ export const single = (describe: string) =>
 export const repeatable = (describe: string) => ({ describe, type: "string", array: true, nargs: 1 }) as const;
 const last = <T>(value: T | T[]): T => (Array.isArray(value) ? value[value.length - 1] : value);
 
+export const sizeOf = (text: string): number | null =>
+  /^\d+(\.\d+)?\s*[kmgt]?b?$/i.test(text) ? bytes.parse(text.replace(/([kmgt])$/i, "$1b")) : null;
+
 export function parseMemory(text: string): number {
-  const size = /^\d+(\.\d+)?\s*[kmgt]?b?$/i.test(text) ? bytes.parse(text.replace(/([kmgt])$/i, "$1b")) : null;
+  const size = sizeOf(text);
   if (size === null || size < LEAST_MEMORY)
     throw new Error(`--memory takes a size from 1M up, such as 256M, not "${text}"`);
   return size;

@@ -1,7 +1,6 @@
 // All arrays of columns, row numbers and tables come from here.
 
-import { collectGarbage } from "../threads/garbage.ts";
-import { hasOutgrownBudget } from "../threads/garbage-watch.ts";
+import { countShared } from "../threads/garbage-watch.ts";
 
 interface ArrayType<A> {
   readonly BYTES_PER_ELEMENT: number;
@@ -23,9 +22,8 @@ let slabUsed = 0;
 const spares: ArrayBuffer[] = [];
 let spareBytes = 0;
 
-/** The memory that may lie unused: as spares, as decoded text, and as shared buffers that wait for the garbage collector. */
+/** The memory that may lie unused: as spares, and as decoded text. */
 let slack = LEAST_SLACK;
-let uncollectedBytes = 0;
 
 /** Unused memory is kept to a small part of the budget. */
 export function allocateWithin(budget: number): void {
@@ -34,14 +32,6 @@ export function allocateWithin(budget: number): void {
 
 /** How much a cache that the budget does not count may hold. */
 export const slackBytes = (): number => slack;
-
-/** V8 does not count shared memory, so it would let any amount of it wait. Also for what other threads have sent. */
-export function countShared(bytes: number): void {
-  uncollectedBytes += bytes;
-  if (uncollectedBytes < slack) return;
-  uncollectedBytes = 0;
-  if (hasOutgrownBudget()) collectGarbage();
-}
 
 /** For a message from another thread, whose arrays this one will hold on to until its next collection. */
 export function countSharedIn(message: unknown): void {

@@ -1,8 +1,9 @@
 import type { SharedContext } from "../algebra/context.ts";
-import { countShared, isShared } from "../columns/allocator.ts";
+import { isShared } from "../columns/allocator.ts";
 import type { Column } from "../columns/column.ts";
 import { bytesOfShared, columnFromShared, shareColumn } from "../columns/shared-batch.ts";
 import type { CacheArea, ColumnSharing } from "../storage/block-cache.ts";
+import { countShared } from "../threads/garbage-watch.ts";
 import type { CacheChange, FromHelper } from "./protocol.ts";
 
 /** A helper's view of the shared columns that the CacheOwner keeps. Objects go into a cache of its own. */

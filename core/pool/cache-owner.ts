@@ -1,8 +1,8 @@
 import type { SharedContext } from "../algebra/context.ts";
-import { countShared } from "../columns/allocator.ts";
 import type { Column } from "../columns/column.ts";
 import { columnFromShared, shareColumn } from "../columns/shared-batch.ts";
 import type { ColumnSharing, WatchedArea } from "../storage/block-cache.ts";
+import { countShared } from "../threads/garbage-watch.ts";
 import type { CacheChange } from "./protocol.ts";
 
 /** Helpers hear of evictions before they keep more than this alive. */

@@ -4,6 +4,7 @@ import { receiveMessageOnPort } from "node:worker_threads";
 import type { Registry } from "../algebra/registry.ts";
 import { Engine } from "../scopes/engine.ts";
 import { sharedBlobs } from "../storage/shared-values.ts";
+import { collectBeforeSleep } from "../threads/garbage-watch.ts";
 import { toPlainError } from "../threads/plain-error.ts";
 import { CacheMirror } from "./cache-mirror.ts";
 import { HelperJob } from "./helper-job.ts";
@@ -54,8 +55,9 @@ export function serveAsHelper(setup: HelperSetup, registry: Registry): void {
       if (jobs.some((job) => job.step())) continue;
       jobs = jobs.filter((job) => !job.isOver);
       if (jobs.length === 0) blobs.closeFiles();
-      if (Atomics.wait(bells, thread, rung, ATTENTIVE_MS) === "timed-out" && jobs.length === 0) return;
+      if (Atomics.wait(bells, thread, rung, ATTENTIVE_MS) === "timed-out" && jobs.length === 0) break;
     }
+    collectBeforeSleep();
   }
 
   port.on("message", (message: ToHelper) => {

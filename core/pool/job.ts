@@ -1,12 +1,13 @@
 import type { Context } from "../algebra/context.ts";
 import { countedWarnings } from "../algebra/counted-warnings.ts";
-import { allocate, countShared, sharing } from "../columns/allocator.ts";
+import { allocate, sharing } from "../columns/allocator.ts";
 import { batchFromShared } from "../columns/shared-batch.ts";
 import { addMeasurement, type Measurement } from "../execution/profile.ts";
 import { itemsOf, type Layer, type MorselReader } from "../pipelines/layers.ts";
 import type { PipelineRecord } from "../pipelines/record.ts";
 import { TEST_MORSEL_ROWS } from "../pipelines/schedule.ts";
 import { CancelFlag } from "../threads/cancel-flag.ts";
+import { countShared } from "../threads/garbage-watch.ts";
 import { fromPlainError } from "../threads/plain-error.ts";
 import type { JobMessage, ThreadPool } from "./pool.ts";
 import { NEXT_MORSEL, type Output, TAKEN } from "./protocol.ts";

@@ -1,6 +1,7 @@
 const RESERVED = 0;
 const CACHED = 1;
 const ACKNOWLEDGED = 2;
+const ALLOCATED = 3;
 /** A cache line for each thread. */
 const STRIDE = 8;
 
@@ -43,6 +44,12 @@ export class Ledger {
 
   acknowledge(thread: number, bytes: number): void {
     this.entries[thread * STRIDE + ACKNOWLEDGED] += bytes;
+  }
+
+  /** Enters what this thread has allocated, garbage included, and gives the sum of all threads. */
+  allocated(bytes: number): number {
+    this.entries[this.thread * STRIDE + ALLOCATED] = bytes;
+    return this.#total(ALLOCATED);
   }
 
   /** For a thread that has ended. */

@@ -22,7 +22,7 @@ export class MemoryBudget {
 
   constructor(readonly limit: number) {
     allocateWithin(limit);
-    keepGarbageWithin(limit);
+    keepGarbageWithin(this);
     this.cache = new BlockCache((held) => this.#cacheRoom(held));
   }
 

@@ -1,10 +1,11 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-let collect: (() => void) | undefined;
+type Collector = (options?: { type: "minor" }) => void;
 
-/** A full collection of this thread's heap. */
-export function collectGarbage(): void {
+let collect: Collector | undefined;
+
+function collector(): Collector | undefined {
   if (!collect) {
     // The flag is taken back, since V8 accepts a code cache only under the flags that it was made with.
     setFlagsFromString("--expose-gc");
@@ -12,5 +13,11 @@ export function collectGarbage(): void {
     collect = runInNewContext("globalThis.gc");
     setFlagsFromString("--no-expose-gc");
   }
-  collect?.();
+  return collect;
 }
+
+/** A full collection of this thread's heap. */
+export const collectGarbage = (): void => collector()?.();
+
+/** Frees only what was made since the last collection but one, in a twentieth of the time. */
+export const collectYoungGarbage = (): void => collector()?.({ type: "minor" });
