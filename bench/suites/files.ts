@@ -38,6 +38,7 @@ function loading(bench: Bench, folder: string, { work, file, reader, atMost }: (
     const duckdb = inDuckDbProcess({ file: join(terzo.folder, "bench.duckdb"), threads: ALL_CORES, queries, runs: 0 });
     theirs.push({ ...duckdb.check, ms: Number(duckdb.load.firstMs) });
     terzo.remove();
+    bench.note(`${work}: ${own[run].ms.toFixed(0)} ms, DuckDB ${theirs[run].ms.toFixed(0)} ms`);
   }
   return versus(work, typical(own), typical(theirs), { atMost });
 }
