@@ -28,4 +28,8 @@ export function spareCompiler(busyThreads: number): void {
   // After Node.js 20, V8 has a cheaper compiler for such code, and other flags.
   if (busyThreads < availableParallelism() || !process.versions.v8.startsWith("11.3.")) return;
   setFlagsFromString("--interrupt-budget=500000 --always-sparkplug --no-turbo-inline-array-builtins");
+  // Small functions wait their turn like others, and a loop is compiled once, without a copy for its first turn.
+  setFlagsFromString("--max-bytecode-size-for-early-opt=0 --no-turbo-loop-peeling");
+  // Between two queries a class may have no instance. Forgetting its shape would discard the code that was made for it.
+  setFlagsFromString("--retain-maps-for-n-gc=1000");
 }

@@ -1,9 +1,9 @@
-import { StringTable, viewOf } from "../compute/hashing/interning.ts";
+import { StringTable } from "../compute/hashing/interning.ts";
 import { allocate } from "./allocator.ts";
 import { Batch } from "./batch.ts";
 import { ABSENT, type Column, NumberColumn, ObjectColumn, StringColumn, type Validity } from "./column.ts";
-import { bytesForStrings, Dictionary, LONG_STRING } from "./dictionary.ts";
-import { gatherBytes, gatherInt32, gatherNumbers, rowRange } from "./gather.ts";
+import { bytesForStrings, Dictionary, LONG_STRING, viewOf } from "./dictionary.ts";
+import { copyNumbers, gatherBytes, gatherInt32, gatherNumbers, rowRange } from "./gather.ts";
 import { Vector } from "./vector.ts";
 
 /** One batch of dense columns with the rows of all, which keeps none of their memory alive. Needs at least one. */
@@ -89,7 +89,7 @@ function concatNumbers(vectors: readonly Vector[], length: number, layout: Numbe
   for (const vector of vectors) {
     const from = (vector.source as NumberColumn).data;
     if (vector.rows) gatherNumbers(from, vector.rows, data, at);
-    else data.set(from, at);
+    else copyNumbers(from, data, at);
     at += lengthOf(vector);
   }
   return new NumberColumn(layout, data, concatValidity(vectors, length));
@@ -104,7 +104,7 @@ function concatStrings(vectors: readonly Vector[], length: number): StringColumn
   for (const vector of vectors) {
     const from = (vector.source as StringColumn).codes;
     if (vector.rows) gatherInt32(from, vector.rows, codes, at);
-    else codes.set(from, at);
+    else copyNumbers(from, codes, at);
     at += lengthOf(vector);
   }
   const valid = concatValidity(vectors, length);

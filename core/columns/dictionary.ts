@@ -36,6 +36,7 @@ export class Dictionary {
   #bytes: Buffer | undefined;
   #offsets: Int32Array | undefined;
   #hashes: Int32Array | undefined;
+  #quickHashes: Int32Array | undefined;
   #asciiText: string | undefined;
   #readsUntilDecode: number;
   #weights: Weights | undefined;
@@ -82,6 +83,12 @@ export class Dictionary {
     for (let code = 0; code < hashes.length; code++) hashes[code] = hashBytes(bytes, offsets[code], offsets[code + 1]);
     this.#hashes = hashes;
     return hashes;
+  }
+
+  /** `quickHash` of every entry. */
+  get quickHashes(): Int32Array {
+    this.#quickHashes ??= quickHashesOf(viewOf(this.bytes), this.offsets, allocate.ints(this.size));
+    return this.#quickHashes;
   }
 
   /** 1 for each entry that contains the text, which must not be empty. */
@@ -185,6 +192,27 @@ export function hashBytes(bytes: Uint8Array, start: number, end: number): number
   let hash = 0x811c9dc5 | 0;
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
   return (hash ^ (hash >>> 15)) & 0x7fffffff;
+}
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** Several times as quick as `hashBytes`, but never stored or sent to another process. */
+export function quickHash(from: DataView, start: number, end: number): number {
+  let hash = Math.imul(end - start, 0x27d4eb2f);
+  let last = 0;
+  if (end - start >= 4) {
+    for (let at = start; at < end - 4; at += 4)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ from.getInt32(at, true), 0x9e3779b1);
+    last = from.getInt32(end - 4, true);
+  } else for (let at = start; at < end; at++) last = (last << 8) | from.getUint8(at);
+  hash = Math.imul(hash ^ (hash >>> 15) ^ last, 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x21f0aaad);
+  return hash ^ (hash >>> 15);
+}
+
+function quickHashesOf(from: DataView, offsets: Int32Array, hashes: Int32Array): Int32Array {
+  for (let code = 0; code < hashes.length; code++) hashes[code] = quickHash(from, offsets[code], offsets[code + 1]);
+  return hashes;
 }
 
 export function hashString(text: string): number {

@@ -1,4 +1,4 @@
-import { allocate } from "./allocator.ts";
+import { allocate, isShared } from "./allocator.ts";
 import { type Column, type NumberArray, NumberColumn, ObjectColumn, StringColumn } from "./column.ts";
 
 // One loop per array type keeps each of them monomorphic. The common ones take four rows to a turn, since V8 reloads the
@@ -41,6 +41,25 @@ export function gatherNumbers(from: NumberArray, rows: Int32Array, to: NumberArr
   if (from instanceof Float64Array) gatherFloat64(from, rows, to as Float64Array, at);
   else if (to instanceof Int32Array) gatherInt32(from, rows, to, at);
   else gatherWidening(from, rows, to, at);
+}
+
+/** `to.set(from, at)`. V8 copies shared memory byte by byte unless both places are alike modulo 8. */
+export function copyNumbers(from: NumberArray, to: NumberArray, at: number): void {
+  const isAskew = to instanceof Int32Array && ((from.byteOffset ^ (to.byteOffset + 4 * at)) & 4) !== 0;
+  if (isAskew && (isShared(from) || isShared(to))) copyInt32(from as Int32Array, to, at);
+  else to.set(from, at);
+}
+
+function copyInt32(from: Int32Array, to: Int32Array, at: number): void {
+  const { length } = from;
+  let i = 0;
+  for (; i < length % 4; i++) to[at + i] = from[i];
+  for (; i < length; i += 4) {
+    to[at + i] = from[i];
+    to[at + i + 1] = from[i + 1];
+    to[at + i + 2] = from[i + 2];
+    to[at + i + 3] = from[i + 3];
+  }
 }
 
 /** `outer[inner[i]]` for every i. */

@@ -41,11 +41,8 @@ export class Foreseen {
     const source = peeked.first?.isPart ? undefined : peeked.first && sourceOf(peeked.first);
     const least = peeked.first?.layers.some(({ costly }) => costly) ? LEAST_SAMPLED_COSTLY_ROWS : LEAST_SAMPLED_ROWS;
     if (!source || rowsIn(source) < least) return source ? rowsIn(source) : 0;
-    const { sample, rest, share } = afterFirstMorsel(peeked.rounds(), context);
-    this.#stream = new SplitStream(context, function* () {
-      yield { input: sample, layers: [], isPart: true };
-      yield* rest;
-    });
+    const { sample, all, share } = afterFirstMorsel(peeked.rounds(), context);
+    this.#stream = new SplitStream(context, () => all);
     return sample.reduce((sum, { length }) => sum + length, 0) / share;
   }
 }

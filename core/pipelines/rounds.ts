@@ -2,6 +2,7 @@
 
 import type { Context } from "../algebra/context.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../columns/batch.ts";
+import { BATCH_BYTES, loadedWeightOf } from "../columns/weights.ts";
 import { threadPool } from "../pool/pool.ts";
 import { type Layer, stacked } from "./layers.ts";
 import { runMorsels } from "./morsels.ts";
@@ -163,16 +164,17 @@ export function splitOr(
 }
 
 /** Rows beyond these tell nothing new, and would only fill memory. */
-const MOST_SAMPLED_ROWS = 64 * BATCH_ROWS;
+const MOST_SAMPLED_ROWS = 16 * BATCH_ROWS;
+const MOST_SAMPLED_BYTES = 2 * BATCH_BYTES;
 
 /**
- * Runs the beginning of the rounds, so that the way to run the `rest` can be chosen by what comes of it. `share` is the
+ * Runs the beginning of the rounds, so that the way to run `all` of them can be chosen by what comes of it. `share` is the
  * part of the first round that the sample stands for. It is the same for any number of threads.
  */
 export function afterFirstMorsel(rounds: Iterable<Round>, context: Context) {
   const later = rounds[Symbol.iterator]();
   const sample: Batch[] = [];
-  let [share, rowCount] = [1, 0];
+  let [share, rowCount, bytes] = [1, 0, 0];
   let unread: Iterator<Batch> | undefined;
   let first: Round | undefined = later.next().value ?? undefined;
   // Such as the sample that a join has taken.
@@ -186,18 +188,18 @@ export function afterFirstMorsel(rounds: Iterable<Round>, context: Context) {
     const block = source.bounds.find((bound) => bound >= wanted) ?? total;
     const end = Math.min(source.isCoarse || block - wanted <= wanted - from ? block : wanted, total);
     unread = (runAlone(first, end) as Stream)[Symbol.iterator]();
-    for (let next = unread.next(); !next.done && sample.push(next.value); next = unread.next()) {
-      rowCount += next.value.length;
-      if (rowCount > MOST_SAMPLED_ROWS) break;
+    while (unread && rowCount <= MOST_SAMPLED_ROWS && bytes <= MOST_SAMPLED_BYTES) {
+      const { done, value: batch } = unread.next();
+      if (done) unread = undefined;
+      else [rowCount, bytes] = [rowCount + sample[sample.push(batch) - 1].length, bytes + loadedWeightOf(batch)];
     }
     context.checkCancelled();
     [first, share] = [{ ...first, from: end }, (end - from) / total];
-  }
-  function* rest(): Generator<Round> {
-    if (unread && rowCount > MOST_SAMPLED_ROWS) {
-      yield { input: { [Symbol.iterator]: () => unread as Iterator<Batch> }, layers: [], isPart: true };
-    }
+  } else if (source && first?.from) share = first.from / rowsIn(source);
+  function* all(): Generator<Round> {
+    yield { input: sample, layers: [], isPart: true };
+    if (unread) yield { input: { [Symbol.iterator]: () => unread as Iterator<Batch> }, layers: [], isPart: true };
     for (let round = first; round; round = later.next().value ?? undefined) yield { ...round, isPart: true };
   }
-  return { sample, rest: rest(), share };
+  return { sample, all: all(), share };
 }

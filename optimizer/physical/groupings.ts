@@ -96,22 +96,23 @@ function groupPartly(flow: Flow, keys: readonly Column[], states: States, writer
   return writer.continued(flow, writer.reshaped(partial, attributeNamesOf(partial), names));
 }
 
+const valuesOf = (aggregate: Aggregate) => (aggregate.distinct ? [...new Set(argumentsOfAggregate(aggregate))] : []);
+const kindOf = (aggregate: Aggregate): string => String(valuesOf(aggregate).map(({ id }) => id));
+const kindsOf = ({ aggregates }: Grouping): string[] => [...new Set(aggregates.map(kindOf))];
+
+/** The input is needed once, or can simply be read again. */
+const isCheapApart = (relation: Grouping, { plan }: Flow): boolean =>
+  kindsOf(relation).length === 1 || (asFilteredScan(relation.input) !== undefined && isPure(plan));
+
 /**
- * Without keys, all distinct values would have to meet on the master. Instead those of each argument are shuffled and
- * aggregated by themselves, and the results of one row each are put side by side.
+ * Without keys, all rows would have to meet in one relation on the master. Instead the distinct values of each argument
+ * are found and aggregated by themselves, and the results of one row each are put side by side.
  */
 function planDistinctApart(relation: Grouping, input: Flow, planner: Planner): Flow {
   const { writer, exchange } = planner;
   const needed = writer.project(input, new Set(expressionsOf(relation) as Column[]));
-  const valuesOf = (aggregate: Aggregate) => (aggregate.distinct ? [...new Set(argumentsOfAggregate(aggregate))] : []);
-  const kindOf = (aggregate: Aggregate) =>
-    valuesOf(aggregate)
-      .map(({ id }) => id)
-      .join();
-  const kinds = [...new Set(relation.aggregates.map(kindOf))];
-  const isCheap = kinds.length === 1 || (asFilteredScan(relation.input) && isPure(needed.plan));
-  const read = isCheap ? () => needed : exchange.stored(needed, "values");
-  const results = kinds.map((kind) => {
+  const read = isCheapApart(relation, needed) ? () => needed : exchange.stored(needed, "values");
+  const results = kindsOf(relation).map((kind) => {
     const aggregates = relation.aggregates.filter((aggregate) => kindOf(aggregate) === kind);
     const plain = aggregates.map((aggregate) => ({ ...aggregate, distinct: false }));
     if (kind === "") return planGrouping(grouping(relation.input, [], plain), read(), planner);
@@ -133,10 +134,11 @@ export function planGrouping(relation: Grouping, input: Flow, planner: Planner):
   const isOrdered = aggregates.some(({ order }) => order);
   const whole = (flow: Flow) =>
     isOrdered ? groupInOrder(relation, flow, rows, writer) : group(flow, keys, functionsOf(flow), rows, writer);
-  if (exchange.keepsTogether(input, keys)) return whole(input);
-
-  if (keys.length === 0 && exchange.servers > 1 && !isOrdered && aggregates.some(({ distinct }) => distinct))
+  const isTogether = exchange.keepsTogether(input, keys);
+  const countsDistinct = keys.length === 0 && !isOrdered && aggregates.some(({ distinct }) => distinct);
+  if (countsDistinct && (isTogether ? isCheapApart(relation, input) : exchange.servers > 1))
     return planDistinctApart(relation, input, planner);
+  if (isTogether) return whole(input);
 
   const regrouped = (flow: Flow): Flow =>
     keys.length === 0 || bytesOf(flow) <= Math.min(MAX_GATHERED_BYTES, planner.broadcastBytes)

@@ -23,14 +23,17 @@ import { boundsOf, evenBounds } from "../../pipelines/sources.ts";
 import { threadPool } from "../../pool/pool.ts";
 import { Allowance } from "../buffering/allowance.ts";
 import { joined } from "../buffering/load.ts";
+import { quickKeyHashes } from "../hashing/key-hashes.ts";
 import { KeyTable } from "../hashing/key-table.ts";
-import { partsByHash, rowsByGroup } from "../partitioning/parts.ts";
+import { partsOf, rowsByGroup } from "../partitioning/parts.ts";
 import { firstNot } from "../sorting/order.ts";
 import type { KeyedConsumer, KeyedInput } from "./by-key.ts";
 
 /** Not one that spilling uses, which may have split the same rows before. */
 const SEED = 1 << 10;
 const MS_PER_ROW = 5e-5;
+/** The groups may be as many as the rows, and exist twice for a moment. */
+export const ROUTED_COPIES = 3;
 
 /** Rows in the order of their parts. `rows` says where each was before, and `starts` where each part begins. */
 export interface Routed {
@@ -44,7 +47,7 @@ function routing([keys, parts]: readonly [readonly number[], number]): Wrapping 
   return eachMorsel(function* (stream): Generator<Routed> {
     for (const batch of coalesced(stream, BATCH_ROWS / 2)) {
       const { length, vectors } = batch.pick(keys);
-      const { rows, starts } = rowsByGroup(partsByHash(vectors, length, parts, SEED), length, parts);
+      const { rows, starts } = rowsByGroup(partsOf(quickKeyHashes(vectors, length, SEED), parts), length, parts);
       const shared = shareBatch(batch.select(rows));
       const byteLength = shared.byteLength + rows.byteLength;
       yield { batch: shared, rows: sharedArray(rows), starts: sharedArray(starts), byteLength };
@@ -54,12 +57,14 @@ function routing([keys, parts]: readonly [readonly number[], number]): Wrapping 
 
 const routeLayer = layerKind("route", routing);
 
-/** Enough that a part's table mostly fits the processor's cache. */
-const partCount = (context: Context): number => Math.min(Math.max(4 * context.use(threadPool).size, 32), 128);
+/** So many keys and their states fit the processor's cache. */
+const KEYS_PER_PART = 2 * BATCH_ROWS;
+const [LEAST_PARTS, MOST_PARTS] = [16, 128];
 
 /** The top layer of a pipeline whose rows go to `inParts`. */
-export function routedBy({ context, keys }: KeyedInput): Layer {
-  const data = [keys.map(({ index }) => index), partCount(context)] as const;
+export function routedBy({ context, keys }: KeyedInput, expectedKeys = 0): Layer {
+  const wanted = Math.max(4 * context.use(threadPool).size, LEAST_PARTS, Math.ceil(expectedKeys / KEYS_PER_PART));
+  const data = [keys.map(({ index }) => index), Math.min(wanted, MOST_PARTS)] as const;
   return { ...routeLayer(routing(data), () => data), name: "hash exchange" };
 }
 
@@ -215,8 +220,7 @@ export function* inParts(
     for (let next = rest.next(); !next.done; next = rest.next()) {
       routed.push(next.value);
       rowCount += next.value.rows.length;
-      // The groups may be as many as the rows, and exist twice for a moment.
-      fits = allowance.take(3 * next.value.byteLength);
+      fits = allowance.take(ROUTED_COPIES * next.value.byteLength);
       if (!fits) break;
     }
     if (!fits || rowCount < LEAST_SPLIT_ROWS) {
@@ -228,8 +232,9 @@ export function* inParts(
       return yield* roundsOf(alone(all()));
     }
     const keys = input.keys.map(({ index, dataType }) => ({ index, type: dataType.name }));
+    const partCount = routed[0].starts.length - 2;
     const task = work.layer({ keys, routed: routed.splice(0) }, context);
-    const parts = runTasks<Groups>(context, "group parts", task, partCount(context), rowCount * MS_PER_ROW);
+    const parts = runTasks<Groups>(context, "group parts", task, partCount, rowCount * MS_PER_ROW);
     allowance.release();
     allowance.take(parts.reduce((sum, { byteLength }) => sum + byteLength, 0));
     const layer = interleavedLayer(interleaving(parts, context), () => parts);

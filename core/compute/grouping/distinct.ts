@@ -1,10 +1,12 @@
 import { allocate } from "../../columns/allocator.ts";
-import type { Batch, Stream } from "../../columns/batch.ts";
+import { BATCH_ROWS, type Stream } from "../../columns/batch.ts";
 import { eachMorsel, layerKind, type Wrapping } from "../../pipelines/layers.ts";
 import { afterFirstMorsel, type Round, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
+import { TEST_MORSEL_ROWS } from "../../pipelines/schedule.ts";
 import type { Type } from "../../types/type.ts";
 import { byKey, type KeyedConsumer, type KeyedInput } from "./by-key.ts";
 import { inParts, keyedKind, type Routed, routedBy } from "./by-key-in-parts.ts";
+import { censusOf } from "./key-census.ts";
 
 function firstOfKeys(): KeyedConsumer {
   let seen = 0;
@@ -32,8 +34,9 @@ const thinLayer = layerKind<[Type, number[]]>("distinct", ([type, keys], { conte
   return thinning({ context, schema, keys: keys.map((key) => schema.attributes[key]) });
 });
 
-/** If nearly all rows of the first morsel differ, dropping repeats within morsels would only add work. */
-const MOSTLY_DISTINCT = 0.997;
+/** With more keys than this, dropping repeats within morsels would take longer than to route them. */
+const CACHED_KEYS = TEST_MORSEL_ROWS ? 4 : 8 * BATCH_ROWS;
+const MOST_ROWS_PER_ROUTED_KEY = 64;
 
 /** The first row with each key, in their order while nothing spills. */
 export function distinctRows(stream: Stream, input: KeyedInput): Stream {
@@ -41,14 +44,13 @@ export function distinctRows(stream: Stream, input: KeyedInput): Stream {
   const alone = (rows: Stream) => byKey(rows, input, firstOfKeys);
   const thin = thinLayer(thinning(input), () => [schema.type, keys.map(({ index }) => index)]);
   return splitOr(context, stream, thin, alone, function* (rounds): Generator<Round> {
-    const { sample, rest } = afterFirstMorsel(rounds, context);
-    const count = (batches: Iterable<Batch>) => [...batches].reduce((sum, { length }) => sum + length, 0);
-    const repeats = count(alone(sample)) <= MOSTLY_DISTINCT * count(sample);
-    const top = repeats ? [thin, routedBy(input)] : [routedBy(input)];
+    const { sample, all, share } = afterFirstMorsel(rounds, context);
+    const { rows, expected } = censusOf(sample, keys);
+    const repeats = expected <= CACHED_KEYS || rows / share > expected * MOST_ROWS_PER_ROUTED_KEY;
+    const route = routedBy(input, Math.min(expected, rows / share));
+    const top = repeats ? [thin, route] : [route];
     function* routed(): Generator<Routed> {
-      yield* runRound<Routed>({ input: sample, layers: top }, context);
-      for (const round of rest)
-        yield* runRound<Routed>(withLayers(round, ...top), context, repeats ? "even" : "steady");
+      for (const round of all) yield* runRound<Routed>(withLayers(round, ...top), context, repeats ? "even" : "steady");
     }
     yield* inParts(
       input,

@@ -1,12 +1,13 @@
 import type { Context } from "../../algebra/context.ts";
 import { BATCH_ROWS, Batch, type Stream } from "../../columns/batch.ts";
+import { compact } from "../../columns/concat.ts";
 import { isCostlyPart, type PortableRecipe, portableFrom, recipeOf } from "../../execution/portable.ts";
 import { eachMorsel, type Layer, layerKind } from "../../pipelines/layers.ts";
 import { afterFirstMorsel, type Round, roundsOf, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
 import { TEST_MORSEL_ROWS } from "../../pipelines/schedule.ts";
 import { Schema } from "../../types/schema.ts";
 import { byKey, type KeyedConsumer, type KeyedInput, type Overflow, spilledRows } from "./by-key.ts";
-import { inParts, keyedKind, type Routed, routedBy } from "./by-key-in-parts.ts";
+import { inParts, keyedKind, ROUTED_COPIES, type Routed, routedBy } from "./by-key-in-parts.ts";
 import {
   type GroupFold,
   groupResults,
@@ -16,10 +17,14 @@ import {
   oneGroup,
   storedGroupSpecs,
 } from "./group-state.ts";
+import { censusOf } from "./key-census.ts";
 import { PartialGrouping, partialGroups } from "./partial-grouping.ts";
 
 /** With more groups than this in the first morsel, one thread would take too long to merge those of all. */
 const FEW_GROUPS = TEST_MORSEL_ROWS ? 1 : BATCH_ROWS / 8;
+/** A table of more groups misses the processor's cache for each row, which costs more than to split the rows first. */
+const CACHED_GROUPS = TEST_MORSEL_ROWS ? 4 : 6 * BATCH_ROWS;
+const MOST_ROWS_PER_ROUTED_GROUP = 64;
 
 /** One row per distinct key, in the order of first appearance while nothing spills: the key, then the fold's results. */
 export function hashGroups(stream: Stream, input: KeyedInput, fold: GroupFold): Stream {
@@ -27,19 +32,33 @@ export function hashGroups(stream: Stream, input: KeyedInput, fold: GroupFold): 
   if (input.keys.length === 0) return singleGroup(context, stream, fold, false);
   const alone = (rows: Stream) => groupedAlone(rows, input, fold);
   if (isMergeable(fold)) {
-    return splitOr(context, stream, partialLayer(input, fold), alone, (rounds) => inTwoPhases(rounds, input, fold));
+    return splitOr(context, stream, partialLayer(input, fold), alone, (rounds) => bySample(rounds, input, fold));
   }
-  const route = routedBy(input);
-  return splitOr(context, stream, route, alone, (rounds) => {
-    function* routed(): Generator<Routed> {
-      for (const round of rounds) yield* runRound<Routed>(withLayers(round, route), context);
-    }
-    const work = folded(
-      () => folding(fold),
-      (enlist) => [recipeOf(fold, enlist), undefined],
-    );
-    return inParts(input, routed(), work, alone);
-  });
+  return splitOr(context, stream, routedBy(input), alone, (rounds) => inOnePhase(rounds, input, fold));
+}
+
+/** The rows themselves go through the hash exchange. */
+function inOnePhase(rounds: Iterable<Round>, input: KeyedInput, fold: GroupFold, groups = 0): Iterable<Round> {
+  const route = routedBy(input, groups);
+  function* routed(): Generator<Routed> {
+    for (const round of rounds) yield* runRound<Routed>(withLayers(round, route), input.context);
+  }
+  const work = folded(
+    () => folding(fold),
+    (enlist) => [recipeOf(fold, enlist), undefined],
+  );
+  return inParts(input, routed(), work, (rows) => groupedAlone(rows, input, fold));
+}
+
+function* bySample(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFold): Generator<Round> {
+  const { memory } = input.context;
+  const { sample, all, share } = afterFirstMorsel(rounds, input.context);
+  const { rows, seen, expected } = censusOf(sample, input.keys);
+  const groups = Math.min(expected, rows / share);
+  const bytes = () => sample.reduce((sum, batch) => sum + compact(batch).byteLength, 0) / share;
+  const fits = () => ROUTED_COPIES * bytes() < (memory.limit - memory.budget.reserved) / 2;
+  const shrinksLittle = groups > CACHED_GROUPS && rows / share < groups * MOST_ROWS_PER_ROUTED_GROUP;
+  yield* shrinksLittle && fits() ? inOnePhase(all, input, fold, groups) : inTwoPhases(all, input, fold, seen);
 }
 
 const groupedAlone = (rows: Stream, input: KeyedInput, fold: GroupFold): Stream =>
@@ -101,27 +120,20 @@ function partialLayer({ context, keys }: Pick<KeyedInput, "context" | "keys">, f
 }
 
 /** Each morsel is grouped by itself, and the groups are merged in the order of their morsels. */
-function* inTwoPhases(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFold): Generator<Round> {
+function inTwoPhases(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFold, seen: number): Iterable<Round> {
   const { context } = input;
   const [layer, stored] = [partialLayer(input, fold), storedGroups(input, fold)];
   const merging = mergingAfter(input.keys.length, fold);
   const merged = (groups: Stream) => groupedAlone(groups, stored, merging);
-  function* layered(): Generator<Round> {
-    for (const round of rounds) yield withLayers(round, layer);
-  }
-  const { sample, rest } = afterFirstMorsel(layered(), context);
   function* groups<T>(top: Layer[], schedule: "tapering" | "even"): Generator<T> {
-    yield* runRound<T>({ input: sample, layers: top }, context);
-    for (const round of rest) yield* runRound<T>(withLayers(round, ...top), context, schedule);
+    for (const round of rounds) yield* runRound<T>(withLayers(round, layer, ...top), context, schedule);
   }
-  if (sample.reduce((sum, { length }) => sum + length, 0) <= FEW_GROUPS) {
-    return yield* roundsOf(merged(groups([], "tapering")));
-  }
+  if (seen <= FEW_GROUPS) return roundsOf(merged(groups([], "tapering")));
   const work = folded(
     () => folding(merging),
     (enlist) => [recipeOf(fold, enlist), input.keys.length],
   );
-  yield* inParts(stored, groups([routedBy(stored)], "even"), work, merged);
+  return inParts(stored, groups([routedBy(stored)], "even"), work, merged);
 }
 
 /** Rows are grouped on their way to the disk, so that a frequent key costs a state there instead of all its rows. */

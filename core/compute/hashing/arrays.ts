@@ -1,5 +1,6 @@
 import { allocate } from "../../columns/allocator.ts";
 import { BATCH_ROWS } from "../../columns/batch.ts";
+import type { NumberArray } from "../../columns/column.ts";
 import { gatherInt32 } from "../../columns/gather.ts";
 
 export const NO_INTS: Int32Array = new Int32Array(0);
@@ -49,3 +50,15 @@ export function gathered(data: Int32Array, rows: Int32Array, to: Int32Array): In
   gatherInt32(data, rows, to, 0);
   return to;
 }
+
+/** The greatest number that divides every value's distance from `base`. They must be whole. */
+export function commonStep(values: NumberArray, base: number): number {
+  let step = 0;
+  for (let at = 0; at < values.length && step !== 1; at++) {
+    const distance = values[at] - base;
+    if (Math.floor(distance / step) * step !== distance) step = greatestDivisor(step, Math.abs(distance));
+  }
+  return step || 1;
+}
+
+const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));

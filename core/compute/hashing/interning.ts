@@ -1,15 +1,13 @@
 // Gives equal strings one number: those that are bytes, and those that are JavaScript strings.
 
 import { allocate } from "../../columns/allocator.ts";
-import { Dictionary } from "../../columns/dictionary.ts";
+import { Dictionary, quickHash, viewOf } from "../../columns/dictionary.ts";
 import { UserError } from "../../errors.ts";
 import { prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
 const MAX_BYTES = 0x7fffffff;
 
-export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-
-/** Numbers strings from 0 by their UTF-8 bytes. All hashes given to one table must come from one function. */
+/** Numbers strings from 0 by their UTF-8 bytes. A string's hash is that of `StringTable.hash`. */
 export class StringTable {
   size = 0;
   #bytes = allocate.bytes(64);
@@ -17,16 +15,7 @@ export class StringTable {
   #offsets = allocate.ints(16);
   #slots: Slots = slotsFor(0);
 
-  /** Several times as quick as `hashBytes`, but for use within one process. */
-  static hash(from: DataView, start: number, end: number): number {
-    let hash = end - start;
-    let at = start;
-    for (; at + 4 <= end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ from.getInt32(at, true), 0x9e3779b1);
-    let rest = 0;
-    for (; at < end; at++) rest = (rest << 8) | from.getUint8(at);
-    hash = Math.imul(hash ^ (hash >>> 15) ^ rest, 0x85ebca6b);
-    return hash ^ (hash >>> 15);
-  }
+  static readonly hash = quickHash;
 
   get byteLength(): number {
     return this.#bytes.length + this.#offsets.byteLength + this.#slots.byteLength;
@@ -62,13 +51,16 @@ export class StringTable {
 
   /** Gives the string a new number, under which no later one will find it. */
   append(from: DataView, start: number, end: number): number {
-    let at = this.#offsets[this.size];
+    const at = this.#offsets[this.size];
     if (at + end - start > this.#bytes.length) this.#grow(at + end - start);
     const view = this.#view;
-    let read = start;
-    for (; read + 4 <= end; read += 4, at += 4) view.setInt32(at, from.getInt32(read, true), true);
-    for (; read < end; read++, at++) view.setUint8(at, from.getUint8(read));
-    this.#offsets[++this.size] = at;
+    const shift = at - start;
+    if (end - start < 4) for (let read = start; read < end; read++) view.setUint8(read + shift, from.getUint8(read));
+    else {
+      for (let read = start; read < end - 4; read += 4) view.setInt32(read + shift, from.getInt32(read, true), true);
+      view.setInt32(end - 4 + shift, from.getInt32(end - 4, true), true);
+    }
+    this.#offsets[++this.size] = end + shift;
     return this.size - 1;
   }
 
@@ -91,12 +83,18 @@ export class StringTable {
 
   #holds(number: number, from: DataView, start: number, end: number): boolean {
     const view = this.#view;
-    let at = this.#offsets[number];
-    if (this.#offsets[number + 1] - at !== end - start) return false;
-    let read = start;
-    for (; read + 4 <= end; read += 4, at += 4) if (view.getInt32(at, true) !== from.getInt32(read, true)) return false;
-    for (; read < end; read++, at++) if (view.getUint8(at) !== from.getUint8(read)) return false;
-    return true;
+    const shift = this.#offsets[number] - start;
+    if (this.#offsets[number + 1] - shift !== end) return false;
+    // Without an early end, only the length decides the branches; and with equal hashes, the bytes rarely differ.
+    let different = 0;
+    if (end - start < 4)
+      for (let at = start; at < end; at++) different |= view.getUint8(at + shift) ^ from.getUint8(at);
+    else {
+      for (let at = start; at < end - 4; at += 4)
+        different |= view.getInt32(at + shift, true) ^ from.getInt32(at, true);
+      different |= view.getInt32(end - 4 + shift, true) ^ from.getInt32(end - 4, true);
+    }
+    return different === 0;
   }
 
   #grow(needed: number): void {

@@ -2,7 +2,7 @@ import { allocate } from "../../columns/allocator.ts";
 import { type NumberArray, NumberColumn } from "../../columns/column.ts";
 import { gatherNumbers } from "../../columns/gather.ts";
 import type { Vector } from "../../columns/vector.ts";
-import { gathered, mix, Scratch } from "./arrays.ts";
+import { commonStep, gathered, mix, Scratch } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
 import { PREFETCH_ROWS, prefetch, type Slots, slotsFor, slotsWithRoom } from "./slots.ts";
 
@@ -106,7 +106,7 @@ export class RealCoder implements Coder {
   }
 }
 
-/** Ints from here up to the largest word are their own words. The words below stand for all other values. */
+/** Ints from here up to the largest word are their own words, in steps. The words below stand for all other values. */
 const FIRST_PLAIN = -0x40000000;
 const UNDEFINED_INT = LEAST_WORD;
 /** One less is the word of an unknown value. */
@@ -115,6 +115,8 @@ const FIRST_WIDE = LEAST_WORD + 2;
 export class IntCoder implements Coder {
   least = MOST_WORD;
   most = LEAST_WORD;
+  /** What the first values all were multiples of, if they were large, as days and hours in milliseconds are. */
+  #step = 1;
   #wide: Doubles | undefined;
   readonly #wideRows = new Scratch();
   readonly #wideNumbers = new Scratch();
@@ -128,7 +130,8 @@ export class IntCoder implements Coder {
 
   encode(vector: Vector, length: number, adding: boolean): Int32Array {
     const { data, valid, least, most } = vector.source as NumberColumn;
-    if (data instanceof Int32Array && !valid) {
+    if (adding && this.least > this.most && data instanceof Float64Array) this.#step = stepOf(data);
+    if (data instanceof Int32Array && !valid && this.#step === 1) {
       if (adding && !vector.rows && least >= FIRST_PLAIN && most <= MOST_WORD) {
         this.#widen(least, most);
         return data;
@@ -143,12 +146,13 @@ export class IntCoder implements Coder {
   }
 
   decode(words: Int32Array): NumberColumn {
-    if (this.least >= FIRST_PLAIN) return new NumberColumn(this.layout, words);
-    const data = this.#wide?.size ? allocate.doubles(words.length) : allocate.ints(words.length);
+    const step = this.#step;
+    if (this.least >= FIRST_PLAIN && step === 1) return new NumberColumn(this.layout, words);
+    const data = this.#wide?.size || step > 1 ? allocate.doubles(words.length) : allocate.ints(words.length);
     for (let id = 0; id < data.length; id++) {
       const word = words[id];
       if (word !== UNDEFINED_INT)
-        data[id] = word >= FIRST_PLAIN ? word : (this.#wide as Doubles).values[word - FIRST_WIDE];
+        data[id] = word >= FIRST_PLAIN ? word * step : (this.#wide as Doubles).values[word - FIRST_WIDE];
     }
     return new NumberColumn(this.layout, data, validityOf(words, UNDEFINED_INT));
   }
@@ -176,9 +180,10 @@ export class IntCoder implements Coder {
     const words = this.#words.take(length);
     this.#wide ??= new Doubles();
     const [values, wideRows] = [this.#wide.asked(length), this.#wideRows.take(length)];
+    const isInPlace = !rows && data instanceof Float64Array;
     if (rows) gatherNumbers(data, rows, values, 0);
-    else values.set(data.subarray(0, length));
-    const count = setPlainApart(values, length, words, wideRows);
+    else if (!isInPlace) values.set(data.subarray(0, length));
+    const count = setPlainApart(isInPlace ? data : values, length, this.#step, words, values, wideRows);
     const numbers = this.#wideNumbers.take(count);
     if (count > 0) this.#wide.numberAll(count, adding, numbers);
     for (let at = 0; at < count; at++) words[wideRows[at]] = FIRST_WIDE + numbers[at];
@@ -186,14 +191,35 @@ export class IntCoder implements Coder {
   }
 }
 
-/** Plain values become their words. The others move to the front of `values`, and their number is given. */
-function setPlainApart(values: Float64Array, length: number, words: Int32Array, wideRows: Int32Array): number {
+const SAMPLED_FOR_STEP = 256;
+
+function stepOf(data: Float64Array): number {
+  const sample = data.subarray(0, SAMPLED_FOR_STEP);
+  if (sample.every((value) => value >= FIRST_PLAIN && value <= MOST_WORD)) return 1;
+  const step = commonStep(sample, 0);
+  // Equal values would give themselves, which says nothing about the next.
+  return commonStep(Float64Array.of(step, LARGEST_STEP), 0);
+}
+
+/** A day in milliseconds, times a few more powers of ten and two. */
+const LARGEST_STEP = 86_400_000 * 1000;
+
+/** Plain values become their words. The others go to the front of `wide`, and their number is given. */
+function setPlainApart(
+  values: Float64Array,
+  length: number,
+  step: number,
+  words: Int32Array,
+  wide: Float64Array,
+  wideRows: Int32Array,
+): number {
   let count = 0;
   for (let row = 0; row < length; row++) {
     const value = values[row];
-    if (value >= FIRST_PLAIN && value <= MOST_WORD) words[row] = value;
+    const word = (value / step) | 0;
+    if (word * step === value && word >= FIRST_PLAIN) words[row] = word;
     else {
-      values[count] = value;
+      wide[count] = value;
       wideRows[count++] = row;
     }
   }

@@ -1,10 +1,10 @@
 import { allocate } from "../../columns/allocator.ts";
 import { StringColumn } from "../../columns/column.ts";
-import { type Dictionary, hashBytes } from "../../columns/dictionary.ts";
+import { type Dictionary, quickHash, viewOf } from "../../columns/dictionary.ts";
 import type { Vector } from "../../columns/vector.ts";
-import { mix, NO_INTS, Scratch } from "./arrays.ts";
+import { gathered, NO_INTS, Scratch } from "./arrays.ts";
 import { type Coder, markUndefined, UNDEFINED_WORD, UNKNOWN_WORD, validityOf } from "./coder.ts";
-import { StringTable, viewOf } from "./interning.ts";
+import { StringTable } from "./interning.ts";
 import { PREFETCH_ROWS } from "./slots.ts";
 
 /** With this many rows for each entry, a dictionary is looked up as a whole. */
@@ -87,13 +87,10 @@ export class StringCoder implements Coder {
   }
 
   #hashesOf(dictionary: Dictionary, codes: Int32Array, count: number): Int32Array {
-    const { bytes, offsets } = dictionary;
-    const all = dictionary.size <= 4 * count ? dictionary.hashes : undefined;
     const hashes = this.#hashes.take(count);
-    for (let i = 0; i < count; i++) {
-      const code = codes[i];
-      hashes[i] = mix(all ? all[code] : hashBytes(bytes, offsets[code], offsets[code + 1]));
-    }
+    if (dictionary.size <= 4 * count) return gathered(dictionary.quickHashes, codes.subarray(0, count), hashes);
+    const [view, { offsets }] = [viewOf(dictionary.bytes), dictionary];
+    for (let i = 0; i < count; i++) hashes[i] = quickHash(view, offsets[codes[i]], offsets[codes[i] + 1]);
     return hashes;
   }
 }

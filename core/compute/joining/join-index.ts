@@ -13,7 +13,7 @@ import { LEAST_SPLIT_ROWS } from "../../pipelines/schedule.ts";
 import { threadPool } from "../../pool/pool.ts";
 import { gathered, leastIn, mix, mostIn, Scratch } from "../hashing/arrays.ts";
 import { CodeCombinations } from "../hashing/code-combinations.ts";
-import { hashKeys } from "../hashing/key-hashes.ts";
+import { quickKeyHashes } from "../hashing/key-hashes.ts";
 import { PREFETCH_ROWS, prefetch } from "../hashing/slots.ts";
 import { type Comparator, rowComparator } from "../sorting/order.ts";
 
@@ -178,7 +178,7 @@ export function buildIndex(keys: Batch, context: Context): IndexArrays {
     base,
     table: make(isDense ? span : 2 ** Math.ceil(Math.log2(4 * Math.max(length, 4)))),
     next: make(length),
-    words: ints ?? hashKeys(keys.vectors, length, SEED),
+    words: ints ?? quickKeyHashes(keys.vectors, length, SEED),
     keys: ints ? undefined : keys,
     regions,
   };
@@ -233,7 +233,7 @@ export class JoinIndex {
 
   readonly #findAny = (keys: readonly Vector[], length: number, found: Int32Array): void => {
     const { table } = this.arrays;
-    const hashes = hashKeys(keys, length, SEED);
+    const hashes = quickKeyHashes(keys, length, SEED);
     findSlots(table, hashes, length, found);
     const differ = comparing(new Batch(length, keys), this.keys);
     const mask = table.length - 1;

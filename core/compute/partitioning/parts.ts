@@ -9,11 +9,13 @@ export interface GroupedRows {
 }
 
 /** For each row one of `count` parts, at most 65,536, by a hash of all its keys. Each seed gives another split. */
-export function partsByHash(keys: readonly Vector[], length: number, count: number, seed: number): Int32Array {
-  const parts = hashKeys(keys, length, seed);
-  // The high bits, since tables use the low ones.
-  for (let row = 0; row < length; row++) parts[row] = Math.imul(parts[row] >>> 16, count) >>> 16;
-  return parts;
+export const partsByHash = (keys: readonly Vector[], length: number, count: number, seed: number): Int32Array =>
+  partsOf(hashKeys(keys, length, seed), count);
+
+/** Turns hashes into parts, by their high bits, since tables use the low ones. */
+export function partsOf(hashes: Int32Array, count: number): Int32Array {
+  for (let row = 0; row < hashes.length; row++) hashes[row] = Math.imul(hashes[row] >>> 16, count) >>> 16;
+  return hashes;
 }
 
 /** A counting sort, which keeps the order of the rows within a group. */

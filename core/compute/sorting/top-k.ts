@@ -1,5 +1,6 @@
 import type { Context } from "../../algebra/context.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
+import type { NumberColumn, StringColumn } from "../../columns/column.ts";
 import { compact } from "../../columns/concat.ts";
 import { eachMorsel, layerKind } from "../../pipelines/layers.ts";
 import { readAlone, roundsOf, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
@@ -90,15 +91,38 @@ function rowsBefore(batch: Batch, bar: Batch, keys: readonly SortKey[], scratch:
 function rowsUpTo(batch: Batch, bar: Batch, { index, descending }: SortKey, found: Int32Array): number {
   const { source, rows } = batch.vectors[index];
   const limit = bar.vectors[index].get(0);
+  const sign = descending ? -1 : 1;
+  if (source.kind === "string" && typeof limit === "string")
+    return stringsUpTo(source, rows, batch.length, Buffer.from(limit), sign, found);
+  if (source.kind === "number" && limit !== undefined)
+    return numbersUpTo(source, rows, batch.length, sign * Number(limit), sign, found);
+  for (let row = 0; row < batch.length; row++) found[row] = row;
+  return batch.length;
+}
+
+type Rows = Int32Array | undefined;
+
+function numbersUpTo(column: NumberColumn, rows: Rows, length: number, limit: number, sign: number, found: Int32Array) {
+  const { data, valid } = column;
   let count = 0;
-  if (source.kind !== "number" || source.valid || typeof limit !== "number") {
-    for (; count < batch.length; count++) found[count] = count;
-    return count;
+  for (let row = 0; row < length; row++) {
+    const at = rows === undefined ? row : rows[row];
+    if (!(sign * data[at] > limit) || (valid !== undefined && valid[at] === 0)) found[count++] = row;
   }
-  const { data } = source;
-  for (let row = 0; row < batch.length; row++) {
-    const value = data[rows === undefined ? row : rows[row]];
-    if (!(descending ? value < limit : value > limit)) found[count++] = row;
+  return count;
+}
+
+function stringsUpTo(column: StringColumn, rows: Rows, length: number, limit: Buffer, sign: number, found: Int32Array) {
+  const { codes, valid } = column;
+  const { bytes, offsets } = column.dictionary;
+  let count = 0;
+  for (let row = 0; row < length; row++) {
+    const at = rows === undefined ? row : rows[row];
+    const start = offsets[codes[at]];
+    const shared = Math.min(offsets[codes[at] + 1] - start, limit.length);
+    let order = 0;
+    for (let k = 0; order === 0 && k < shared; k++) order = bytes[start + k] - limit[k];
+    if (Math.imul(sign, order) <= 0 || (valid !== undefined && valid[at] === 0)) found[count++] = row;
   }
   return count;
 }

@@ -11,8 +11,8 @@ import {
   StringColumn,
   type Validity,
 } from "../../columns/column.ts";
-import { Dictionary } from "../../columns/dictionary.ts";
-import { StringTable, viewOf } from "../../compute/hashing/interning.ts";
+import { Dictionary, viewOf } from "../../columns/dictionary.ts";
+import { StringTable } from "../../compute/hashing/interning.ts";
 import { ArrayReader, type ArrayWriter } from "./arrays.ts";
 import { countingCodes, fitsInt32, HAS_VALIDITY, isCounting, NO_CODES, WIDE } from "./column-codec.ts";
 import { readBytes, writeBytes } from "./encodings/bytes.ts";

@@ -2,9 +2,10 @@
 // A value is (base + step * count) / scale. Those that this would not give back bit for bit are listed apart.
 
 import { gatherNumbers } from "../../../columns/gather.ts";
+import { commonStep } from "../../../compute/hashing/arrays.ts";
 import type { ArrayReader, ArrayWriter } from "../arrays.ts";
 import { readInts, writeInts } from "./ints.ts";
-import { commonStep, scratchDoubles, scratchInts } from "./working.ts";
+import { scratchDoubles, scratchInts } from "./working.ts";
 
 const MOST_SCALE = 1e10;
 /** Sums and differences of whole numbers below this are exact. */

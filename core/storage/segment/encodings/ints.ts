@@ -2,8 +2,9 @@
 // Nothing follows a loop but a plain return: code that has not run when V8 compiles the loop ends it on every call.
 
 import { gatherInt32 } from "../../../columns/gather.ts";
+import { commonStep } from "../../../compute/hashing/arrays.ts";
 import type { ArrayReader, ArrayWriter } from "../arrays.ts";
-import { commonStep, dictionaryOf, MOST_ENTRIES, scratchInts } from "./working.ts";
+import { dictionaryOf, MOST_ENTRIES, scratchInts } from "./working.ts";
 
 const PACKED = 0;
 const DELTAS = 1;

@@ -1,6 +1,5 @@
 // What the encodings of numbers have in common.
 
-import type { NumberArray } from "../../../columns/column.ts";
 import { ArrayWriter } from "../arrays.ts";
 
 /** The arrays between two steps of an encoding. They last until the next column is begun. */
@@ -12,18 +11,6 @@ export const scratchDoubles = (length: number): Float64Array => scratch.add(Floa
 /** The low and the high 32 bits of each number. */
 export const wordsOf = (numbers: Float64Array): Int32Array =>
   new Int32Array(numbers.buffer, numbers.byteOffset, 2 * numbers.length);
-
-/** The greatest number that divides every value's distance from `base`, which is the least. They must be whole. */
-export function commonStep(values: NumberArray, base: number): number {
-  let step = 0;
-  for (let at = 0; at < values.length && step !== 1; at++) {
-    const distance = values[at] - base;
-    if (Math.floor(distance / step) * step !== distance) step = greatestDivisor(step, distance);
-  }
-  return step || 1;
-}
-
-const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 
 /** A dictionary of numbers has at most this many, so looking for one in vain ends soon. */
 export const MOST_ENTRIES = 1024;
