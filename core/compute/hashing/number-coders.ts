@@ -194,8 +194,9 @@ export class IntCoder implements Coder {
 const SAMPLED_FOR_STEP = 256;
 
 function stepOf(data: Float64Array): number {
-  const sample = data.subarray(0, SAMPLED_FOR_STEP);
-  if (sample.every((value) => value >= FIRST_PLAIN && value <= MOST_WORD)) return 1;
+  // The place of an undefined value may hold anything.
+  const sample = data.subarray(0, SAMPLED_FOR_STEP).filter(Number.isSafeInteger).map(Math.abs);
+  if (sample.every((value) => value <= MOST_WORD)) return 1;
   const step = commonStep(sample, 0);
   // Equal values would give themselves, which says nothing about the next.
   return commonStep(Float64Array.of(step, LARGEST_STEP), 0);

@@ -42,6 +42,22 @@ test.each([
   expect(table.byteLength).toBeLessThan(64 * rows.length);
 });
 
+test("large ints that begin as multiples of a step stay apart from those that follow", () => {
+  const day = 86_400_000;
+  const stepped = fc.integer({ min: -30_000, max: 30_000 }).map((days) => days * day);
+  const later = fc.oneof(stepped, fc.maxSafeInteger(), fc.integer({ min: -3, max: 3 }), fc.constant(undefined));
+  const property = fc.property(fc.array(stepped, { minLength: 8, maxLength: 8 }), fc.array(later), (first, rest) => {
+    const keys = [...first, ...rest, ...first];
+    const table = new KeyTable([int]);
+    const rows = keys.map((key) => [key]);
+    const ids = batchesOf(schemaOf([int]), rows, 8).flatMap((batch) => [...table.insert(batch.vectors, batch.length)]);
+    const distinct = rowsIn([Batch.ofColumns(table.size, table.keys())]).flat();
+    expect(distinct.toSorted()).toEqual([...new Set(keys)].toSorted());
+    expect(ids.map((id) => distinct[id]).toSorted()).toEqual(keys.toSorted());
+  });
+  fc.assert(property, { seed: 3, numRuns: runs(300) });
+});
+
 test.each([1, 2, 3])("%i strings from small dictionaries are numbered by their combination", (width) => {
   const types = new Array(width).fill(string);
   const digits = fc.sample(fc.noBias(fc.nat(999)), { seed: 2, numRuns: 6000 });

@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { effort } from "../../support/effort.js";
 import { workFolder } from "../../support/terzo.js";
 
@@ -213,4 +213,20 @@ test("rows and their order are the same for any number of threads", async () => 
       expect(answer).toEqual(alone[at]);
     });
   }
+});
+
+test("groupings with many keys agree with one thread at the real size of morsels", async () => {
+  vi.stubEnv("TERZO_TEST_MORSEL_ROWS", "");
+  const commands = [
+    `let many = intstream(1, 400000) namedtransformstream[N]
+       extend[K: (.N * 7919) mod 150001] extend[S: "key" + num2string(.K), Day: .K * 86400000] consume;`,
+    ...["K", "S", "Day", "S, Day"].flatMap((keys) => [
+      `query many feed hashgroupby[${keys}; T: group feed sum[N]] addcounter[Row, 1] extend[W: .Row * (.T mod 97)] sum[W];`,
+      `query many feed krduph[${keys}] count;`,
+    ]),
+  ];
+  const answers = async (threads) => (await outcomes(commands, "--threads", threads)).map(({ result }) => result);
+  const alone = await answers("1");
+  expect(alone[2]).toBe("(int 150001)");
+  expect(await answers("2")).toEqual(alone);
 });
