@@ -2,10 +2,20 @@
 
 import { availableParallelism } from "node:os";
 import { livePieces } from "../algebras/hadoop/index.ts";
+import { assignment } from "../algebras/sql/index.ts";
 import { attachCluster, attachServers, type ClusterAccess } from "../cluster/master/attach.ts";
-import { type CancelFlag, databaseHome, Engine, Home, Registry, Session, type SessionOptions } from "../core/host.ts";
+import {
+  type CancelFlag,
+  databaseHome,
+  Engine,
+  Home,
+  Registry,
+  Session,
+  type SessionOptions,
+  sessionEditor,
+} from "../core/host.ts";
 import type { Algebra, Context } from "../core/index.ts";
-import { translateSql } from "../optimizer/command.ts";
+import { guardTables, translateSql } from "../optimizer/command.ts";
 import { builtInAlgebras } from "./built-in-algebras.ts";
 import { attachThreads, type Threads } from "./helpers.ts";
 import { loadPlugIns } from "./load-algebras.ts";
@@ -40,7 +50,8 @@ export function createEngine({
 }
 
 export function createSession(engine: Engine, options: SessionOptions): Session {
-  const session = new Session(engine, { translate: translateSql, ...options });
+  const session = new Session(engine, { translate: translateSql, guard: guardTables, ...options });
+  session.provide(assignment, (context) => (name, value) => context.use(sessionEditor).assign(name, value));
   attachCluster(session, livePieces);
   return session;
 }

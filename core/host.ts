@@ -6,11 +6,14 @@ export type { Objects } from "./algebra/context.ts";
 export { Registry } from "./algebra/registry.ts";
 export { stateFormOf } from "./algebra/state-accumulator.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
+export { type ChangeGuard, type Editor, sessionEditor } from "./commands/editor.ts";
 export { planAsCommand } from "./commands/explain.ts";
 export { type ParameterOptions, Parameters, parameters } from "./commands/parameters.ts";
 export { dataFromPlain, rowsFromPlain } from "./commands/plain-rows.ts";
 export {
+  type Completion,
   dataToText,
+  type Outcome,
   type Result,
   type ResultSink,
   type Rows,
@@ -45,7 +48,7 @@ export { ListReader } from "./language/list-reader.ts";
 export { isOriginalName } from "./language/names.ts";
 export { parseCommand, parseExpression, parseType } from "./language/parser.ts";
 export { cutScript, type ScriptCommand, ScriptCutter } from "./language/script.ts";
-export { SQL_START, scanSql } from "./language/sql-text.ts";
+export { SQL_START, scanSql, statementStart } from "./language/sql-text.ts";
 export { unparse } from "./language/unparse.ts";
 export { SplitStream } from "./pipelines/rounds.ts";
 export { groupsOfBatches, roundWithoutIds } from "./pipelines/scanning.ts";
@@ -61,6 +64,7 @@ export { FileSink, FileSource, fileSource, syncPath } from "./storage/bytes/file
 export { listFromPlain, listToPlain, packPlain, unpackPlain } from "./storage/bytes/plain.ts";
 export { type ByteSink, type ByteSource, DamagedData, MemorySink, memorySource } from "./storage/bytes/source.ts";
 export type { Database } from "./storage/database.ts";
+export type { ObjectChange, ObjectEntry } from "./storage/database-view.ts";
 export { databaseHome, Home } from "./storage/home.ts";
 export { MemoryBudget } from "./storage/memory.ts";
 export { readValue, writeValue } from "./storage/saved-values.ts";
@@ -68,6 +72,7 @@ export { Segment } from "./storage/segment/segment.ts";
 export { distinctCount, mergeStatistics, type Statistics } from "./storage/segment/statistics.ts";
 export { SegmentWriter } from "./storage/segment/writer.ts";
 export { Store } from "./storage/store.ts";
+export type { Difference } from "./storage/table/journal.ts";
 export { suggestion } from "./suggest.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";

@@ -12,12 +12,16 @@ import {
   type Table,
   type Type,
   tupleWithin,
+  UserError,
   unwrap,
 } from "../core/index.ts";
 import { named } from "./binding/scope.ts";
 import type { ColumnEstimate } from "./costs/selectivity.ts";
-import type { DatabaseObject } from "./logical/expressions.ts";
+import type { Column, DatabaseObject } from "./logical/expressions.ts";
+import type { Flow } from "./physical/flow.ts";
 import { relyOn } from "./plan-draft.ts";
+import { definitionOf } from "./tables/definition.ts";
+import { objectsNamed } from "./tables/naming.ts";
 
 /** How an flist lies on the data servers. */
 export interface Spread {
@@ -56,7 +60,13 @@ export class Source {
     readonly spread: Spread | undefined,
     readonly is: (property: Property, attribute: string) => boolean,
     private readonly findIndexes: () => Index[] = () => [],
+    /** For rows that an earlier stage of the plan has computed: reads these columns of them. */
+    readonly read?: (columns: readonly Column[]) => Flow,
   ) {}
+
+  static ofFlow(name: string, schema: Schema, rows: number, read: Source["read"]): Source {
+    return new Source(name, schema, rows, undefined, undefined, () => false, undefined, read);
+  }
 
   /** Those that are up to date. */
   get indexes(): readonly Index[] {
@@ -67,38 +77,46 @@ export class Source {
   estimateOf(attribute: string): ColumnEstimate {
     const { rows, statistics } = this;
     const { index = 0, dataType } = this.schema.find(attribute) ?? {};
-    if (!statistics || rows === 0) return { domain: Math.max(1, rows), nulls: 0, sourceRows: rows };
+    if (!statistics || !dataType || rows === 0) return { domain: Math.max(1, rows), nulls: 0, sourceRows: rows };
     const { least, most, undefinedCount } = statistics.attributes[index];
     const bounds = typeof least === "number" && typeof most === "number" ? { least, most } : undefined;
-    const possible = bounds && dataType?.layout === "int" ? bounds.most - bounds.least + 1 : Infinity;
+    const possible = bounds && dataType.layout === "int" ? bounds.most - bounds.least + 1 : Infinity;
     const domain = Math.max(1, Math.min(distinctCount(statistics, index), possible));
     return { ...bounds, domain, nulls: Math.min(1, undefinedCount / rows), sourceRows: rows };
   }
 }
 
-type Refusal = (message: string, hint?: string) => never;
-
 /** The objects of the open database, for one query. */
 export class Catalog {
+  /** Those that are being bound. */
+  readonly openViews = new Set<string>();
   readonly #sources = new Map<string, Source>();
 
   constructor(private readonly context: Context) {}
 
-  /** In any letter case, and by preference as written. */
-  sourceNamed(written: string, refuse: Refusal): Source | undefined {
-    const { objects } = this.context;
-    const all = [...objects.names()];
-    const readable = all.filter((name) => name.toLowerCase() === written.toLowerCase() && this.#holdsTuples(name));
-    const [name, other] = named(readable, String, written, () => written);
-    if (other) refuse(`the relation ${written} is ambiguous`, `it may be ${name} or ${other}`);
-    if (name === undefined) {
-      const type = objects.typeOf(written);
-      return type === undefined
-        ? undefined
-        : refuse(`${written} is not a relation or an flist of tuples, but of type ${describeType(type)}`);
-    }
-    const source = this.#sources.get(name) ?? this.#open(name, refuse);
-    this.#sources.set(name, source);
+  /** The table or view with that name in SQL. */
+  objectNamed(written: string): string | undefined {
+    const { context } = this;
+    const [name, other] = objectsNamed(written, context, (object) => this.isReadable(object));
+    if (other)
+      throw new UserError(`the relation ${written} is ambiguous`, {
+        hint: `it may be ${name} or ${other}`,
+        code: "42P09",
+      });
+    const type = name === undefined && context.objects.typeOf(written);
+    if (!type) return name;
+    throw new UserError(`${written} is not a relation or an flist of tuples, but of type ${describeType(type)}`, {
+      code: "42809",
+    });
+  }
+
+  isReadable(object: string): boolean {
+    return this.holdsTuples(object) || definitionOf(object, this.context)?.kind === "view";
+  }
+
+  source(object: string): Source {
+    const source = this.#sources.get(object) ?? this.#open(object);
+    this.#sources.set(object, source);
     return source;
   }
 
@@ -111,14 +129,14 @@ export class Catalog {
     return found === undefined ? undefined : { kind: "object", name: found, type: objects.typeOf(found) as string };
   }
 
-  #holdsTuples(name: string): boolean {
+  holdsTuples(name: string): boolean {
     const { objects, registry } = this.context;
     const type = objects.typeOf(name) as Type;
     const content = unwrap(type, "flist") ?? type;
     return registry.hasKind(content, "REL") || registry.hasKind(unwrap(content, "stream") ?? "", "TUPLE");
   }
 
-  #open(name: string, refuse: Refusal): Source {
+  #open(name: string): Source {
     const { context } = this;
     const type = context.objects.typeOf(name) as Type;
     const schema = context.registry.schemaOf(tupleWithin(type) as Type);
@@ -142,7 +160,10 @@ export class Catalog {
       );
     }
     const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);
-    if (!present) refuse(`the flist ${name} has no data`, "it is an unexecuted map, or was created without pieces");
+    if (!present)
+      throw new UserError(`the flist ${name} has no data`, {
+        hint: "it is an unexecuted map, or was created without pieces",
+      });
     const servers = Math.max(1, dataServers(context));
     return new Source(
       name,

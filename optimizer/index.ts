@@ -1,42 +1,37 @@
 // SQL to typed plans: bind, apply the rules, choose the operators.
 
-import { exchangesOf, planAsCommand, rewrite, type Translation } from "../core/host.ts";
-import type { Context } from "../core/index.ts";
+import type { Node } from "libpg-query";
+import { exchangesOf, planAsCommand, rewrite, sessionEditor, type Translation } from "../core/host.ts";
+import { type Context, Table, UserError } from "../core/index.ts";
 import { bindQuery } from "./binding/query.ts";
-import { Budget } from "./binding/scope.ts";
-import { Catalog } from "./catalog.ts";
+import type { Scope } from "./binding/scope.ts";
+import { planChange } from "./changes/index.ts";
 import type { SqlCommand } from "./command.ts";
-import { Estimator } from "./costs/estimates.ts";
 import type { Step } from "./physical/flow.ts";
-import { type PhysicalPlan, Planner } from "./physical/planner.ts";
 import { cachedPlan } from "./plan-cache.ts";
-import { optimize } from "./rules/index.ts";
+import { type PlannedSql, planBound, scopeFor } from "./planning.ts";
+import { runStatement } from "./statements/index.ts";
 import { parserLoaded, QueryText } from "./syntax.ts";
 
-function planQuery(text: QueryText, context: Context): PhysicalPlan & { rules: ReadonlySet<string> } {
-  const scope = {
-    text,
-    context,
-    catalog: new Catalog(context),
-    levels: [],
-    withTables: new Map(),
-    budget: new Budget(text.text.length),
-  };
-  const { relation, fields } = bindQuery(text.parse(), scope);
-  const planning = { context, estimator: new Estimator(), applied: new Set<string>(), assumptions: [] };
-  const optimized = optimize({ relation, columns: fields.map(({ column }) => column) }, planning);
-  return { ...new Planner(planning).plan(optimized, fields), rules: planning.applied };
-}
+export { guardChanges } from "./tables/guard.ts";
+export { parserLoaded };
+
+const planStatement = (node: Node, scope: Scope): PlannedSql =>
+  "SelectStmt" in node ? planBound(bindQuery(node.SelectStmt, scope), scope) : planChange(node, scope);
+
+/** For a query, an insert, an update or a delete. Nothing is changed yet. */
+export const planSql = (sql: string, context: Context): PlannedSql =>
+  cachedPlan(sql, context, (watched) => {
+    const text = new QueryText(sql);
+    return planStatement(text.statement(), scopeFor(text, watched));
+  });
 
 const stepLines = ({ label, rows, inputs }: Step, depth = 0): string[] => [
   `# ${Math.round(rows).toLocaleString("en-US").padStart(14)}  ${"  ".repeat(depth)}${label}`,
   ...inputs.flatMap((input) => stepLines(input, depth + 1)),
 ];
 
-export async function translateCommand({ words, query }: SqlCommand, context: Context): Promise<Translation> {
-  await parserLoaded;
-  const { plan, steps, rules } = cachedPlan(query, context, (watched) => planQuery(new QueryText(query), watched));
-  if (words.join(" ") !== "explain query") return { words, plan };
+function explained({ plan, steps, rules }: PlannedSql, context: Context): Translation {
   const lines = [
     `${planAsCommand(plan, context)};`,
     "# estimated rows  step",
@@ -44,5 +39,24 @@ export async function translateCommand({ words, query }: SqlCommand, context: Co
     `# rules: ${[...rules].join(", ") || "none"}`,
     ...exchangesOf(rewrite(plan, context).plan, context).map((line) => `# pipeline: ${line}`),
   ];
-  return { answer: lines.join("\n") };
+  return { command: "EXPLAIN", result: { kind: "text", text: lines.join("\n") } };
+}
+
+export function translateCommand({ words, query, hasPlan }: SqlCommand, context: Context): Translation {
+  const [verb] = words;
+  if (!hasPlan) {
+    if (verb !== "explain") return runStatement(query, context);
+    throw new UserError("explain is not supported for this statement", {
+      hint: "it takes select, insert, update and delete",
+      code: "0A000",
+    });
+  }
+  const planned = planSql(query, context);
+  const { plan, command } = planned;
+  if (words.join(" ") === "explain query") return explained(planned, context);
+  if (!command || verb !== "query") return { words, plan };
+  const { type, value } = context.use(sessionEditor).evaluate(plan);
+  return value instanceof Table
+    ? { command, rows: value.rowCount, result: { kind: "value", type, value } }
+    : { command, rows: value as number };
 }

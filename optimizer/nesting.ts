@@ -20,7 +20,7 @@ export function continuesUnion({ op, all, larg }: SelectStmt): boolean {
 }
 
 /** A part of the tree that lies more than that many levels deep. It uses no recursion, which such a tree would overflow. */
-export function partDeeperThan(limit: number, root: SelectStmt): object | undefined {
+export function partDeeperThan(limit: number, root: object): object | undefined {
   const open: [part: object, depth: number][] = [[root, 0]];
   for (let next = open.pop(); next; next = open.pop()) {
     const [part, depth] = next;

@@ -5,6 +5,7 @@ import { partDeeperThan } from "./nesting.ts";
 
 export const parserLoaded: Promise<void> = loadModule();
 
+const SYNTAX_ERROR = "42601";
 const TOKEN = /"(?:[^"]|"")*"|'(?:[^']|'')*'|\$\d+|[\p{L}\p{N}_.]+|[-+*/<>=~!@#%^&|]+|./suy;
 const STRING = /'((?:[^']|'')*)'/y;
 const BEFORE_TABLE = /(\bfrom|\bjoin|\busing|[,(])$/i;
@@ -27,25 +28,29 @@ export class QueryText {
   }
 
   parse(): SelectStmt {
+    return selectIn(this.statement()) ?? this.refuse(undefined, "a statement other than select");
+  }
+
+  statement(): Node {
     const zero = this.text.indexOf("\0");
     if (zero >= 0) throw this.#errorAt(zero, "SQL cannot hold the character 0");
     const [first, second] = this.#statements();
     if (second) this.fail(second.stmt_location, "a command holds one SQL statement", "end the line after the ;");
-    const select = selectIn(first?.stmt) ?? this.refuse(first?.stmt_location, "a statement other than select");
-    const deepest = partDeeperThan(MAX_DEPTH, select);
-    if (!deepest) return select;
+    const node = first?.stmt ?? this.fail(undefined, "the command is empty", undefined, SYNTAX_ERROR);
+    const deepest = partDeeperThan(MAX_DEPTH, Object.values(node)[0]);
+    if (!deepest) return node;
     const { message, hint } = tooDeep();
     return this.fail((deepest as { location?: number }).location, message, hint);
   }
 
-  fail(location: number | undefined, message: string, hint?: string): never {
+  fail(location: number | undefined, message: string, hint?: string, code?: string): never {
     throw location === undefined || location < 0
-      ? new UserError(message, { hint })
-      : this.#errorAt(this.#offsetOf(location), message, hint);
+      ? new UserError(message, { hint, code })
+      : this.#errorAt(this.#offsetOf(location), message, hint, code);
   }
 
   refuse(location: number | undefined, what: string, hint?: string): never {
-    return this.fail(location, `${what} is not supported`, hint);
+    return this.fail(location, `${what} is not supported`, hint, "0A000");
   }
 
   /** The name as it is written from that place on. */
@@ -79,8 +84,8 @@ export class QueryText {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
-      return this.fail(location, error.message, error.hint);
+      if (!(error instanceof UserError) || error instanceof Cancelled || error.span) throw error;
+      return this.fail(location, error.message, error.hint, error.code);
     }
   }
 
@@ -94,7 +99,7 @@ export class QueryText {
       const before = [...text].slice(0, Math.max(0, error.sqlDetails?.cursorPosition ?? 0)).join("");
       STRING.lastIndex = before.length;
       const path = BEFORE_TABLE.test(scanSql(before).code.trimEnd().slice(-8)) ? STRING.exec(text)?.[1] : undefined;
-      if (!path) throw this.#errorAt(before.length, error.message);
+      if (!path) throw this.#errorAt(before.length, error.message, undefined, SYNTAX_ERROR);
       return this.#statements(`${before}"${path.replaceAll('"', "_")}"${text.slice(STRING.lastIndex)}`);
     }
   }
@@ -103,9 +108,13 @@ export class QueryText {
     return this.#bytes.length === this.text.length ? location : this.#bytes.toString("utf8", 0, location).length;
   }
 
-  #errorAt(start: number, message: string, hint?: string): UserError {
+  #errorAt(start: number, message: string, hint?: string, code?: string): UserError {
     TOKEN.lastIndex = start;
-    return new UserError(message, { span: { start, end: start + (TOKEN.exec(this.text)?.[0].length ?? 0) }, hint });
+    return new UserError(message, {
+      span: { start, end: start + (TOKEN.exec(this.text)?.[0].length ?? 0) },
+      hint,
+      code,
+    });
   }
 }
 

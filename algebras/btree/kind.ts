@@ -44,7 +44,7 @@ export function indexArgument(
 }
 
 /** A plug-in's type has an order and a hash, and need not say more to be a key. */
-function keyProblem(type: Type, { registry }: Context): string | undefined {
+export function keyProblem(type: Type, { registry }: Context): string | undefined {
   const keyType = registry.dataType(type);
   if (keyType && (keyType.kinds.includes("INDEXABLE") || registry.isPlugIn(keyType))) return undefined;
   return `${describeType(type)} cannot be a key, since it is not of kind INDEXABLE`;
@@ -63,6 +63,7 @@ export const indexConstructor = ({ name, noun, help, arrangement }: IndexKind): 
     save: (index, _type, context) => index.save(context),
     load: (saved, type, context) => PagedIndex.load(arrangement, keyTypeOf(type, context), saved),
     revision: (index) => index.revision,
+    hold: (index) => index.hold(),
   },
 });
 

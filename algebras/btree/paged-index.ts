@@ -86,6 +86,11 @@ export class PagedIndex implements HasOrigin {
     return { data: { ...state, origin: this.origin } satisfies SavedIndex, blobs: pages.blobs };
   }
 
+  hold() {
+    const { arrangement, state, origin } = this;
+    return { blobs: state.pages.blobs, copy: () => new PagedIndex(arrangement, state, origin) };
+  }
+
   #limitMemory(bytesMade: number, context: Context): void {
     const limit = Math.min(context.memory.limit / 8, 128 << 20);
     this.#bytesMade += bytesMade;

@@ -40,7 +40,7 @@ export function indexedRelation(relation: Argument, { tupleType }: IndexArgument
 }
 
 /** Lists that begin short if the consumer may stop early. */
-function* idLists(spans: Iterable<Span>, call: Call): Generator<number[]> {
+export function* idLists(spans: Iterable<Span>, call: Call): Generator<number[]> {
   let wanted = call.pace === "full" ? BATCH_ROWS : 16;
   let ids: number[] = [];
   for (const { leaf, start, end } of spans) {

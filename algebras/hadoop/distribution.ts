@@ -21,6 +21,8 @@ export interface Distribution {
    * equal keys on the same server. A reduce with K tasks, like a spread over K rows, has the modulus K, or N if N divides K.
    */
   readonly partitioning: (Partitioning & { readonly attribute: string }) | undefined;
+  /** The attribute by which it was spread, also if the servers have become more since. */
+  readonly key: string | undefined;
 }
 
 /** The number of data servers, without starting them. */
@@ -45,6 +47,7 @@ export function distributionOf(value: unknown, context: Context): Distribution {
     hasOnePiecePerServer: new Set(rows.map(({ home }) => home)).size === piecesOfRows(rows).length,
     statistics,
     partitioning: attribute === undefined ? undefined : { attribute, modulus },
+    key: partitioning?.attribute,
   };
 }
 

@@ -2,6 +2,8 @@ import { algebra } from "../../core/index.ts";
 import { blockSkipping } from "../relational/index.ts";
 import { assuming } from "./assumptions.ts";
 import { castOperators } from "./casts.ts";
+import { changeOperators } from "./changes.ts";
+import { conflictOperators } from "./conflicts.ts";
 import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
@@ -16,6 +18,7 @@ import { zoneOperators } from "./zones.ts";
 
 export { isKnownToBe, type Property } from "./assumptions.ts";
 export { conversion, type MomentKind, readMoment } from "./casts.ts";
+export { assignment, changedBySql } from "./changes.ts";
 export { DATE_PARTS, isFractional } from "./dates.ts";
 export { parseInterval, type Qualifier, qualified } from "./interval-input.ts";
 export {
@@ -59,6 +62,8 @@ export const sqlAlgebra = algebra({
     ...seriesOperators,
     slice,
     assuming,
+    ...changeOperators,
+    ...conflictOperators,
     ...settingOperators,
   ],
 });

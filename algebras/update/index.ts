@@ -6,6 +6,8 @@ import { updateOperators } from "./updating.ts";
 
 export { type EntryChanges, maintenanceOperators } from "./maintenance.ts";
 
+export { targetOf } from "./target.ts";
+
 export const updateAlgebra = algebra({
   name: "UpdateRelationAlgebra",
   requires: ["StandardAlgebra", "RelationAlgebra"],

@@ -93,6 +93,8 @@ export interface Touching {
   readonly reads?: readonly number[];
   /** Relations that it changes, which leaves their indexes behind. */
   readonly invalidates?: readonly number[];
+  /** @internal Objects to which it gives a new value. */
+  readonly replaces?: readonly number[];
   /** Its result lists all changes to the first of those, as `insert`, `deletedirect` or `updatedirect` does. */
   readonly reports?: "insert" | "delete" | "update";
   /** Indexes that it changes as its first argument reports. It passes that report on. */

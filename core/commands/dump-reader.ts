@@ -3,7 +3,7 @@ import type { Context } from "../algebra/context.ts";
 import { BATCH_ROWS, Batch, type Stream } from "../columns/batch.ts";
 import { Cancelled, UserError } from "../errors.ts";
 import { ListReader, MalformedList } from "../language/list-reader.ts";
-import { isList, type NestedList, writeList } from "../language/nested-list.ts";
+import { isList, type NestedList, TextAtom, writeList } from "../language/nested-list.ts";
 import { abbreviate } from "../language/tokenizer.ts";
 import type { ObjectEntry } from "../storage/database-view.ts";
 import { checkType } from "../types/checker.ts";
@@ -13,7 +13,7 @@ import { typeSpelling } from "../types/shadowing.ts";
 import { isFunction, type Type, tupleWithin } from "../types/type.ts";
 import { hasListForm, valueFromList } from "../types/values.ts";
 import { storableType } from "./object-commands.ts";
-import { NO_VALUE } from "./save.ts";
+import { DEFINITION, NO_VALUE } from "./save.ts";
 import { withTextFile } from "./text-files.ts";
 
 /** A batch ends after this much of the file, however few its tuples. */
@@ -33,6 +33,15 @@ const isSymbolic = (list: NestedList): list is Type =>
 
 /** Its types are not looked up, so a function can be restored while their algebra is not loaded. */
 const isFunctionType = (list: NestedList): list is Type => isSymbolic(list) && isFunction(list);
+
+function definitionIn(remarks: readonly NestedList[]): ObjectEntry["definition"] {
+  const [, text] = remarks.filter(isList).find(([word]) => word === DEFINITION) ?? [];
+  try {
+    return text instanceof TextAtom ? JSON.parse(text.value) : undefined;
+  } catch (cause) {
+    throw new UserError("its definition is not JSON", { cause });
+  }
+}
 
 export interface LoadedObject {
   readonly entry: ObjectEntry;
@@ -114,7 +123,7 @@ export class DumpReader {
       if (!hasValue && rest[0] !== NO_VALUE)
         context.console.warn(`${name} is restored without a value: a file holds none`);
       const value = hasValue ? (table ?? valueFromList(type, list, context)) : undefined;
-      return { entry: { type, typeName, hasValue }, value };
+      return { entry: { type, typeName, hasValue, definition: definitionIn(rest) }, value };
     } catch (error) {
       if (!isAboutContent(error)) throw error;
       const bad = new BadObject(`${lists.place}: in ${name}: ${error.message}`, { hint: error.hint });

@@ -7,6 +7,7 @@ import type { Part } from "../language/command-forms.ts";
 import type { Query } from "../scopes/query.ts";
 import { checkExpression } from "../types/checker.ts";
 import { childrenOf, isPure, type Plan } from "../types/plan.ts";
+import { declaredBy } from "../types/properties.ts";
 import { constructorName, fieldsOf, isStream, unwrap } from "../types/type.ts";
 import type { TypedValue } from "./result.ts";
 import type { Workspace } from "./workspace.ts";
@@ -14,12 +15,13 @@ import type { Workspace } from "./workspace.ts";
 /** An expression that may come with its typed plan, which then counts instead of the list; or a command that ends in one. */
 export type Planned = Part & { readonly plan?: Plan | undefined };
 
-/** Whether an operator with effects is given a value that can be changed in place. */
+/** Whether an operator with effects is given a value that can be changed in place, or an object to replace. */
 function mayWrite(plan: Plan, context: Context): boolean {
   if (isPure(plan)) return false;
   const changesInPlace = ({ type }: Plan) =>
     context.registry.typeConstructor(constructorName(type))?.persistence?.revision !== undefined;
-  if (plan.kind === "call" && plan.operator.effects && plan.args.some(changesInPlace)) return true;
+  const hasEffects = plan.kind === "call" && plan.operator.effects;
+  if (hasEffects && (plan.args.some(changesInPlace) || declaredBy(plan, context).touches?.replaces)) return true;
   return childrenOf(plan).some((child) => mayWrite(child, context));
 }
 

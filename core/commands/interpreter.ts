@@ -1,11 +1,12 @@
 import { Cancelled, UserError } from "../errors.ts";
-import { type CommandKind, type Part, recognize } from "../language/command-forms.ts";
+import { type CommandKind, type Part, recognize, titleOf } from "../language/command-forms.ts";
 import type { NestedList } from "../language/nested-list.ts";
 import { spanOfItem } from "../language/positions.ts";
 import type { Query } from "../scopes/query.ts";
+import { Table } from "../storage/table.ts";
 import { describeType } from "../types/type.ts";
 import { Evaluator, type Planned } from "./evaluator.ts";
-import { type Result, type ResultSink, resultToList } from "./result.ts";
+import { type Completion, type Outcome, type Result, type ResultSink, resultToList } from "./result.ts";
 import { isSimple, runSimple } from "./simple-commands.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -16,21 +17,28 @@ const FAILED: NestedList = ["ERRORS"];
 export class Interpreter {
   constructor(private readonly workspace: Workspace) {}
 
-  /** `read` gives the command, or at once its result. It sees the same snapshot as the command. */
-  async run(read: (query: Query) => Part | Promise<Planned | Result>, sink: ResultSink): Promise<void> {
+  /** `read` gives the command, or carries it out at once. It sees the same snapshot as the command. */
+  async run(read: (query: Query) => Part | Promise<Planned | Outcome>, sink: ResultSink): Promise<Completion> {
     const { workspace } = this;
-    const compound = await workspace.atomically(async (query) => {
-      const command: Planned | Result = await read(query);
-      if ("kind" in command) return void (await sink.result?.(command));
+    const finish = async ({ result, command, rows }: Outcome): Promise<Completion> => {
+      await workspace.guardChanges();
+      if (result) await sink.result?.(result);
+      return { command, rows };
+    };
+    const done = await workspace.atomically(async (query) => {
+      const command: Planned | Outcome = await read(query);
+      if ("command" in command) return finish(command);
       const { kind, parts } = recognize(command);
       if (command.plan) Object.assign(parts[parts.length - 1], { plan: command.plan });
       query.context.checkCancelled();
       if (!isSimple(kind)) return { kind, parts };
-      const result = runSimple(kind, parts, query, workspace);
-      if (result) await sink.result?.(result);
-      return undefined;
+      const result = (await runSimple(kind, parts, query, workspace)) ?? undefined;
+      const rows = result?.kind === "value" && result.value instanceof Table ? result.value.rowCount : undefined;
+      return finish({ result, command: titleOf(kind), rows });
     });
-    if (compound) await this.#runCompound(compound.kind, compound.parts, sink);
+    if ("command" in done) return done;
+    await this.#runCompound(done.kind, done.parts, sink);
+    return { command: titleOf(done.kind) };
   }
 
   async #runCompound(kind: CommandKind, [first, second, third]: readonly Part[], sink: ResultSink): Promise<void> {

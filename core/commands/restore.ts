@@ -30,7 +30,7 @@ export class Restorer {
   }
 
   /** Replaces the contents by one commit, so a file that cannot be read leaves the old database as it was. */
-  restoreDatabase(written: string, path: string): void {
+  async restoreDatabase(written: string, path: string): Promise<void> {
     const { workspace } = this;
     const name = workspace.closedDatabase(written);
     workspace.home.requireUnused(name, "restored");
@@ -39,6 +39,7 @@ export class Restorer {
     workspace.open(name);
     try {
       DumpReader.read(path, this.context, (reader) => this.#load(reader));
+      await workspace.guardChanges();
       for (const [derived, expression] of this.#derivations) this.#rebuild(derived as string, expression as string);
       workspace.commit();
     } catch (error) {

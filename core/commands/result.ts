@@ -22,6 +22,17 @@ export type Result =
   /** The results of the commands in a loop or sequence. */
   | { readonly kind: "sequence"; readonly list: NestedList };
 
+/** What a command was, as SQL would say it: `INSERT` and 3 rows, `CREATE TABLE`, `LET`. */
+export interface Completion {
+  readonly command: string;
+  /** How many it has changed, copied or given. */
+  readonly rows?: number | undefined;
+}
+
+export interface Outcome extends Completion {
+  readonly result?: Result | undefined;
+}
+
 /** Takes results while their command is still running: a relation may not be readable afterwards. */
 export interface ResultSink {
   /** If it gives a promise, the command stays on its snapshot until that is settled, and other sessions go on. */

@@ -1,7 +1,8 @@
 import type { Context } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import type { Part } from "../language/command-forms.ts";
-import { writeList } from "../language/nested-list.ts";
+import { TextAtom, writeList } from "../language/nested-list.ts";
+import type { ObjectEntry } from "../storage/database-view.ts";
 import { constructorName, type Type } from "../types/type.ts";
 import { hasListForm } from "../types/values.ts";
 import { DERIVED_OBJECTS, derivedObjects } from "./derived-objects.ts";
@@ -13,6 +14,7 @@ import type { Workspace } from "./workspace.ts";
 
 /** After the value, where other readers of the format do not look. */
 export const NO_VALUE = "novalue";
+export const DEFINITION = "definition";
 
 /** Writes object files and database dumps, a tuple at a time. */
 export class Saver {
@@ -31,7 +33,7 @@ export class Saver {
     if (!hasListForm(entry.type, this.context)) {
       throw new UserError(`a ${constructorName(entry.type)} has no list form, so ${name} cannot be saved`);
     }
-    writeTextFile(path, this.#object({ name, ...entry }));
+    writeTextFile(path, this.#object({ name, ...entry, definition: undefined }));
   }
 
   saveDatabase(path: string): void {
@@ -40,7 +42,7 @@ export class Saver {
 
   *#database(): Generator<string> {
     const { workspace, context } = this;
-    const stored = this.objects.objects().filter(({ derivation }) => !derivation);
+    const stored = this.objects.objects().filter(({ derivation, definition }) => !derivation && !definition?.isRebuilt);
     yield `(DATABASE ${workspace.databaseName}\n${writeList(typesList(this.objects.types()))}\n(OBJECTS\n`;
     for (const [index, object] of stored.entries()) {
       context.console.progress(`saving ${object.name}`, index, stored.length);
@@ -59,10 +61,11 @@ export class Saver {
     yield "))\n";
   }
 
-  *#object(object: CatalogEntry & { readonly hasValue: boolean }): Generator<string> {
+  *#object(object: CatalogEntry & Pick<ObjectEntry, "hasValue" | "definition">): Generator<string> {
     yield `(${objectHeading(object).map(writeList).join(" ")} `;
     if (!object.hasValue) yield `() ${NO_VALUE}`;
     else yield* listPieces({ type: object.type, value: this.workspace.valueOf(object.name) }, this.context, "\n  ");
+    if (object.definition) yield `\n  ${writeList([DEFINITION, new TextAtom(JSON.stringify(object.definition))])}`;
     yield ")\n";
   }
 }

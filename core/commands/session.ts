@@ -14,18 +14,20 @@ import { planToList } from "../types/plan-list.ts";
 import type { Schema } from "../types/schema.ts";
 import { type Type, tupleWithin } from "../types/type.ts";
 import { looksLikeType } from "../types/type-expression.ts";
+import { type ChangeGuard, Editor, sessionEditor } from "./editor.ts";
 import { Evaluator, type Planned } from "./evaluator.ts";
 import { history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
 import { at, ObjectCommands } from "./object-commands.ts";
 import { type ParameterOptions, type Parameters, parameters } from "./parameters.ts";
-import type { Result, ResultSink } from "./result.ts";
+import type { Completion, Outcome, ResultSink } from "./result.ts";
 import { type SessionListener, Workspace } from "./workspace.ts";
 
 export interface SessionOptions extends Partial<Omit<Surroundings, "objects">> {
   /** Default true. */
   readonly rewrites?: boolean | undefined;
   readonly translate?: CommandTranslator | undefined;
+  readonly guard?: ChangeGuard | undefined;
 }
 
 /**
@@ -34,8 +36,8 @@ export interface SessionOptions extends Partial<Omit<Surroundings, "objects">> {
  */
 export type CommandTranslator = (text: string, context: Context) => Promise<Translation> | undefined;
 
-/** A command to run instead, as its words and then the typed plan of its expression; or the answer itself. */
-export type Translation = { readonly words: readonly string[]; readonly plan: Plan } | { readonly answer: string };
+/** A command to run instead, as its words and then the typed plan of its expression; or what came of running it. */
+export type Translation = { readonly words: readonly string[]; readonly plan: Plan } | Outcome;
 
 export interface RunOptions extends ResultSink, ParameterOptions {
   /** Default: the console's. */
@@ -50,11 +52,13 @@ export class Session {
   readonly #translate: CommandTranslator | undefined;
   #lastCommand: Promise<unknown> = Promise.resolve();
 
-  constructor(engine: Engine, { rewrites = true, translate, ...surroundings }: SessionOptions) {
+  constructor(engine: Engine, { rewrites = true, translate, guard, ...surroundings }: SessionOptions) {
     this.#workspace = new Workspace(engine, surroundings);
     this.#workspace.rewrites = rewrites;
     this.context = this.#workspace.scope.context;
     this.#translate = translate;
+    this.#workspace.guard = guard;
+    this.provide(sessionEditor, () => new Editor(this.#workspace));
   }
 
   /** Undefined if none is open. */
@@ -90,7 +94,7 @@ export class Session {
   }
 
   /** Runs one command, given without its semicolon. The spans of errors and warnings refer to `text`. */
-  run(text: string, options: RunOptions = {}): Promise<void> {
+  run(text: string, options: RunOptions = {}): Promise<Completion> {
     return this.#inOrder(() => this.#run(text, options));
   }
 
@@ -135,14 +139,14 @@ export class Session {
     return outcome;
   }
 
-  async #run(text: string, options: RunOptions): Promise<void> {
+  async #run(text: string, options: RunOptions): Promise<Completion> {
     const end = this.context.use(history).begin(text);
     let [succeeded, isTranslated, attempts] = [false, false, 0];
-    const read = async ({ context }: Query): Promise<Planned | Result> => {
+    const read = async ({ context }: Query): Promise<Planned | Outcome> => {
       const given = context.use(parameters);
       given.give(options);
       const translation = await this.#translate?.(text, context);
-      if (translation && "answer" in translation) return { kind: "text", text: translation.answer };
+      if (translation && "command" in translation) return translation;
       isTranslated = translation !== undefined;
       // A command that had to wait for its turn is read again, and has had its say.
       const isFirst = ++attempts === 1;
@@ -155,8 +159,9 @@ export class Session {
       return { list, span: undefined, plan: translation?.plan };
     };
     try {
-      await new Interpreter(this.#workspace).run(read, options);
+      const completion = await new Interpreter(this.#workspace).run(read, options);
       succeeded = true;
+      return completion;
     } catch (error) {
       // Places in a translation mean nothing to the user.
       if (isTranslated && error instanceof UserError) error.span = undefined;

@@ -98,8 +98,8 @@ const query: Action<Result> = ({ evaluator }, expression) => ({
   ...evaluator.checkedValue(() => evaluator.check(expression)),
 });
 
-const ACTIONS: Record<SimpleKind, Action<Result | undefined>> = {
-  ...(WITHOUT_RESULT as Record<keyof typeof WITHOUT_RESULT, Action<undefined>>),
+const ACTIONS: Record<SimpleKind, Action<Result | Promise<void> | undefined>> = {
+  ...(WITHOUT_RESULT as Record<keyof typeof WITHOUT_RESULT, Action<undefined | Promise<void>>>),
   query,
   querynt: query,
   explain: ({ evaluator }, expression) => ({ kind: "text", text: explain(expression, evaluator, false) }),
@@ -131,7 +131,7 @@ export function runSimple(
   parts: readonly Part[],
   running: Query,
   workspace: Workspace,
-): Result | undefined {
+): Result | Promise<void> | undefined {
   if (!NEEDS_NO_DATABASE.has(kind)) workspace.requireOpen();
   if (kind in WRITES) workspace.willWrite();
   const evaluator = new Evaluator(running, workspace);

@@ -3,13 +3,14 @@ import type { Objects } from "../algebra/context.ts";
 import { UserError } from "../errors.ts";
 import { isOriginalName } from "../language/names.ts";
 import type { Engine } from "../scopes/engine.ts";
-import type { Query } from "../scopes/query.ts";
+import { type Query, runningQuery } from "../scopes/query.ts";
 import { SessionScope, type SessionSetup } from "../scopes/session-scope.ts";
 import { DatabaseView } from "../storage/database-view.ts";
 import { databaseHome, type Home } from "../storage/home.ts";
 import { suggestion } from "../suggest.ts";
 import type { Type } from "../types/type.ts";
 import { derivedObjectsTable } from "./derived-objects.ts";
+import type { ChangeGuard } from "./editor.ts";
 
 /** For the layers above. Every command within a loop or sequence counts as one. */
 export interface SessionListener {
@@ -34,6 +35,9 @@ export class Workspace implements Objects {
   /** Off, plans run as written and read all columns. */
   rewrites = true;
   inTransaction = false;
+  guard: ChangeGuard | undefined;
+  /** The running command has been through the guard. */
+  #isGuarded = false;
   #database: DatabaseView | undefined;
   readonly #systemTables: ReadonlyMap<string, SystemTable>;
   readonly #systemValues = new Map<string, unknown>();
@@ -181,6 +185,14 @@ export class Workspace implements Objects {
     if (!this.database.takeTurn()) throw new NotItsTurn();
   }
 
+  /** Shows the guard what the command has changed, once. No change may follow. */
+  guardChanges(): Promise<void> | undefined {
+    if (this.#isGuarded) return undefined;
+    this.#isGuarded = true;
+    const changes = this.#database?.changes() ?? [];
+    return changes.length > 0 ? this.guard?.(changes, this.scope.context.use(runningQuery).context) : undefined;
+  }
+
   /** Runs one command, all or nothing. */
   async atomically<T>(command: (query: Query) => T | Promise<T>): Promise<T> {
     for (;;) {
@@ -188,6 +200,7 @@ export class Workspace implements Objects {
       let succeeded = false;
       try {
         const outcome = await command(query);
+        await this.guardChanges();
         if (this.inTransaction) this.database.keepChanges();
         else if (this.#database) this.commit();
         succeeded = true;
@@ -203,6 +216,7 @@ export class Workspace implements Objects {
 
   #startQuery(): Query {
     const query = this.scope.startQuery();
+    this.#isGuarded = false;
     const database = this.#database;
     database?.beginReading();
     query.atEnd(() => database?.endReading());

@@ -83,7 +83,13 @@ export class Compiler implements Origin {
     query: Plan,
     private readonly options: EvaluationOptions,
   ) {
-    const observable = observableCalls(query, false);
+    // A change that comes last, when all its arguments have their values, can disturb nothing.
+    const changesLast =
+      query.kind === "call" &&
+      query.args.every(({ kind, type }) => kind !== "function" && !isStream(type)) &&
+      !isStream(query.type) &&
+      declaredBy(query, context).touches?.invalidates;
+    const observable = (changesLast ? query.args : [query]).flatMap((part) => observableCalls(part, false));
     this.#hasEffects = observable.some(({ call }) => call.operator.effects);
     this.#interleaves = observable.length > 1 && observable.some(({ inFunction }) => inFunction);
     const { registry } = context;

@@ -56,6 +56,20 @@ export const COMMAND_FORMS = Object.entries(FORMS).map(([kind, form]) => ({
   words: form.split(" "),
 }));
 
+/** SQL's word for the commands that it has too. */
+const TITLES: Partial<Record<CommandKind, string>> = {
+  query: "SELECT",
+  querynt: "SELECT",
+  explain: "EXPLAIN",
+  explainAnalyze: "EXPLAIN",
+  begin: "BEGIN",
+  commit: "COMMIT",
+  abort: "ROLLBACK",
+};
+
+/** What the command is called in its completion. */
+export const titleOf = (kind: CommandKind): string => TITLES[kind] ?? FORMS[kind].replace(/ [A-Z].*/, "").toUpperCase();
+
 /** The words that a command's text can begin with. */
 export const COMMAND_WORDS = [...new Set(COMMAND_FORMS.map(({ words }) => words[0]))].filter(
   (word) => !word.startsWith("beginseq"),

@@ -1,4 +1,4 @@
-// As much of SQL as it takes to see where a query begins and ends.
+// As much of SQL as it takes to see where a query or another statement begins and ends.
 
 const COMMENT = String.raw`--.*\n|/\*(?:[^*]|\*(?!/))*\*/`;
 const GAP = String.raw`(?:\s|${COMMENT})*`;
@@ -13,7 +13,40 @@ export const SQL_START = new RegExp(
   "i",
 );
 
-export const looksLikeSql = (text: string): boolean => /^\s*(--|\/\*)/.test(text) || SQL_START.test(text);
+const SPACE = String.raw`(?:\s|${COMMENT})`;
+const NAME = String.raw`(?:"(?:[^"]|"")*"|[\w$\u0080-\uffff]+(?![\w$]))`;
+const anyOf = (words: string): string => `(?:${words.split(/\s+/).join("|")})\\b`;
+
+/** No command of the executable language begins with one of these. */
+const OWN_WORDS = anyOf(`insert drop alter truncate copy describe desc show table start rollback end merge savepoint
+  release prepare execute deallocate grant revoke comment vacuum analyze reindex refresh lock reset discard declare fetch
+  call listen notify checkpoint`);
+const CREATED = anyOf(`table view index unique or temp temporary unlogged global local materialized recursive schema
+  sequence function procedure trigger type domain extension role user rule policy aggregate foreign statistics`);
+
+/** Where both languages have the first word, what follows cannot be the executable language's. */
+const STATEMENTS = [
+  OWN_WORDS,
+  `create${SPACE}+${CREATED}(?!\\s*:)`,
+  `delete${SPACE}+from\\b${SPACE}*[^\\s;]`,
+  `update${SPACE}+(?:${NAME}(?:${SPACE}|[.*])*){1,5}\\bset\\b`,
+  `set${SPACE}+[a-z]`,
+  anyOf("begin commit abort"),
+];
+const STATEMENT_START = new RegExp(
+  String.raw`^(?=(${GAP}))\1((?:explain\s+(?:analyze\s+|(?!analyze)))?)(?=${STATEMENTS.join("|")})`,
+  "i",
+);
+const TRANSACTION_COMMAND = /^\s*(begin|commit|abort)\s+transaction\s*(;\s*)?$/;
+
+/** For a statement that is no query: the leading comments, and `explain` if that comes first. */
+export function statementStart(text: string): { gap: string; prefix: string } | undefined {
+  const [matched, gap, prefix] = STATEMENT_START.exec(text) ?? [];
+  return matched === undefined || TRANSACTION_COMMAND.test(text) ? undefined : { gap, prefix };
+}
+
+export const looksLikeSql = (text: string): boolean =>
+  /^\s*(--|\/\*)/.test(text) || SQL_START.test(text) || statementStart(text) !== undefined;
 
 export interface SqlText {
   /** The text with blanks in place of its comments. */
@@ -50,7 +83,7 @@ export function scanSql(text: string): SqlText {
     }
     if (token === "(" || token === "[") depth++;
     else if (token === ")" || token === "]") depth--;
-    else if (depth === 0 && /^(with|select|values)$/.test(token))
+    else if (depth === 0 && /^(with|select|values|insert|update|delete)$/.test(token))
       lacksQuery = token === "with" && /^(|=|explain|analyze)$/.test(last);
     inQuote = token === "'" || token === '"';
     last = token;

@@ -141,3 +141,10 @@ export class BlobWriter implements ByteSink {
     this.#blob?.release();
   }
 }
+
+/** A value as it was at one moment, in memory. */
+export interface Held<T> {
+  /** Those that it needs. */
+  readonly blobs: readonly StoredBlob[];
+  copy(): T;
+}

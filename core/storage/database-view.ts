@@ -13,6 +13,7 @@ import {
   Overlay,
 } from "./catalog/committed.ts";
 import type { Database, Snapshot } from "./database.ts";
+import type { Saved } from "./persistence.ts";
 import { persistenceOf, saveValue } from "./saved-values.ts";
 
 export type { ObjectEntry };
@@ -23,6 +24,14 @@ interface Loaded {
   readonly value: unknown;
   readonly revision: () => unknown;
   readonly loadedRevision: unknown;
+}
+
+/** An object that the running command has made, changed or removed. */
+export interface ObjectChange {
+  readonly name: string;
+  readonly before: ObjectEntry | undefined;
+  /** Set if operators have changed the value in place, and nothing has replaced it. */
+  readonly inPlace?: { readonly fromRevision: unknown };
 }
 
 const NO_CHANGES = new Overlay();
@@ -139,17 +148,32 @@ export class DatabaseView {
     if (!object?.saved) return undefined;
     const { type } = object.heading;
     const persistence = persistenceOf(type, this.context);
-    const value = persistence.load(object.saved(), type, this.context);
+    const value = object.held?.copy() ?? persistence.load(object.saved(), type, this.context);
     const revision = () => persistence.revision?.(value);
     this.#loaded.set(name, { from: object, value, revision, loadedRevision: revision() });
     return value;
   }
 
   /** Creates or replaces. The object gets a copy of the value, which shares only the parts that never change. */
-  put(name: string, { type, typeName, hasValue, derivation }: ObjectEntry, value: unknown): void {
+  put(name: string, { type, typeName, hasValue, derivation, definition }: ObjectEntry, value: unknown): void {
     const algebras = algebrasOf(type, this.context.registry);
-    const heading = { type, typeName, hasValue, algebras, ...(derivation && { derivation }) };
+    const heading = {
+      type,
+      typeName,
+      hasValue,
+      algebras,
+      ...(derivation && { derivation }),
+      ...(definition && { definition }),
+    };
     this.#set(name, hasValue ? this.#version(heading, value) : { heading, saved: undefined });
+  }
+
+  /** Keeps the value. */
+  define(name: string, definition: ObjectEntry["definition"]): void {
+    const [object, changed] = [this.#object(name) as ObjectVersion, this.#changed(name)];
+    const { heading, saved } = changed ? this.#version(object.heading, changed.value) : object;
+    saved?.();
+    this.#set(name, { heading: { ...heading, definition }, saved });
   }
 
   /** Works without reading the value, which may be damaged or of an unknown type. */
@@ -187,13 +211,24 @@ export class DatabaseView {
     this.#outline = undefined;
   }
 
+  changes(): ObjectChange[] {
+    const earlier = this.#layers.slice(0, -1);
+    const before = (name: string) => earlier.findLast(({ objects }) => objects.has(name))?.objects.get(name)?.heading;
+    const changes: ObjectChange[] = [...this.#command.objects.keys()].map((name) => ({ name, before: before(name) }));
+    for (const name of this.#used) {
+      const loaded = this.#command.objects.has(name) ? undefined : this.#changed(name);
+      if (loaded) changes.push({ name, before: loaded.from.heading, inPlace: { fromRevision: loaded.loadedRevision } });
+    }
+    return changes;
+  }
+
   /** Ends a command: its changes, those of update operators too, join the transaction. */
   keepChanges(): void {
     for (const name of this.#used) {
       const loaded = this.#changed(name);
       if (!loaded) continue;
       this.#requireTurn();
-      const from = this.#version(loaded.from.heading, loaded.value);
+      const from = this.#heldVersion(loaded) ?? this.#version(loaded.from.heading, loaded.value);
       this.#command.objects.set(name, from);
       this.#loaded.set(name, { ...loaded, from, loadedRevision: loaded.revision() });
     }
@@ -212,6 +247,8 @@ export class DatabaseView {
   commit(): void {
     if (this.#kept.isEmpty) return;
     const { store } = this.context;
+    for (const object of this.#kept.objects.values()) object?.saved?.();
+    this.#keepBlobs();
     this.shared.commit(this.#kept);
     for (const id of store.kept) store.handOver(id);
     this.#seenRevision = this.shared.revision;
@@ -241,7 +278,13 @@ export class DatabaseView {
   #endCommand(): void {
     this.#command = new Overlay();
     this.#used.clear();
-    const needed = [...this.#kept.objects.values()].flatMap((object) => object?.saved?.().blobs ?? []);
+    this.#keepBlobs();
+  }
+
+  #keepBlobs(): void {
+    const needed = [...this.#kept.objects.values()].flatMap(
+      (object) => (object?.held ?? object?.saved?.())?.blobs ?? [],
+    );
     this.context.store.kept = new Set(needed.map((blob) => blob.id));
   }
 
@@ -280,6 +323,24 @@ export class DatabaseView {
   #version(heading: ObjectHeading, value: unknown): ObjectVersion {
     const saved = saveValue(heading.type, value, this.context);
     return { heading, saved: () => saved };
+  }
+
+  #heldVersion({ from: { heading }, value, revision }: Loaded): ObjectVersion | undefined {
+    const held = persistenceOf(heading.type, this.context).hold?.(value);
+    if (!held) return undefined;
+    const heldRevision = revision();
+    let saved: Required<Saved> | undefined;
+    const version: ObjectVersion = {
+      heading,
+      held,
+      saved: () => {
+        // Saving the value in use, where that is still the same, spares it writing these rows again.
+        saved ??= saveValue(heading.type, revision() === heldRevision ? value : held.copy(), this.context);
+        version.held = undefined;
+        return saved;
+      },
+    };
+    return version;
   }
 
   #changed(name: string): Loaded | undefined {

@@ -1,6 +1,6 @@
 import type { Context } from "../algebra/context.ts";
 import type { Type } from "../types/type.ts";
-import type { Saved } from "./blob.ts";
+import type { Held, Saved } from "./blob.ts";
 
 export type { Saved };
 
@@ -11,4 +11,6 @@ export interface Persistence<T> {
   load(saved: Required<Saved>, type: Type, context: Context): T;
   /** For values that operators change in place: anything that is no longer the same (`===`) after a change. */
   revision?(value: T): unknown;
+  /** @internal Spares a changed value being saved before the commit. Undefined if too much of it is unsaved. */
+  hold?(value: T): Held<T> | undefined;
 }

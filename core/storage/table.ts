@@ -4,12 +4,13 @@ import { rowRange } from "../columns/gather.ts";
 import { Vector } from "../columns/vector.ts";
 import { UserError } from "../errors.ts";
 import { Schema } from "../types/schema.ts";
-import type { BlobStore, Saved, StoredBlob } from "./blob.ts";
+import type { BlobStore, Held, Saved, StoredBlob } from "./blob.ts";
 import type { ScanRange } from "./segment/directory.ts";
 import type { Segment } from "./segment/segment.ts";
 import type { Statistics } from "./segment/statistics.ts";
 import { buildRun } from "./table/build-run.ts";
 import { type Fetched, fetchRows } from "./table/fetch.ts";
+import { type Difference, Journal } from "./table/journal.ts";
 import { settled, withRuns } from "./table/merging.ts";
 import { inIdOrder } from "./table/overlays.ts";
 import { Run, type RunOutline } from "./table/run.ts";
@@ -19,6 +20,10 @@ import { uniqueId } from "./unique-id.ts";
 export type { ScanRange };
 
 const MAX_TUPLE_ID = 2 ** 31 - 2;
+/** What a transaction may keep in memory of one table from command to command. */
+const MOST_HELD_ROWS = 1 << 14;
+const MOST_HELD_BYTES = 1 << 20;
+const MOST_HELD_FILES = 64;
 const IDS_ONLY = new Schema([]);
 
 interface TableParts<R> {
@@ -45,6 +50,8 @@ export class Table {
   #identity: string | undefined;
   #version: string | undefined;
   #changedRows = 0;
+  /** Since it was last saved or held. */
+  #journal: Journal | undefined;
 
   private constructor(
     readonly schema: Schema,
@@ -167,11 +174,27 @@ export class Table {
     return new Batch(batch.length, batch.vectors, new Vector(new NumberColumn("int", rowRange(firstId, nextId))));
   }
 
+  /** @internal Adds all rows of a table with the same attribute types. Those in files are shared, and not written again. */
+  insertAll(other: Table, store: BlobStore): void {
+    const { rows, updates, deletes } = other.#state.layers;
+    if (updates.length + deletes.length > 0 || !rows.every((run) => run.blob && run.isDense)) {
+      for (const batch of other.scan()) this.insert(batch, store);
+      return;
+    }
+    let { nextId } = this.#state;
+    const runs = rows.map(({ rowCount, blob }) => {
+      nextId = checkIds(nextId + rowCount);
+      return new Run(this.schema, { rowCount, firstId: nextId - rowCount, lastId: nextId - 1 }, blob as StoredBlob);
+    });
+    this.#change(this.#state.with({ rows: [...this.#state.layers.rows, ...runs] }, nextId), other.rowCount);
+  }
+
   /** Gives the tuples with the batch's ids its values. They must exist. */
   update(batch: Batch, store: BlobStore): void {
     if (batch.length === 0) return;
     const run = buildRun(this.schema, [inIdOrder(batch)], store, {});
     this.#change(this.#state.with({ updates: withRuns(this.#state.layers.updates, run, store) }), batch.length);
+    this.#journal?.note(batch);
   }
 
   /** Removes the tuples with the batch's ids. They must exist. */
@@ -179,14 +202,37 @@ export class Table {
     if (batch.length === 0) return;
     const run = buildRun(IDS_ONLY, [inIdOrder(batch.pick([]))], store, {});
     this.#change(this.#state.with({ deletes: withRuns(this.#state.layers.deletes, run, store) }), batch.length);
+    this.#journal?.note(batch);
   }
 
   clear(): void {
     this.#change(this.#state.with({ rows: NO_RUNS, updates: NO_RUNS, deletes: NO_RUNS }), this.rowCount);
+    this.#journal?.note();
+  }
+
+  /** @internal What has happened since `changedRows` had that value, as far as that is known and not too much. */
+  changesSince(changedRows: unknown): { fromVersion: string | undefined; difference: Difference | undefined } {
+    const journal = this.#journal?.fromChangedRows === changedRows ? this.#journal : undefined;
+    return { fromVersion: journal?.fromVersion, difference: journal?.upTo(this.#state) };
+  }
+
+  /** @internal */
+  hold(): Held<Table> | undefined {
+    const { parts } = this;
+    const runs = parts.layers.flat();
+    const unsaved = runs.filter((run) => !run.blob);
+    if (countRows(unsaved) > MOST_HELD_ROWS || unsaved.reduce((sum, run) => sum + run.heldBytes, 0) > MOST_HELD_BYTES)
+      return undefined;
+    const blobs = runs.flatMap((run) => run.blob ?? []);
+    // Only saving merges files.
+    if (blobs.length > MOST_HELD_FILES) return undefined;
+    this.#journal = undefined;
+    return { blobs, copy: () => Table.assemble(this.schema, parts, (_, run) => run) };
   }
 
   /** For the `Persistence` of a type whose values are or contain tables. */
   save(store: BlobStore): Saved {
+    this.#journal = undefined;
     this.#state = settled(this.#state, store);
     const { rows, updates, deletes } = this.#state.layers;
     const data: SavedTable = {
@@ -220,6 +266,7 @@ export class Table {
 
   #change(state: TableState, rows: number): void {
     if (rows === 0) return;
+    this.#journal ??= new Journal(this.#state, this.#version, this.#changedRows);
     this.#state = state;
     this.#version = undefined;
     this.#changedRows += rows;

@@ -6,6 +6,7 @@ export interface PlainError {
   readonly message: string;
   readonly hint?: string | undefined;
   readonly span?: Span | undefined;
+  readonly code?: string | undefined;
   readonly stack?: string | undefined;
 }
 
@@ -15,13 +16,14 @@ const REFUSALS: unknown[] = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EP
 export function toPlainError(error: unknown): PlainError {
   const message = messageOf(error);
   if (error instanceof Cancelled) return { kind: "cancelled", message };
-  if (error instanceof UserError) return { kind: "user", message, hint: error.hint, span: error.span };
+  if (error instanceof UserError)
+    return { kind: "user", message, hint: error.hint, span: error.span, ...(error.code && { code: error.code }) };
   if (REFUSALS.includes((error as NodeJS.ErrnoException | undefined)?.code)) return { kind: "user", message };
   return { kind: "internal", message, stack: error instanceof Error ? error.stack : undefined };
 }
 
-export function fromPlainError({ kind, message, hint, span, stack }: PlainError): Error {
+export function fromPlainError({ kind, message, hint, span, code, stack }: PlainError): Error {
   if (kind === "cancelled") return new Cancelled();
-  if (kind === "user") return new UserError(message, { hint, span });
+  if (kind === "user") return new UserError(message, { hint, span, code });
   return Object.assign(new Error(message), stack ? { stack } : {});
 }

@@ -125,7 +125,7 @@ export class ExpressionBinder {
       return bind();
     } catch (error) {
       if (error instanceof UserError && !error.span && !(error instanceof Cancelled))
-        this.scope.text.fail(locationOf(node), error.message, error.hint);
+        this.scope.text.fail(locationOf(node), error.message, error.hint, error.code);
       throw error;
     }
   }

@@ -14,6 +14,10 @@ import {
   type Relation,
 } from "../logical/relations.ts";
 import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
+import { definitionOf } from "../tables/definition.ts";
+import { informationView } from "../tables/information-schema.ts";
+import { objectsNamed, sqlNames, writtenName } from "../tables/naming.ts";
+import { bindView, scanOf } from "../tables/scanning.ts";
 import { ANY_OBJECT } from "./calls.ts";
 import { comparable } from "./coercion.ts";
 import { ExpressionBinder, type QueryBinder } from "./expressions.ts";
@@ -127,24 +131,27 @@ export class FromBinder {
     };
   }
 
-  #table({ relname = "", schemaname, location }: RangeVar): Bound {
-    const { text, catalog, withTables } = this.scope;
-    if (schemaname) text.refuse(location, "a schema name");
-    const written = text.spelling(relname, location);
-    const isStored = [...this.scope.context.objects.names()].some((name) => sameName(name, relname));
+  #table(table: RangeVar): Bound {
+    const { scope } = this;
+    const { text, catalog, withTables, context } = scope;
+    const { relname = "", schemaname, location } = table;
+    if (schemaname === "information_schema") return informationView(relname, scope, location);
+    const written = writtenName(table, scope);
+    const isStored = objectsNamed(written, context).length > 0;
     const inOtherCase = isStored ? undefined : [...withTables].findLast(([name]) => sameName(name, relname))?.[1];
-    const common = withTables.get(relname) ?? inOtherCase;
+    const common = schemaname ? undefined : (withTables.get(relname) ?? inOtherCase);
     if (common) return common();
-    const source = catalog.sourceNamed(written, (message, hint) => text.fail(location, message, hint));
-    if (!source) {
-      const hint = suggestion(relname, [...withTables.keys(), ...this.scope.context.objects.names()]);
-      return text.fail(location, `there is no relation ${written}`, hint);
-    }
-    const columns = source.schema.attributes.map(({ name, dataType }) => newColumn(name, dataType.name));
-    return {
-      relation: { kind: "scan", source, columns },
-      fields: columns.map((column) => ({ name: column.name, column })),
-    };
+    return text.at(location, () => {
+      const object = catalog.objectNamed(written);
+      if (object === undefined) {
+        const hint = suggestion(relname, [...withTables.keys(), ...sqlNames(context)]);
+        return text.fail(location, `there is no relation ${written}`, hint, "42P01");
+      }
+      const definition = definitionOf(object, context);
+      return definition?.kind === "view"
+        ? bindView(object, definition, scope, this.bindQuery)
+        : scanOf(catalog.source(object), scope);
+    });
   }
 
   #join(node: JoinExpr, preceding: readonly Field[]): Bound {

@@ -1,4 +1,4 @@
-import type { CommonTableExpr, Node, SelectStmt } from "libpg-query";
+import type { CommonTableExpr, Node, SelectStmt, WithClause } from "libpg-query";
 import { UserError } from "../../core/index.ts";
 import { type Column, type Constant, copyColumn, type Expression } from "../logical/expressions.ts";
 import { grouping, ONE_ROW, operatorCount, outerColumnsOf, type Relation } from "../logical/relations.ts";
@@ -24,19 +24,23 @@ export function bindQuery(select: SelectStmt, enclosing: Scope): Bound {
   if (select.intoClause) text.refuse(locationOf(select.intoClause), "select into", "write let NAME = select ...");
   if (select.lockingClause) text.refuse(locationOf(select), "locking with for update or for share");
   if (select.windowClause) text.refuse(locationOf(select.windowClause), "a window");
-  if (select.withClause?.recursive) text.refuse(select.withClause.location ?? 0, "with recursive");
   enclosing.context.checkCancelled();
-  const tables = (select.withClause?.ctes ?? []).map(
-    (node): CommonTableExpr => ("CommonTableExpr" in node ? node.CommonTableExpr : {}),
-  );
-  const twice = tables.find(({ ctename }, i) => tables.findIndex((other) => other.ctename === ctename) < i);
-  if (twice) text.fail(twice.location, `the table ${twice.ctename} occurs twice in with`);
-  const scope = tables.reduce((outer, table) => withTable(table, outer), enclosing);
+  const scope = withTables(select.withClause, enclosing);
   if (!select.valuesLists && !select.larg) {
     return new SelectBinder(select, new FromBinder(scope, bindQuery).bind(select.fromClause), scope, bindQuery).bind();
   }
   const rows = select.valuesLists ? bindValues(select.valuesLists, scope) : bindSetOperation(select, scope);
   return new SelectBinder({ ...select, targetList: [STAR] }, rows, scope, bindQuery).bind();
+}
+
+export function withTables(clause: WithClause | undefined, enclosing: Scope): Scope {
+  if (clause?.recursive) enclosing.text.refuse(clause.location ?? 0, "with recursive");
+  const tables = (clause?.ctes ?? []).map(
+    (node): CommonTableExpr => ("CommonTableExpr" in node ? node.CommonTableExpr : {}),
+  );
+  const twice = tables.find(({ ctename }, i) => tables.findIndex((other) => other.ctename === ctename) < i);
+  if (twice) enclosing.text.fail(twice.location, `the table ${twice.ctename} occurs twice in with`);
+  return tables.reduce((outer, table) => withTable(table, outer), enclosing);
 }
 
 function withTable(definition: CommonTableExpr, scope: Scope): Scope {

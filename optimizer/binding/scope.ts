@@ -95,7 +95,12 @@ export function findField(scope: Scope, table: string | undefined, name: string,
     [];
   if (found.length <= 1 || (!table && new Set(found.map(({ column }) => column)).size === 1)) return found[0];
   const choices = found.map((field) => (field.table ? `${field.table}.${field.name}` : field.name));
-  return scope.text.fail(location, `the column ${written()} is ambiguous`, `it may be ${choices.join(" or ")}`);
+  return scope.text.fail(
+    location,
+    `the column ${written()} is ambiguous`,
+    `it may be ${choices.join(" or ")}`,
+    "42702",
+  );
 }
 
 export function failOnColumn(scope: Scope, table: string | undefined, name: string, location?: number): never {
@@ -115,5 +120,5 @@ export function failOnColumn(scope: Scope, table: string | undefined, name: stri
     name,
     fields.map((field) => field.name),
   );
-  return scope.text.fail(location, `there is no column ${scope.text.spelling(name, location)}`, hint);
+  return scope.text.fail(location, `there is no column ${scope.text.spelling(name, location)}`, hint, "42703");
 }

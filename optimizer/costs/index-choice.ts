@@ -20,7 +20,7 @@ import {
   usesAny,
   withoutRepeats,
 } from "../logical/expressions.ts";
-import { outputsOf, type Relation, type Scan } from "../logical/relations.ts";
+import { outputsOf, type Relation, ROW_ID, type Scan } from "../logical/relations.ts";
 import { batchedSearchCost, fetchCost, hybridMergeCost, searchCost } from "./costs.ts";
 import { type Lookup, selectivityOfAll } from "./selectivity.ts";
 
@@ -145,7 +145,8 @@ export function indexLookup(
   const options = searchesFor(scan, predicates, isOuter, lookup, context).flatMap((search): IndexLookup[] => {
     const { join, orderedJoin } = search.index.access;
     const found = outer.rows * scan.source.rows * search.share;
-    const isEquality = search.operator === "=";
+    // The operators that join give no ids.
+    const isEquality = search.operator === "=" && !scan.columns.some(({ name }) => name === ROW_ID);
     const isOrdered = outer.ascending?.includes(search.keys[0][0] as Column);
     return [
       { search, method: "loop", cost: searchCost(outer.rows, found) + fetchCost(found) } as const,

@@ -13,6 +13,9 @@ import {
 
 export type Relation = Scan | Values | Reference | Filter | Extend | Join | Grouping | Union | Limit | Unnest | Repeat;
 
+/** The name of a scan's column that holds the tuples' ids. No attribute can have it. */
+export const ROW_ID = "Row id";
+
 export interface Scan {
   readonly kind: "scan";
   readonly source: Source;

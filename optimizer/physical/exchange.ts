@@ -1,7 +1,7 @@
 // Moving rows: between the master and the data servers, and among these.
 
 import { isPlacedAsBySpread, mixedBy, placedBy } from "../../algebras/hadoop/index.ts";
-import { isCall, type Partitioning, type Plan, substitute, type Type, unwrap } from "../../core/index.ts";
+import { isCall, isStream, type Partitioning, type Plan, substitute, type Type, unwrap } from "../../core/index.ts";
 import { type Column, newColumn } from "../logical/expressions.ts";
 import { described, type Flow, type Job } from "./flow.ts";
 import type { Writer } from "./writer.ts";
@@ -57,7 +57,7 @@ export class Exchange {
     if (isPlainMap(job) && plan === inputs[0].parameter) return inputs[0].flist;
     const keys = inputs.flatMap(({ key }) => key ?? []);
     const operator = (keys.length > 0 ? REDUCES : MAPS)[inputs.length - 1];
-    const options = [...keys, "DLF", ...(deferred && keys.length === 0 ? [false] : [])];
+    const options = [...keys, isStream(plan.type) ? "DLF" : "DLO", ...(deferred && keys.length === 0 ? [false] : [])];
     const parameters = inputs.map(({ parameter }) => parameter);
     return writer.call(
       operator,

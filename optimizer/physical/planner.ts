@@ -1,6 +1,6 @@
 import { dataServers } from "../../algebras/hadoop/index.ts";
 import { plannerSettings } from "../../algebras/sql/index.ts";
-import type { Context, Plan } from "../../core/index.ts";
+import type { Context } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { type Column, copyColumn, integer, newColumn } from "../logical/expressions.ts";
 import {
@@ -23,19 +23,11 @@ import { planGrouping } from "./groupings.ts";
 import { planIndexJoin } from "./index-joins.ts";
 import { conditionOf, joinInPlace } from "./joins.ts";
 import { planLimit } from "./limits.ts";
-import { Names } from "./names.ts";
 import { planParallelJoin } from "./parallel-joins.ts";
 import { inBestOrder } from "./predicate-order.ts";
 import { planIndexScan, planScan, planValues } from "./scans.ts";
 import { planUnnest } from "./unnesting.ts";
 import { Writer } from "./writer.ts";
-
-export interface PhysicalPlan {
-  /** Gives the result as a relation. */
-  readonly plan: Plan;
-  /** Those of the shared tables, and then the query's. */
-  readonly steps: readonly Step[];
-}
 
 /** Chooses the operators for a logical plan, and for each whether it runs on the master or in a job. */
 export class Planner {
@@ -54,20 +46,14 @@ export class Planner {
     this.broadcastBytes = context.use(plannerSettings).broadcastBytes;
   }
 
-  plan(relation: Relation, fields: readonly { name: string; column: Column }[]): PhysicalPlan {
-    const { writer, exchange } = this;
+  /** The flow has at least these columns. The steps are those of the shared tables. */
+  plan(relation: Relation, columns: readonly Column[]): { flow: Flow; steps: Step[] } {
     const steps = sharedTablesOf(relation).map((table) => {
       const flow = this.#only(table.relation, outputsOf(table.relation));
-      this.#tables.set(table, exchange.stored(flow, "shared"));
+      this.#tables.set(table, this.exchange.stored(flow, "shared"));
       return described(flow, `compute ${table.name} once`).step;
     });
-    const columns = fields.map(({ column }) => column);
-    const all = this.#flow(relation, new Set(columns));
-    const result = all.job ? exchange.gathered(writer.project(all, new Set(columns))) : all;
-    const headings = new Names(this.context);
-    const to = fields.map(({ name }) => headings.attribute(name));
-    const stream = writer.reshaped(result.plan, columns.map(writer.names.of), to);
-    return { plan: writer.finish(stream), steps: [...steps, result.step] };
+    return { flow: this.#flow(relation, new Set(columns)), steps };
   }
 
   #only(relation: Relation, needed: ReadonlySet<Column>): Flow {

@@ -1,11 +1,11 @@
 import { placedBy } from "../../algebras/hadoop/index.ts";
-import { type Plan, streamOfRows, Table, type Type, unwrap } from "../../core/index.ts";
+import { attributeNamesOf, type Plan, streamOfRows, Table, type Type, tupleWithin, unwrap } from "../../core/index.ts";
 import { fetchCost, SCAN_ROW, searchCost } from "../costs/costs.ts";
 import { type Search, searchesFor } from "../costs/index-choice.ts";
 import { type Column, type Expression, isFixed, newColumn, storedType } from "../logical/expressions.ts";
-import type { Scan, Values } from "../logical/relations.ts";
+import { ROW_ID, type Scan, type Values } from "../logical/relations.ts";
 import { balanced, ExpressionWriter } from "./expressions.ts";
-import type { Flow } from "./flow.ts";
+import { described, type Flow } from "./flow.ts";
 import type { Planner } from "./planner.ts";
 import { costPerRow } from "./predicate-order.ts";
 import type { Writer } from "./writer.ts";
@@ -18,14 +18,23 @@ export function columnsToRead({ source, columns }: Scan): readonly Column[] {
 
 /** The columns of a scan, from a stream of the relation's whole tuples. */
 export function picked(writer: Writer, tuples: Plan, columns: readonly Column[]): Plan {
-  const attributes = columns.map(({ name }) => name);
-  return writer.reshaped(tuples, attributes, columns.map(writer.names.of));
+  const [attributes, to] = [columns.map(({ name }) => name), columns.map(writer.names.of)];
+  if (!attributes.includes(ROW_ID)) return writer.reshaped(tuples, attributes, to);
+  let id = "Id";
+  while (attributeNamesOf(tuples).includes(id)) id += "_";
+  const idOf = writer.plans.function([tupleWithin(tuples.type) as Type], (tuple) => writer.call("tupleid", tuple));
+  return writer.reshaped(
+    writer.call("extend", tuples, [[id, idOf]]),
+    attributes.with(attributes.indexOf(ROW_ID), id),
+    to,
+  );
 }
 
 export function planScan(scan: Scan, { writer }: Planner): Flow {
   const { source } = scan;
   const { name, rows, spread } = source;
   const columns = columnsToRead(scan);
+  if (source.read) return described(source.read(columns), `read ${name}`, rows, []);
   const object = writer.plans.object(name);
   const parameter = spread && writer.plans.parameter("part", unwrap(object.type, "flist") as Type);
   const input = parameter ?? object;

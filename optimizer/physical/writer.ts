@@ -161,13 +161,24 @@ export class Writer {
     return parameter;
   }
 
+  #underBindings(stream: Plan, from: number): Plan {
+    return this.#bindings
+      .splice(from)
+      .reduceRight(
+        (body, [parameter, value]) => this.call("within", value, this.plans.functionOf([parameter], body)),
+        stream,
+      );
+  }
+
+  /** The whole plan of a value that is used at once, so that its assumptions hold. */
+  finishValue(value: Plan): Plan {
+    return this.#underBindings(value, 0);
+  }
+
   /** The whole plan: its assumptions are checked first, then the bound values computed, and then the stream. */
   finish(stream: Plan): Plan {
     const { plans } = this;
-    const bound = this.#bindings.reduceRight(
-      (body, [parameter, value]) => this.call("within", value, plans.functionOf([parameter], body)),
-      stream,
-    );
+    const bound = this.#underBindings(stream, 0);
     const distinct = new Map(this.assumptions.map((assumption) => [JSON.stringify(assumption), assumption]));
     const checked = [...distinct.values()].reduce((plan, { object, attribute, property }) => {
       const claim = typeof property === "string" ? plans.constant(string, property) : plans.object(property.index);

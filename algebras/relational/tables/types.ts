@@ -61,6 +61,7 @@ export const rel: TypeConstructor<Table> = {
     save: (table, _type, { store }) => table.save(store),
     load: (saved, type, context) => Table.load(schemaOf(type, context), saved),
     revision: (table) => table.changedRows,
+    hold: (table) => table.hold(),
   },
 };
 

@@ -1,14 +1,22 @@
 import { join } from "node:path";
 import type { UserError } from "../../errors.ts";
 import type { Type } from "../../types/type.ts";
+import type { Held, Saved } from "../blob.ts";
 import type { BlockCache } from "../block-cache.ts";
 import { DamagedData } from "../bytes/source.ts";
-import type { Saved } from "../persistence.ts";
 import { BlobKeeper, type BlobReference, type OwnedBlob } from "./blob-keeper.ts";
 import { Catalog, Changes } from "./catalog.ts";
 
 export const CATALOG_FILE = "catalog";
 export const DATA_FOLDER = "data";
+
+/** What a layer above has declared of an object, such as a table's constraints. Plain data, which a dump holds as JSON. */
+export interface Definition {
+  readonly version: number;
+  readonly kind: string;
+  /** The object follows from the definition of another, so a dump leaves it out. */
+  readonly isRebuilt?: boolean;
+}
 
 /** What the catalog knows of an object besides its value. */
 export interface ObjectEntry {
@@ -19,6 +27,7 @@ export interface ObjectEntry {
   readonly hasValue: boolean;
   /** For a derived object: its expression as list text, the objects that it uses, and its turn on restore. */
   readonly derivation?: { readonly expression: string; readonly uses: readonly string[]; readonly turn: number };
+  readonly definition?: Definition | undefined;
 }
 
 export interface ObjectHeading extends ObjectEntry {
@@ -31,6 +40,8 @@ export interface ObjectVersion {
   readonly heading: ObjectHeading;
   /** Missing if it has no value yet. */
   readonly saved: (() => Required<Saved>) | undefined;
+  /** Stands in for `saved` until that is called, so that a transaction of small changes saves a value once. */
+  held?: Held<unknown> | undefined;
   /** Set if its record cannot be read; the heading then means nothing. */
   readonly damage?: DamagedData;
 }

@@ -100,6 +100,7 @@ export class Run implements RunOutline {
   readonly firstId: number;
   readonly lastId: number;
   #blocks: readonly Block[] | undefined;
+  #heldBytes: number | undefined;
 
   constructor(
     readonly schema: Schema,
@@ -113,6 +114,14 @@ export class Run implements RunOutline {
 
   get isInMemory(): boolean {
     return Array.isArray(this.rows);
+  }
+
+  /** Infinite for rows that lie elsewhere, and may not last. */
+  get heldBytes(): number {
+    this.#heldBytes ??= Array.isArray(this.rows)
+      ? this.rows.reduce((sum, batch) => sum + batch.byteLength, 0)
+      : Infinity;
+    return this.#heldBytes as number;
   }
 
   get isDense(): boolean {
