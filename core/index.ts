@@ -109,6 +109,7 @@ export { broadcastJoin, type Pairing } from "./pipelines/broadcast.ts";
 export { preparedOnThreads } from "./pipelines/gathering.ts";
 export { partReader, type StreamPart } from "./pipelines/parts.ts";
 export { scanTable } from "./pipelines/scanning.ts";
+export { inStretches } from "./pipelines/stretches.ts";
 export { collectTable } from "./pipelines/tables.ts";
 export { checkCancelled } from "./scopes/query.ts";
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";

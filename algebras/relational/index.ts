@@ -28,6 +28,7 @@ import { idOperators } from "./tables/id-operators.ts";
 import { samplingOperators } from "./tables/sampling.ts";
 import { scanningOperators } from "./tables/scanning.ts";
 import { rel, tid, trel } from "./tables/types.ts";
+import { windowOperators } from "./windows/operator.ts";
 
 export { attributeFold } from "./aggregates/attribute-fold.ts";
 export { realSumOf, sumOf } from "./aggregates/sums.ts";
@@ -76,6 +77,7 @@ export const relationalAlgebra = algebra({
     ...groupbyOperators,
     groupby2,
     ...twoPhaseOperators,
+    ...windowOperators,
     ...duplicateOperators,
     ...sortingOperators,
     ...hashJoinOperators,

@@ -16,6 +16,7 @@ import { analytics, sql } from "./sql.ts";
 import { startup } from "./startup.ts";
 import { tenfold, tenfoldBounded } from "./tenfold.ts";
 import { transfer } from "./transfer.ts";
+import { windows } from "./windows.ts";
 
 /** In the order in which they run. */
 export const SUITES: readonly Suite[] = [
@@ -27,6 +28,7 @@ export const SUITES: readonly Suite[] = [
   sql,
   inMemory,
   analytics,
+  windows,
   threads,
   serial,
   projectedCores,

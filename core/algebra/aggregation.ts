@@ -56,6 +56,8 @@ export interface Accumulator {
   add(values: Vector, groups: Int32Array, groupCount: number, ...more: Vector[]): void;
   /** The result for every group, those without rows too. */
   finish(groupCount: number): Column;
+  /** Like `finish`, but more rows may follow. Undefined if that cannot be done. For running values without `merge`. */
+  finishCopy?(groupCount: number): Column | undefined;
   /** Roughly what the states hold, if they can be large. It counts against the memory budget. */
   heldBytes?(): number;
   /** Called instead of `finish`: every group's state, in the columns that `storedAs` describes. */

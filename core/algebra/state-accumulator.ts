@@ -4,6 +4,7 @@ import type { Vector } from "../columns/vector.ts";
 import { weigherOf } from "../columns/weights.ts";
 import type { Accumulator, Aggregation } from "./aggregation.ts";
 import type { DataType } from "./data-type.ts";
+import { copyOfState, NO_COPY } from "./state-copy.ts";
 import { bytesOfStates } from "./state-size.ts";
 
 /** A type, or a type for each field of an object or for each place of an array. */
@@ -104,6 +105,15 @@ export function stateAccumulator<T, S, R, More extends unknown[] = []>(definitio
           .slice(0, groupCount)
           .map((state) => fold.finish(state)),
       ),
+    finishCopy(groupCount) {
+      const copies = reach(groupCount).slice(0, groupCount).map(copyOfState);
+      return copies.includes(NO_COPY)
+        ? undefined
+        : columnOf(
+            fold.result,
+            copies.map((state) => fold.finish(state)),
+          );
+    },
     ...(form && {
       stored(groupCount) {
         const rows = reach(groupCount).slice(0, groupCount).map(form.toValues);

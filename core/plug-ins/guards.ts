@@ -148,6 +148,9 @@ function guardAggregation(aggregation: Aggregation, result: DataType, who: strin
     return {
       add: guarded(who, accumulator.add.bind(accumulator)),
       finish: guarded(who, accumulator.finish.bind(accumulator), checked),
+      ...(typeof accumulator.finishCopy === "function" && {
+        finishCopy: guarded(who, accumulator.finishCopy.bind(accumulator), (column) => column && checked(column)),
+      }),
       ...(storedAs && {
         stored: guarded(who, accumulator.stored.bind(accumulator), checkedStates),
         merge: guarded(who, accumulator.merge.bind(accumulator)),

@@ -14,6 +14,8 @@ export interface SpillFile {
   inStripes(lengths: readonly number[], compressed: boolean): (stripe: EncodedStripe) => void;
   /** The batches as written; may be called more than once. */
   read(): Stream;
+  /** One of them, counted from 0. */
+  readAt(number: number): Batch;
   remove(): void;
 }
 
@@ -25,6 +27,7 @@ export const hasLongStrings = ({ length, vectors }: Batch): boolean =>
 export class SpilledSegment implements SpillFile {
   #writer: SegmentWriter | undefined;
   #blob: StoredBlob | undefined;
+  #segment: Segment | undefined;
 
   constructor(
     private readonly schema: Schema,
@@ -47,10 +50,13 @@ export class SpilledSegment implements SpillFile {
 
   *read(): Stream {
     if (!this.#writer) return;
-    this.#blob ??= this.sink.finish();
-    const segment = new Segment(this.#blob, this.schema, this.#writer.header(), undefined);
     // Compacting loads the columns, so that a batch may outlive the file.
-    for (const batch of segment.scan()) yield compact(batch);
+    for (const batch of this.#open(this.#writer).scan()) yield compact(batch);
+  }
+
+  readAt(number: number): Batch {
+    this.#segment ??= this.#open(this.#writer as SegmentWriter);
+    return compact(this.#segment.blocks[number].batch());
   }
 
   remove(): void {
@@ -58,7 +64,13 @@ export class SpilledSegment implements SpillFile {
     this.removeFile();
   }
 
+  #open(writer: SegmentWriter): Segment {
+    this.#blob ??= this.sink.finish();
+    return new Segment(this.#blob, this.schema, writer.header(), undefined);
+  }
+
   #closeReader(): void {
+    this.#segment = undefined;
     this.#blob?.release();
     this.#blob = undefined;
   }

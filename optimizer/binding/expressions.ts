@@ -55,6 +55,7 @@ import { bindParameter, itemsOfParameter, itemsOfText } from "./parameters.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
 import { givesRows } from "./table-functions.ts";
+import { isWindowFunction, type Windowing } from "./windowing.ts";
 
 export type QueryBinder = (select: SelectStmt, scope: Scope) => Bound;
 
@@ -63,6 +64,8 @@ export interface Clause {
   readonly name: string;
   /** Missing where aggregates are not allowed. */
   readonly aggregation?: Aggregation;
+  /** Missing where window functions are not allowed. */
+  readonly windowing?: Windowing | undefined;
   /** The value of the select list's item with this name, for a name that is no column. */
   alias?(name: string): Expression | undefined;
   /** Gives the column for a call that gives rows; missing where none is allowed. */
@@ -307,10 +310,12 @@ export class ExpressionBinder {
     const given = unqualified(call.funcname).name;
     const name = given.toLowerCase();
     if (call.func_variadic) throw new UserError("variadic is not supported");
-    if (call.over) throw new UserError("a window function is not supported");
+    if (call.over) return this.#window(call, name);
     if (call.agg_within_group) return this.#aggregate(call, name, name);
     const callable = callableNamed(given, context, () => text.spelling(given, call.location));
     const own = callable !== undefined && isUsersOwn(callable, context) ? callable : undefined;
+    if (!own && isWindowFunction(name))
+      throw new UserError(`${name} needs a window`, { hint: `write ${name}(...) over (order by ...)` });
     const isStored = own !== undefined && isStoredFunction(own, context);
     const aggregate = isStored ? undefined : aggregateNamed(name, call.args?.length ?? 1, context);
     if (aggregate) return this.#aggregate(call, name, aggregate);
@@ -339,6 +344,21 @@ export class ExpressionBinder {
     return call.agg_within_group
       ? bindWithinGroup({ ...use, order }, this.scope.context, (each) => aggregation.add(each))
       : aggregation.add(use, order);
+  }
+
+  #window(call: FuncCall, name: string): Expression {
+    const { windowing, elementOf: _, ...clause } = this.clause;
+    if (!windowing) throw new UserError(`a window function is not allowed in ${clause.name}`);
+    const inner = new ExpressionBinder(
+      this.scope,
+      { ...clause, name: "a window function" },
+      this.bindQuery,
+      windowing.subqueries,
+    );
+    if (isWindowFunction(name)) return windowing.add(call, name, undefined, inner.bind);
+    const operator = aggregateNamed(name, call.args?.length ?? 1, this.scope.context);
+    if (!operator) throw new UserError(`there is no window function or aggregate ${name} with these arguments`);
+    return windowing.add(call, name, inner.#aggregateUse(call, name, operator), inner.bind);
   }
 
   #aggregateUse(call: FuncCall, name: string, operator: string): AggregateUse {

@@ -23,7 +23,6 @@ export function bindQuery(select: SelectStmt, enclosing: Scope): Bound {
   const { text } = enclosing;
   if (select.intoClause) text.refuse(locationOf(select.intoClause), "select into", "write let NAME = select ...");
   if (select.lockingClause) text.refuse(locationOf(select), "locking with for update or for share");
-  if (select.windowClause) text.refuse(locationOf(select.windowClause), "a window");
   enclosing.context.checkCancelled();
   const scope = withTables(select.withClause, enclosing);
   if (!select.valuesLists && !select.larg) {

@@ -21,6 +21,7 @@ import { type Bound, failOnColumn, findField, isMeantBy, named, type Scope, visi
 import { attach, type Subquery } from "./subqueries.ts";
 import { rowsOf } from "./table-functions.ts";
 import { CALENDAR_INTERVAL } from "./time-literals.ts";
+import { Windowing } from "./windowing.ts";
 
 /** A bound expression of the select list or a later clause. */
 interface Item {
@@ -39,6 +40,7 @@ export class SelectBinder {
   readonly #input: Relation;
   readonly #aggregation: Aggregation;
   readonly #targets: Item[] = [];
+  readonly #windowing: Windowing;
   #spread: { readonly key: string; readonly column: Column } | undefined;
 
   constructor(
@@ -48,6 +50,7 @@ export class SelectBinder {
     private readonly bindQuery: QueryBinder,
   ) {
     this.#scope = within(outer, from.fields);
+    this.#windowing = new Windowing(select.windowClause ?? [], this.#scope);
     const where = this.#binder({ name: "where" });
     const predicates = select.whereClause ? [where.condition(select.whereClause)] : [];
     this.#input = filter(attach(from.relation, where.subqueries), predicates);
@@ -70,18 +73,13 @@ export class SelectBinder {
     const items = [...new Set([...targets, ...having, ...order, ...distinctOn])];
     const isGrouped = this.#aggregation.isUsed || having.length > 0;
     const finalValue = ({ value }: Item) => (isGrouped ? this.#aggregation.overGroups(value) : value);
-    const base = isGrouped
-      ? this.#groups(items)
-      : attach(
-          this.#input,
-          items.flatMap((item) => item.subqueries),
-        );
+    const base = this.#rows(items, having.map(finalValue), isGrouped);
     const computed = new Computed();
     const columnOf = (item: Item) => computed.columnFor(finalValue(item), outputsOf(base), item.name);
     const fields = targets.map((item) => ({ name: item.name, folded: item.folded, column: columnOf(item) }));
     const keys = order.map((item, i) => this.#sortKey(columnOf(item), sorts[i]));
     const partition = distinctOn.map(columnOf);
-    let relation = computed.addTo(filter(base, having.map(finalValue)));
+    let relation = computed.addTo(base);
 
     if (partition.length > 0)
       relation = { kind: "limit", input: relation, partition, order: keys, offset: 0, count: 1 };
@@ -111,9 +109,12 @@ export class SelectBinder {
       aggregation: this.#aggregation,
       alias,
       elementOf: this.#elementOf(clause),
+      windowing: clause === "having" || clause === "group by" ? undefined : this.#windowing,
     });
     const location = locationOf(node);
     const value = isCondition ? binder.condition(node) : binder.bind(node);
+    if (clause === "having" && this.#windowing.computes(value))
+      this.#scope.text.fail(location, "a window function is not allowed in having");
     if (value.type === CALENDAR_INTERVAL)
       this.#scope.text.fail(location, `an ${value.type} can only be added to a date or subtracted from one`);
     return { value, name, location, subqueries: binder.subqueries, places: binder.places };
@@ -208,27 +209,47 @@ export class SelectBinder {
   #groupBy(node: Node): void {
     const { value, subqueries, location } = this.#outputOrItem(node, "group by", true);
     if (this.#aggregation.computes(value)) this.#scope.text.fail(location, "an aggregate is not allowed in group by");
+    if (this.#windowing.computes(value))
+      this.#scope.text.fail(location, "a window function is not allowed in group by");
     this.#aggregation.subqueries.push(...subqueries.splice(0));
     this.#aggregation.addKey(value);
   }
 
-  /** The grouping, joined with the subqueries that are evaluated per group. */
-  #groups(items: readonly Item[]): Relation {
+  /** The rows or groups that pass `having`, with the columns of the items' subqueries and window functions. */
+  #rows(selected: readonly Item[], having: readonly Expression[], isGrouped: boolean): Relation {
+    const windowing = this.#windowing;
+    const operands = windowing.operands.map((operand, i) => ({
+      ...operand,
+      name: "Value",
+      subqueries: i === 0 ? windowing.subqueries : [],
+    }));
+    const items = [...selected, ...operands];
+    const { relation, subqueries } = isGrouped
+      ? this.#groups(items)
+      : { relation: this.#input, subqueries: items.flatMap((item) => item.subqueries) };
+    const [after, before] = windowing.splitSubqueries(subqueries, having);
+    const overInput = (value: Expression) => (isGrouped ? this.#aggregation.overGroups(value) : value);
+    return attach(windowing.addTo(filter(attach(relation, before), having), overInput), after);
+  }
+
+  /** The grouping, and the subqueries that are evaluated per group. */
+  #groups(items: readonly Item[]): { relation: Relation; subqueries: Subquery[] } {
+    const subqueries: Subquery[] = [];
     const aggregation = this.#aggregation;
-    let relation = aggregation.build();
+    const relation = aggregation.build();
     for (const item of items) {
       const used = [...columnsOf(aggregation.overGroups(item.value))];
       for (const subquery of item.subqueries) {
         const comparison = subquery.comparison && aggregation.overGroups(subquery.comparison);
         const right = mapAllExpressions(subquery.right, (expression) => aggregation.overGroups(expression));
         used.push(...outerColumnsOf(right), ...(comparison ? columnsOf(comparison) : []));
-        relation = attach(relation, [{ ...subquery, right, comparison }]);
+        subqueries.push({ ...subquery, right, comparison });
       }
       const stray = aggregation.ungrouped(used);
       const message = `the column ${stray?.name} must be in group by or inside an aggregate`;
       if (stray) this.#scope.text.fail(item.places?.get(stray) ?? item.location, message);
     }
-    return relation;
+    return { relation, subqueries };
   }
 
   #sortKey(column: Column, { sortby_dir, sortby_nulls, location }: SortBy): SortKey {

@@ -146,6 +146,8 @@ export class Estimator {
           return { domain, nulls: parts[0].nulls, sourceRows: rows };
         });
       }
+      case "window":
+        return giving(rowsIn, (column) => (outputsOf(relation.input).has(column) ? undefined : unknownColumn(rowsIn)));
       case "limit":
         return giving(Math.min(rowsIn, relation.count * this.groups(relation.input, relation.partition)));
       case "unnest": {

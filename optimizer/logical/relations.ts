@@ -10,8 +10,10 @@ import {
   mapShared,
   remembered,
 } from "./expressions.ts";
+import { expressionsOfWindow, type Window } from "./windows.ts";
 
-export type Relation = Scan | Values | Reference | Filter | Extend | Join | Grouping | Union | Limit | Unnest | Repeat;
+export type Relation =
+  Scan | Values | Reference | Filter | Extend | Join | Grouping | Union | Window | Limit | Unnest | Repeat;
 
 /** The name of a scan's column that holds the tuples' ids. No attribute can have it. */
 export const ROW_ID = "Row id";
@@ -232,6 +234,8 @@ export function expressionsOf(relation: Relation): readonly Expression[] {
       return relation.branches.flatMap(({ columns }) => columns);
     case "limit":
       return [...relation.partition, ...relation.order.map(({ column }) => column)];
+    case "window":
+      return expressionsOfWindow(relation);
     case "repeat":
       return [relation.times];
     case "unnest":
@@ -271,6 +275,8 @@ export const outputsOf: (relation: Relation) => ReadonlySet<Column> = remembered
       return new Set(relation.columns.keys());
     case "extend":
       return new Set([...outputsOf(relation.input), ...relation.definitions.keys()]);
+    case "window":
+      return new Set([...outputsOf(relation.input), ...relation.functions.map(({ column }) => column)]);
     case "unnest": {
       const { input, attributes, ordinal } = relation;
       return new Set([...outputsOf(input), ...attributes.keys(), ...(ordinal ? [ordinal] : [])]);
@@ -319,6 +325,7 @@ export const mapAllExpressions = (relation: Relation, change: (expression: Expre
 export const isRepeatable: (relation: Relation) => boolean = remembered(
   (relation) =>
     relation.kind !== "limit" &&
+    relation.kind !== "window" &&
     !(relation.kind === "grouping" && relation.aggregates.some(({ column }) => column.type === "real")) &&
     !expressionsOf(relation).some(isVolatile) &&
     inputsOf(relation).every(isRepeatable),

@@ -13,6 +13,7 @@ export function whyUnique(relation: Relation, columns: ReadonlySet<Column>): Ass
     }
     case "filter":
     case "extend":
+    case "window":
     case "limit":
       return whyUnique(relation.input, columns);
     case "grouping":

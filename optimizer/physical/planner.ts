@@ -27,6 +27,7 @@ import { planParallelJoin } from "./parallel-joins.ts";
 import { inBestOrder } from "./predicate-order.ts";
 import { planIndexScan, planScan, planValues } from "./scans.ts";
 import { planUnnest } from "./unnesting.ts";
+import { planWindow } from "./windows.ts";
 import { Writer } from "./writer.ts";
 
 /** Chooses the operators for a logical plan, and for each whether it runs on the master or in a job. */
@@ -80,6 +81,8 @@ export class Planner {
         return planGrouping(relation, this.#flow(relation.input, below), this);
       case "union":
         return this.#union(relation);
+      case "window":
+        return planWindow(relation, this.#flow(relation.input, below), below, this);
       case "limit":
         return planLimit(relation, this.#flow(relation.input, below), below, this);
       case "unnest":

@@ -34,6 +34,10 @@ function narrowed(relation: Relation, needed: ReadonlySet<Column>): Relation {
         relation.input,
         [...relation.definitions].filter(([column]) => needed.has(column)),
       );
+    case "window": {
+      const functions = relation.functions.filter(({ column }) => needed.has(column));
+      return functions.length === 0 ? relation.input : { ...relation, functions };
+    }
     case "join":
       return relation.mark && !needed.has(relation.mark) ? relation.left : relation;
     case "grouping": {

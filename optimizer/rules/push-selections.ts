@@ -66,6 +66,8 @@ function passageOf(relation: Relation): Passage | undefined {
         relation.input,
         (predicate) => relation.keys.length > 0 && usesOnly(predicate, new Set(relation.keys)),
       );
+    case "window":
+      return below(relation.input, (predicate) => usesOnly(predicate, new Set(relation.partition)));
     case "limit":
       return below(relation.input, () => relation.offset === 0 && relation.count === Infinity);
     case "unnest":

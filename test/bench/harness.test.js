@@ -98,6 +98,11 @@ describe.runIf(IS_SWEEP)("a run", () => {
     expect(saved.comparisons.map(({ rows }) => rows.length)).toEqual([22, 22, 23, 22]);
   });
 
+  test("finds DuckDB's answers to the queries with windows", () => {
+    const { status, saved } = bench("windows");
+    expect([status, saved.comparisons.map(({ rows }) => rows.length)]).toEqual([0, [13, 2]]);
+  });
+
   test("takes turns with another checkout on the queries that are named", () => {
     const { status, saved } = bench("sql", "--only", "Q6", "--baseline", ".");
     const { title, rows } = saved.comparisons.at(-1);

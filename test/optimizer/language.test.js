@@ -187,7 +187,7 @@ test.each([
   ["select interval '1 month'", "can only be added to a date", "'1 month'"],
   ["select sqr(id) from t", "there is no function sqr", "sqr"],
   ["select * from t limit -1", "limit needs a constant whole number", "-"],
-  ["select rank() over (order by id) from t", "a window function is not supported", "rank"],
+  ["select id from t where rank() over (order by id) = 1", "a window function is not allowed in where", "rank"],
   ["with recursive r as (select 1) select * from r", "with recursive is not supported", "with"],
   ["select grp from t group by rollup (grp)", "grouping by rollup, cube or grouping sets is not supported", "rollup"],
   ["select array[1]", "an array is not supported", "array"],

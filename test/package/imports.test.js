@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
 const LAYERS = ["core", "psfs", "cluster", "algebras", "optimizer", "api", "cli"];
-/** The plug-in interface: a plan holds operators, which see a context, whose registry holds operators. */
-const LARGEST_CIRCLE = 13;
+/** The plug-in interface: a plan holds operators, which with their aggregations see a context, whose registry holds operators. */
+const LARGEST_CIRCLE = 14;
 
 const IMPORT = /^(?:import|export) (type )?(?:[^;]*? from )?"(\.[^"]*)";/gm;
 const sources = LAYERS.flatMap((layer) => readdirSync(layer, { recursive: true }).map((file) => join(layer, file)))

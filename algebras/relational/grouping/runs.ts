@@ -1,6 +1,7 @@
 import {
   type Attribute,
   type Batch,
+  columnComparator,
   compareValues,
   type NumberColumn,
   Scratch,
@@ -38,6 +39,7 @@ export class RunFinder {
       if (last && compareValues(dataType, last.get(index), vector.get(0)) !== 0) marks[0] = 1;
       const { source } = vector;
       if (source.kind === "number" && !source.valid) markNumbers(source.data, vector.rows, length, marks);
+      else if (source.kind !== "object") markCompared(vector, length, marks);
       else markValues(vector, length, marks, (a, b) => compareValues(dataType, a, b) !== 0);
     }
     return marks;
@@ -85,6 +87,12 @@ function markNumbers(
   }
 }
 
+function markCompared({ source, rows }: Vector, length: number, marks: Int32Array): void {
+  const compare = columnComparator(source, source);
+  for (let row = 1; row < length; row++)
+    if (marks[row] === 0 && (rows ? compare(rows[row - 1], rows[row]) : compare(row - 1, row)) !== 0) marks[row] = 1;
+}
+
 function markValues(
   vector: Vector,
   length: number,
@@ -92,12 +100,11 @@ function markValues(
   differ: (a: unknown, b: unknown) => boolean,
 ): void {
   const { source, rows } = vector;
-  const codes = source.kind === "string" && !source.valid ? source.codes : undefined;
   for (let row = 1; row < length; row++) {
     if (marks[row] === 1) continue;
     const previous = rows ? rows[row - 1] : row - 1;
     const current = rows ? rows[row] : row;
-    if (previous === current || (codes && codes[previous] === codes[current])) continue;
+    if (previous === current) continue;
     const a = source.get(previous);
     const b = source.get(current);
     if (a !== b && differ(a, b)) marks[row] = 1;

@@ -58,7 +58,7 @@ export function joinThroughDomain(dependent: Join): Relation {
       return { relation: { ...relation, branches, columns: [...relation.columns, ...values] }, values };
     }
     const { relation: input, values } = perValue(relation.input);
-    if (relation.kind === "limit") {
+    if (relation.kind === "limit" || relation.kind === "window") {
       return { relation: { ...relation, input, partition: [...relation.partition, ...values] }, values };
     }
     if (relation.kind !== "grouping") return { relation: renamed({ ...relation, input }, values), values };

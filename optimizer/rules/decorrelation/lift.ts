@@ -59,6 +59,7 @@ export function lift(relation: Relation, outer: ReadonlySet<Column>): Lifted | u
         }
       );
     }
+    case "window":
     case "limit": {
       const input = liftAsKeys(relation.input, outer);
       return (

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { aggregate, int, string } from "../../index.ts";
+import { translateSql } from "../../optimizer/command.ts";
+import { heading, sessionWith } from "../support/plug-ins.js";
+import { explanation } from "./oracle.js";
+
+class Digits {
+  #text = "";
+  add(digit) {
+    this.#text += digit;
+    return this;
+  }
+  get text() {
+    return this.#text;
+  }
+}
+
+let steps = 0;
+const digits = (name, fields) => aggregate({ ...heading(name), of: int, result: string, ...fields });
+const PLAIN = { start: () => "", step: (text, digit) => text + digit, finish: (text) => text };
+const operators = [
+  digits("merging", { ...PLAIN, merge: (a, b) => a + b, storedAs: string }),
+  digits("stepping", PLAIN),
+  digits("emptying", { start: () => [], step: (list, n) => [...list, n], finish: (list) => list.splice(0).join("") }),
+  digits("hiding", { start: () => new Digits(), step: (state, n) => state.add(n), finish: ({ text }) => text }),
+  aggregate({
+    ...heading("counting"),
+    of: int,
+    result: int,
+    start: () => ({ count: 0 }),
+    step({ count }) {
+      steps++;
+      return { count: count + 1 };
+    },
+    finish: ({ count }) => count,
+  }),
+];
+
+async function open(rows) {
+  const db = await sessionWith({ operators }, { translate: translateSql });
+  await db.command(`let t = intstream(1, ${rows}) ts[Id: ., K: . div 25, N: . mod 10] consume`);
+  return db;
+}
+
+test.each([
+  "unbounded preceding and current row",
+  "unbounded preceding and 2 preceding",
+  "11 preceding and 6 following exclude current row",
+  "current row and unbounded following",
+])("a plug-in's aggregate gets the rows between %s in their order", async (frame) => {
+  const db = await open(60);
+  const valuesOf = async (call) => {
+    const sql = `select coalesce(${call} over (partition by k order by id rows between ${frame}), '') as v from t order by id`;
+    return (await db.command(sql)).plain.map(({ V }) => V);
+  };
+  const expected = await valuesOf("string_agg(n::text, '')");
+  expect(new Set(expected).size).toBeGreaterThan(20);
+  for (const name of ["merging", "stepping", "emptying", "hiding"])
+    expect(await valuesOf(`${name}(n)`)).toEqual(expected);
+});
+
+test("a running aggregate that cannot merge sees each row once", async () => {
+  const db = await open(2000);
+  const { plain } = await db.command("select sum(c) as s from (select counting(n) over (order by id) as c from t) z");
+  expect([plain, steps]).toEqual([[{ S: 2001000 }], 2000]);
+});
+
+test("explain prints a plan that runs, with one sort for windows that can share it", async () => {
+  const db = await open(60);
+  await db.command("let current = 1");
+  const sql = `select id, sum(n) over (partition by k), lag(n, 2, 0) over (w rows 1 preceding), rank() over w,
+    max(n) over (w groups between 2 preceding and current row exclude ties)
+    from t window w as (partition by k order by id desc)`;
+  const { plan } = explanation((await db.command(`explain ${sql}`)).plain);
+  expect(plan.match(/sortby|window/g)).toEqual(["sortby", "window", "window"]);
+  expect((await db.run(`${plan};`)).list).toBe((await db.command(sql)).list);
+});
+
+test("a condition on the partition's key is tested before the window, and any other after it", async () => {
+  const db = await open(60);
+  const sql = "select * from (select k, n, count(*) over (partition by k) as c from t) z where k = 1 and n = 2";
+  const { plan } = explanation((await db.command(`explain ${sql}`)).plain);
+  expect(plan).toMatch(/filter\[\.K = 1\].*window.*filter\[\.N = 2\]/s);
+});
