@@ -148,8 +148,6 @@ const DESCRIPTIONS: Record<string, string> = {
   A_ArrayExpr: "an array",
   A_Indirection: "a subscript or field selection",
   CollateClause: "collate",
-  GroupingFunc: "grouping()",
-  GroupingSet: "grouping by rollup, cube or grouping sets",
   NamedArgExpr: "a named argument",
   RangeTableSample: "tablesample",
   SetToDefault: "default",

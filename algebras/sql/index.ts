@@ -8,6 +8,7 @@ import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
+import { recursionOperators } from "./recursion.ts";
 import { seriesOperators } from "./series.ts";
 import { settingOperators } from "./settings.ts";
 import { singleUseOperators } from "./single-use.ts";
@@ -60,6 +61,7 @@ export const sqlAlgebra = algebra({
     ...numberOperators,
     ...sumOperators,
     ...seriesOperators,
+    ...recursionOperators,
     slice,
     assuming,
     ...changeOperators,

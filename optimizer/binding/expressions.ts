@@ -47,6 +47,7 @@ import {
   rowMembership,
 } from "./comparisons.ts";
 import { extreme, sqlFunctionCall, sqlFunctionNames } from "./functions.ts";
+import type { GroupingSets } from "./grouping-sets.ts";
 import { bindLiteral } from "./literals.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
 import { bindOrder, bindWithinGroup } from "./orderings.ts";
@@ -66,6 +67,7 @@ export interface Clause {
   readonly aggregation?: Aggregation;
   /** Missing where window functions are not allowed. */
   readonly windowing?: Windowing | undefined;
+  readonly sets?: GroupingSets | undefined;
   /** The value of the select list's item with this name, for a name that is no column. */
   alias?(name: string): Expression | undefined;
   /** Gives the column for a call that gives rows; missing where none is allowed. */
@@ -148,6 +150,10 @@ export class ExpressionBinder {
     if ("NullTest" in node) {
       const missing = isNull(unify([this.bind(node.NullTest.arg)], "is null", context)[0]);
       return node.NullTest.nulltesttype === "IS_NULL" ? missing : not(missing);
+    }
+    if ("GroupingFunc" in node) {
+      if (!this.clause.sets) throw new UserError(`grouping is not allowed in ${this.clause.name}`);
+      return this.clause.sets.call(this.#all(node.GroupingFunc.args));
     }
     if ("CoalesceExpr" in node) return this.#coalesce(node.CoalesceExpr.args);
     if ("MinMaxExpr" in node)

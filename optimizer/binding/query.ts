@@ -1,16 +1,15 @@
 import type { CommonTableExpr, Node, SelectStmt, WithClause } from "libpg-query";
-import { UserError } from "../../core/index.ts";
-import { type Column, type Constant, copyColumn, type Expression } from "../logical/expressions.ts";
+import { type Column, type Constant, copyColumn } from "../logical/expressions.ts";
 import { grouping, ONE_ROW, operatorCount, outerColumnsOf, type Relation } from "../logical/relations.ts";
 import { simplify } from "../logical/simplify.ts";
 import { continuesUnion } from "../nesting.ts";
 import { itemsIn, locationOf, selectIn } from "../syntax.ts";
-import { isStringLiteral } from "./coercion.ts";
 import { ExpressionBinder } from "./expressions.ts";
 import { FromBinder, renameFields } from "./from.ts";
+import { bindRecursion } from "./recursion.ts";
 import type { Bound, Field, Scope } from "./scope.ts";
 import { SelectBinder } from "./select.ts";
-import { aligned, type Branch, byCounting, columnFor, unionAll } from "./set-operations.ts";
+import { alignedAt, type Branch, branchOf, byCounting, columnFor, unionAll } from "./set-operations.ts";
 import { attach } from "./subqueries.ts";
 
 /** An operator takes the rules far longer than a part of an expression does. */
@@ -33,20 +32,25 @@ export function bindQuery(select: SelectStmt, enclosing: Scope): Bound {
 }
 
 export function withTables(clause: WithClause | undefined, enclosing: Scope): Scope {
-  if (clause?.recursive) enclosing.text.refuse(clause.location ?? 0, "with recursive");
   const tables = (clause?.ctes ?? []).map(
     (node): CommonTableExpr => ("CommonTableExpr" in node ? node.CommonTableExpr : {}),
   );
   const twice = tables.find(({ ctename }, i) => tables.findIndex((other) => other.ctename === ctename) < i);
   if (twice) enclosing.text.fail(twice.location, `the table ${twice.ctename} occurs twice in with`);
-  return tables.reduce((outer, table) => withTable(table, outer), enclosing);
+  return tables.reduce((outer, table) => withTable(table, outer, clause?.recursive ?? false), enclosing);
 }
 
-function withTable(definition: CommonTableExpr, scope: Scope): Scope {
+function withTable(definition: CommonTableExpr, scope: Scope, mayRecur: boolean): Scope {
   const { ctename = "", ctequery, aliascolnames, location } = definition;
   if (definition.search_clause || definition.cycle_clause) scope.text.refuse(location, "search or cycle");
   const query = selectIn(ctequery) ?? scope.text.refuse(location, "a with table that changes data");
-  const bindAnew = () => renameFields(bindQuery(query, scope), ctename, aliascolnames, scope, location);
+  const bindPart = (part: SelectStmt, inner: Scope) =>
+    renameFields(bindQuery(part, inner), ctename, aliascolnames, scope, location);
+  const misplaced = () =>
+    scope.text.fail(location, `the recursive table ${ctename} may read itself only in the last part of a union`);
+  const own = mayRecur ? { ...scope, withTables: new Map([...scope.withTables, [ctename, misplaced]]) } : scope;
+  const bindAnew = () =>
+    (mayRecur && bindRecursion(ctename, query, withTables(query.withClause, own), bindPart)) || bindPart(query, own);
   const { relation, fields } = bindAnew();
   const table = { name: ctename, relation };
   const refer = (): Bound => {
@@ -70,22 +74,6 @@ const withNames = (relation: Relation, columns: readonly Column[], like: readonl
   fields: columns.map((column, i) => ({ name: column.name, folded: like[i]?.folded, column })),
 });
 
-function alignedAt(branches: readonly Branch[], nodes: readonly unknown[], what: string, { text, context }: Scope) {
-  const { length } = branches[0].values;
-  const odd = branches.findIndex(({ values }) => values.length !== length);
-  if (odd >= 0)
-    text.fail(
-      locationOf(nodes[odd]),
-      `the parts of ${what} differ in their number of columns: ${length} and ${branches[odd].values.length}`,
-    );
-  try {
-    return aligned(branches, what, context);
-  } catch (error) {
-    if (error instanceof UserError) text.fail(locationOf(nodes.at(-1)), error.message, error.hint);
-    throw error;
-  }
-}
-
 function bindValues(lists: readonly Node[], scope: Scope): Bound {
   const given = lists.map((list): Branch => {
     const binder = new ExpressionBinder(scope, { name: "values" }, bindQuery);
@@ -106,12 +94,6 @@ function bindValues(lists: readonly Node[], scope: Scope): Bound {
   return withNames({ kind: "values", columns, rows }, columns);
 }
 
-/** A string literal in the select list takes its type from the other parts. */
-function literalBehind(column: Column, relation: Relation): Expression | undefined {
-  const value = relation.kind === "extend" ? relation.definitions.get(column) : undefined;
-  return value && isStringLiteral(value) ? value : undefined;
-}
-
 /** A chain of unions is one operation, however long it is. */
 function partsOf(select: SelectStmt): SelectStmt[] {
   const parts: SelectStmt[] = [];
@@ -126,11 +108,7 @@ function bindSetOperation(select: SelectStmt, scope: Scope): Bound {
   const sides = parts.map((side) => bindQuery(side, scope));
   const names = sides[0].fields.map(({ name }) => name);
   const what = String(op).replace("SETOP_", "").toLowerCase();
-  const given = sides.map(({ relation, fields }) => ({
-    relation,
-    values: fields.map(({ column }) => literalBehind(column, relation) ?? column),
-  }));
-  const branches = alignedAt(given, parts, what, scope);
+  const branches = alignedAt(sides.map(branchOf), parts, what, scope);
   if (what !== "union") {
     const { relation, columns } = byCounting(what === "intersect", all, branches, names);
     return withNames(relation, columns, sides[0].fields);

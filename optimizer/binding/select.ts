@@ -3,6 +3,7 @@ import { UserError } from "../../core/index.ts";
 import { type Column, columnsOf, type Expression, keyOf, sizeOf, UNTYPED } from "../logical/expressions.ts";
 import {
   filter,
+  type Grouping,
   grouping,
   mapAllExpressions,
   outerColumnsOf,
@@ -16,6 +17,7 @@ import { Aggregation } from "./aggregation.ts";
 import { cast, isNumber, isStringLiteral } from "./coercion.ts";
 import { Computed } from "./computed.ts";
 import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
+import { GroupingSets } from "./grouping-sets.ts";
 import { withValues } from "./parameters.ts";
 import { type Bound, failOnColumn, findField, isMeantBy, named, type Scope, visibleFields, within } from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
@@ -39,6 +41,7 @@ export class SelectBinder {
   readonly #scope: Scope;
   readonly #input: Relation;
   readonly #aggregation: Aggregation;
+  readonly #sets: GroupingSets;
   readonly #targets: Item[] = [];
   readonly #windowing: Windowing;
   #spread: { readonly key: string; readonly column: Column } | undefined;
@@ -54,6 +57,7 @@ export class SelectBinder {
     const where = this.#binder({ name: "where" });
     const predicates = select.whereClause ? [where.condition(select.whereClause)] : [];
     this.#input = filter(attach(from.relation, where.subqueries), predicates);
+    this.#sets = new GroupingSets(outer.context);
     this.#aggregation = new Aggregation(this.#input, outer.context);
   }
 
@@ -63,7 +67,10 @@ export class SelectBinder {
     for (const node of select.targetList ?? [])
       targets.push(...this.#target("ResTarget" in node ? node.ResTarget : {}));
     if (targets.length === 0) this.#scope.text.fail(locationOf(select), "a select needs at least one column");
-    for (const node of select.groupClause ?? []) this.#groupBy(node);
+    const keysAt = locationOf(select.groupClause);
+    this.#scope.text.at(keysAt, () =>
+      this.#sets.read(select.groupClause ?? [], select.groupDistinct ?? false, this.#groupBy),
+    );
     const having = select.havingClause ? [this.#item(select.havingClause, "having", true)] : [];
     const sorts = (select.sortClause ?? []).map((node): SortBy => ("SortBy" in node ? node.SortBy : {}));
     const order = sorts.map(({ node }) => this.#outputOrItem(node as Node, "order by"));
@@ -71,7 +78,7 @@ export class SelectBinder {
     const distinctOn = (distinct ?? []).map((node) => this.#outputOrItem(node, "distinct on"));
 
     const items = [...new Set([...targets, ...having, ...order, ...distinctOn])];
-    const isGrouped = this.#aggregation.isUsed || having.length > 0;
+    const isGrouped = this.#aggregation.isUsed || this.#sets.hasCalls || !!select.groupClause || having.length > 0;
     const finalValue = ({ value }: Item) => (isGrouped ? this.#aggregation.overGroups(value) : value);
     const base = this.#rows(items, having.map(finalValue), isGrouped);
     const computed = new Computed();
@@ -107,6 +114,7 @@ export class SelectBinder {
     const binder = this.#binder({
       name: clause,
       aggregation: this.#aggregation,
+      sets: clause === "group by" ? undefined : this.#sets,
       alias,
       elementOf: this.#elementOf(clause),
       windowing: clause === "having" || clause === "group by" ? undefined : this.#windowing,
@@ -172,6 +180,7 @@ export class SelectBinder {
       return { name: field?.name ?? name, folded: field?.folded };
     }
     if (node && "FuncCall" in node) return { name: namesIn(node.FuncCall.funcname).at(-1) as string };
+    if (node && "GroupingFunc" in node) return { name: "grouping" };
     if (node && "TypeCast" in node) return this.#impliedName(node.TypeCast.arg);
     const [first] = (node && "SubLink" in node && selectIn(node.SubLink.subselect)?.targetList) || [];
     return { name: (first && "ResTarget" in first && first.ResTarget.name) || "Column" };
@@ -206,14 +215,15 @@ export class SelectBinder {
     return output && (isMeantBy(name, output) || !isInput()) ? output : this.#item(node, clause);
   }
 
-  #groupBy(node: Node): void {
+  readonly #groupBy = (node: Node): Expression => {
     const { value, subqueries, location } = this.#outputOrItem(node, "group by", true);
     if (this.#aggregation.computes(value)) this.#scope.text.fail(location, "an aggregate is not allowed in group by");
     if (this.#windowing.computes(value))
       this.#scope.text.fail(location, "a window function is not allowed in group by");
     this.#aggregation.subqueries.push(...subqueries.splice(0));
     this.#aggregation.addKey(value);
-  }
+    return value;
+  };
 
   /** The rows or groups that pass `having`, with the columns of the items' subqueries and window functions. */
   #rows(selected: readonly Item[], having: readonly Expression[], isGrouped: boolean): Relation {
@@ -236,7 +246,9 @@ export class SelectBinder {
   #groups(items: readonly Item[]): { relation: Relation; subqueries: Subquery[] } {
     const subqueries: Subquery[] = [];
     const aggregation = this.#aggregation;
-    const relation = aggregation.build();
+    const relation = this.#scope.text.at(locationOf(this.select.groupClause), () =>
+      this.#sets.applyTo(aggregation.build() as Grouping, (key) => aggregation.overGroups(key)),
+    );
     for (const item of items) {
       const used = [...columnsOf(aggregation.overGroups(item.value))];
       for (const subquery of item.subqueries) {

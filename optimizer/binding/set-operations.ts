@@ -1,4 +1,4 @@
-import type { Context } from "../../core/index.ts";
+import { type Context, UserError } from "../../core/index.ts";
 import {
   type Column,
   choice,
@@ -10,9 +10,11 @@ import {
   test,
 } from "../logical/expressions.ts";
 import { extend, filter, grouping, outputsOf, type Relation, type Union } from "../logical/relations.ts";
-import { unify } from "./coercion.ts";
+import { locationOf } from "../syntax.ts";
+import { isStringLiteral, unify } from "./coercion.ts";
 import { Computed } from "./computed.ts";
 import { declare, sharedBy } from "./declared.ts";
+import type { Bound, Scope } from "./scope.ts";
 
 export interface Branch {
   readonly relation: Relation;
@@ -20,7 +22,7 @@ export interface Branch {
 }
 
 /** The branches with each position given one type. */
-export function aligned(branches: readonly Branch[], what: string, context: Context): Branch[] {
+function aligned(branches: readonly Branch[], what: string, context: Context): Branch[] {
   const positions = branches[0].values.map((_, i) =>
     unify(
       branches.map(({ values }) => values[i]),
@@ -30,6 +32,38 @@ export function aligned(branches: readonly Branch[], what: string, context: Cont
   );
   return branches.map(({ relation }, row) => ({ relation, values: positions.map((values) => values[row]) }));
 }
+
+export function alignedAt(
+  branches: readonly Branch[],
+  nodes: readonly unknown[],
+  what: string,
+  { text, context }: Scope,
+) {
+  const { length } = branches[0].values;
+  const odd = branches.findIndex(({ values }) => values.length !== length);
+  if (odd >= 0)
+    text.fail(
+      locationOf(nodes[odd]),
+      `the parts of ${what} differ in their number of columns: ${length} and ${branches[odd].values.length}`,
+    );
+  try {
+    return aligned(branches, what, context);
+  } catch (error) {
+    if (error instanceof UserError) text.fail(locationOf(nodes.at(-1)), error.message, error.hint);
+    throw error;
+  }
+}
+
+/** A string literal in the select list takes its type from the other parts. */
+function literalBehind(column: Column, relation: Relation): Expression | undefined {
+  const value = relation.kind === "extend" ? relation.definitions.get(column) : undefined;
+  return value && isStringLiteral(value) ? value : undefined;
+}
+
+export const branchOf = ({ relation, fields }: Bound): Branch => ({
+  relation,
+  values: fields.map(({ column }) => literalBehind(column, relation) ?? column),
+});
 
 /** A new column for what the branches have at that position. */
 export const columnFor = (branches: readonly Branch[], position: number, name: string): Column =>

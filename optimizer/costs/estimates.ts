@@ -12,6 +12,8 @@ interface Estimate {
 /** Guesses for a function that gives rows and does not say how many. */
 const [ROWS_OF_CALL, ROWS_OF_CALL_PER_ROW] = [1000, 10];
 
+const ROUNDS = 10;
+
 const unknownColumn = (rows: number): ColumnEstimate => ({ domain: Math.max(1, rows), nulls: 0, sourceRows: rows });
 
 /** The number of combinations of these columns' values. */
@@ -136,6 +138,14 @@ export class Estimator {
       case "grouping": {
         const rows = this.groups(relation.input, relation.keys);
         return giving(rows, (column) => (relation.keys.includes(column) ? undefined : unknownColumn(rows)));
+      }
+      case "working": {
+        const rows = this.rows(relation.table.first);
+        return giving(rows, () => unknownColumn(rows));
+      }
+      case "recursion": {
+        const rows = rowsIn + ROUNDS * this.rows(inputs[1]);
+        return giving(rows, () => unknownColumn(rows));
       }
       case "union": {
         const rows = inputs.reduce((sum, input) => sum + this.rows(input), 0);

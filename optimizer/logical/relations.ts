@@ -13,7 +13,20 @@ import {
 import { expressionsOfWindow, type Window } from "./windows.ts";
 
 export type Relation =
-  Scan | Values | Reference | Filter | Extend | Join | Grouping | Union | Window | Limit | Unnest | Repeat;
+  | Scan
+  | Values
+  | Reference
+  | Filter
+  | Extend
+  | Join
+  | Grouping
+  | Union
+  | Window
+  | Limit
+  | Unnest
+  | Recursion
+  | Working
+  | Repeat;
 
 /** The name of a scan's column that holds the tuples' ids. No attribute can have it. */
 export const ROW_ID = "Row id";
@@ -108,6 +121,28 @@ export interface Union {
   readonly kind: "union";
   readonly columns: readonly Column[];
   readonly branches: readonly Selection[];
+}
+
+/** The rows of the first branch, and then, again and again, those that the second makes of the last ones. */
+export interface Recursion extends Omit<Union, "kind"> {
+  readonly kind: "recursion";
+  readonly table: WorkingTable;
+  /** A row that has come before is dropped. */
+  readonly isDistinct: boolean;
+}
+
+export interface WorkingTable {
+  readonly name: string;
+  /** The first branch as it was bound, for an estimate of the size. */
+  readonly first: Relation;
+}
+
+/** Within the second branch of a recursion, the rows of the last round. */
+export interface Working {
+  readonly kind: "working";
+  readonly table: WorkingTable;
+  /** For each of its columns, the recursion's. */
+  readonly columns: ReadonlyMap<Column, Column>;
 }
 
 export interface SortKey {
@@ -205,7 +240,7 @@ export const showsRight = (type: JoinType): boolean => type === "inner" || type 
 
 export function inputsOf(relation: Relation): readonly Relation[] {
   if (relation.kind === "join") return [relation.left, relation.right];
-  if (relation.kind === "union") return relation.branches.map((branch) => branch.relation);
+  if ("branches" in relation) return relation.branches.map((branch) => branch.relation);
   return "input" in relation ? [relation.input] : [];
 }
 
@@ -215,7 +250,7 @@ export function mapInputs(relation: Relation, change: (input: Relation) => Relat
   const inputs = mapShared(before, change);
   if (inputs === before) return relation;
   if (relation.kind === "join") return { ...relation, left: inputs[0], right: inputs[1] };
-  if (relation.kind !== "union") return { ...(relation as Filter), input: inputs[0] };
+  if (!("branches" in relation)) return { ...(relation as Filter), input: inputs[0] };
   return { ...relation, branches: relation.branches.map(({ columns }, i) => ({ relation: inputs[i], columns })) };
 }
 
@@ -231,6 +266,7 @@ export function expressionsOf(relation: Relation): readonly Expression[] {
     case "grouping":
       return [...relation.keys, ...relation.aggregates.flatMap(columnsOfAggregate)];
     case "union":
+    case "recursion":
       return relation.branches.flatMap(({ columns }) => columns);
     case "limit":
       return [...relation.partition, ...relation.order.map(({ column }) => column)];
@@ -270,8 +306,10 @@ export const outputsOf: (relation: Relation) => ReadonlySet<Column> = remembered
     case "scan":
     case "values":
     case "union":
+    case "recursion":
       return new Set(relation.columns);
     case "reference":
+    case "working":
       return new Set(relation.columns.keys());
     case "extend":
       return new Set([...outputsOf(relation.input), ...relation.definitions.keys()]);
@@ -326,6 +364,7 @@ export const isRepeatable: (relation: Relation) => boolean = remembered(
   (relation) =>
     relation.kind !== "limit" &&
     relation.kind !== "window" &&
+    relation.kind !== "recursion" &&
     !(relation.kind === "grouping" && relation.aggregates.some(({ column }) => column.type === "real")) &&
     !expressionsOf(relation).some(isVolatile) &&
     inputsOf(relation).every(isRepeatable),
@@ -350,4 +389,12 @@ export const shared = (relation: Relation, name: string): Reference => ({
   kind: "reference",
   table: { name, relation },
   columns: new Map([...outputsOf(relation)].map((column) => [column, column])),
+});
+
+/** The recursions around it whose last round it reads, also through shared tables. Only for a finished plan. */
+export const workingTablesOf: (relation: Relation) => readonly WorkingTable[] = remembered((relation) => {
+  if (relation.kind === "working") return [relation.table];
+  const parts = relation.kind === "reference" ? [relation.table.relation] : inputsOf(relation);
+  const tables = new Set(parts.flatMap(workingTablesOf));
+  return [...tables].filter((table) => relation.kind !== "recursion" || table !== relation.table);
 });

@@ -1,18 +1,23 @@
 import { dataServers } from "../../algebras/hadoop/index.ts";
 import { plannerSettings } from "../../algebras/sql/index.ts";
-import type { Context } from "../../core/index.ts";
+import { type Context, type Type, tupleWithin } from "../../core/index.ts";
 import type { Estimator } from "../costs/estimates.ts";
 import { type Column, copyColumn, integer, newColumn } from "../logical/expressions.ts";
 import {
   type Filter,
   type Join,
   outputsOf,
+  type Recursion,
   type Reference,
   type Relation,
   type Repeat,
+  type Selection,
   type SharedTable,
   sharedTablesOf,
   type Union,
+  type Working,
+  type WorkingTable,
+  workingTablesOf,
 } from "../logical/relations.ts";
 import { neededBelow } from "../rules/push-projections.ts";
 import type { Planning } from "../rules/rule.ts";
@@ -37,7 +42,7 @@ export class Planner {
   readonly writer: Writer;
   readonly exchange: Exchange;
   readonly broadcastBytes: number;
-  readonly #tables = new Map<SharedTable, () => Flow>();
+  readonly #tables = new Map<SharedTable | WorkingTable, () => Flow>();
 
   constructor({ context, estimator, assumptions }: Planning) {
     this.context = context;
@@ -49,12 +54,20 @@ export class Planner {
 
   /** The flow has at least these columns. The steps are those of the shared tables. */
   plan(relation: Relation, columns: readonly Column[]): { flow: Flow; steps: Step[] } {
-    const steps = sharedTablesOf(relation).map((table) => {
+    const steps = this.#share(relation);
+    return { flow: this.#flow(relation, new Set(columns)), steps };
+  }
+
+  /** Computes the shared tables that can be computed here. One that reads a recursion's last round waits for that. */
+  #share(relation: Relation): Step[] {
+    const isDue = (table: SharedTable) =>
+      !this.#tables.has(table) && workingTablesOf(table.relation).every((each) => this.#tables.has(each));
+    return sharedTablesOf(relation).flatMap((table) => {
+      if (!isDue(table)) return [];
       const flow = this.#only(table.relation, outputsOf(table.relation));
       this.#tables.set(table, this.exchange.stored(flow, "shared"));
       return described(flow, `compute ${table.name} once`).step;
     });
-    return { flow: this.#flow(relation, new Set(columns)), steps };
   }
 
   #only(relation: Relation, needed: ReadonlySet<Column>): Flow {
@@ -69,7 +82,10 @@ export class Planner {
         return planScan(relation, this);
       case "values":
         return planValues(relation, this);
+      case "recursion":
+        return this.#recursion(relation);
       case "reference":
+      case "working":
         return this.#reference(relation);
       case "filter":
         return this.#filter(relation, below);
@@ -99,7 +115,7 @@ export class Planner {
       : this.writer.renamed(flow, [flow.columns[0]], [copyColumn(flow.columns[0])]);
   }
 
-  #reference({ table, columns }: Reference): Flow {
+  #reference({ table, columns }: Reference | Working): Flow {
     const stored = (this.#tables.get(table) as () => Flow)();
     return described(
       this.#renamed(stored, [...columns.values()], [...columns.keys()]),
@@ -152,6 +168,26 @@ export class Planner {
     const parts = flows.map((flow) => exchange.gathered(flow));
     const plan = balanced("concat", parts.map(writer.operand), writer.plans);
     return described({ ...parts[0], plan }, "union", rows, parts);
+  }
+
+  /** The rounds are collected on the master, though each may run as jobs. */
+  #recursion(relation: Recursion): Flow {
+    const { writer, exchange, estimator } = this;
+    const { table, columns, branches, isDistinct } = relation;
+    const rowsOf = (branch: Selection) =>
+      exchange.gathered(writer.renamed(this.#flow(branch.relation, new Set(branch.columns)), branch.columns, columns));
+    const first = rowsOf(branches[0]);
+    const last = writer.plans.parameter("last", ["rel", tupleWithin(first.plan.type) as Type]);
+    this.#tables.set(table, () => ({ ...first, plan: writer.call("feed", last) }));
+    const inputs = [first.step];
+    const body = writer.withOwnBindings(() => {
+      inputs.push(...this.#share(branches[1].relation));
+      const { plan, step } = rowsOf(branches[1]);
+      inputs.push(step);
+      return plan;
+    });
+    const plan = writer.call(isDistinct ? "recursedistinct" : "recurse", first, writer.plans.functionOf([last], body));
+    return { plan, columns, step: { label: `recursion ${table.name}`, rows: estimator.rows(relation), inputs } };
   }
 
   #repeat({ times }: Repeat, input: Flow): Flow {

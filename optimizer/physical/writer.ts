@@ -161,6 +161,12 @@ export class Writer {
     return parameter;
   }
 
+  /** For the body of a function: what is bound while it is written is computed anew for each call. */
+  withOwnBindings(write: () => Plan): Plan {
+    const { length } = this.#bindings;
+    return this.#underBindings(write(), length);
+  }
+
   #underBindings(stream: Plan, from: number): Plan {
     return this.#bindings
       .splice(from)

@@ -23,6 +23,7 @@ function narrowed(relation: Relation, needed: ReadonlySet<Column>): Relation {
       return { ...relation, columns: wanted(columns, columns), rows: rows.map((row) => wanted(row, columns)) };
     }
     case "reference":
+    case "working":
       return { ...relation, columns: new Map([...relation.columns].filter(([column]) => needed.has(column))) };
     case "unnest": {
       const attributes = new Map([...relation.attributes].filter(([column]) => needed.has(column)));
@@ -70,7 +71,7 @@ export function pushProjections(query: Selection, { applied }: Planning): Relati
       const known = neededOfTables.get(relation.table) ?? [];
       neededOfTables.set(relation.table, new Set([...known, ...relation.columns.values()]));
     }
-    if (relation.kind === "union") {
+    if ("branches" in relation) {
       const branches = relation.branches.map((each) => ({
         ...each,
         relation: prune(each.relation, new Set(each.columns)),
@@ -92,6 +93,6 @@ export function pushProjections(query: Selection, { applied }: Planning): Relati
 
 /** What the operator needs of its inputs, to give these columns. */
 export function neededBelow(relation: Relation, needed: ReadonlySet<Column>): Set<Column> {
-  const passed = relation.kind === "grouping" || relation.kind === "union" ? [] : needed;
+  const passed = relation.kind === "grouping" || "branches" in relation ? [] : needed;
   return new Set([...passed, ...expressionsOf(relation).flatMap(columnsOf)]);
 }

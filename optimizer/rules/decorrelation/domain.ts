@@ -1,10 +1,15 @@
 // The way that always works, after Neumann and Kemper's unnesting: the subquery is computed for all distinct values
 // of the outer columns at once, with these values as further columns, and is then joined back on them.
 
+import { UserError } from "../../../core/index.ts";
 import { type Column, coalesce, copyColumn, type Expression, substitute, test } from "../../logical/expressions.ts";
 import {
   correlationOf,
   extend,
+  filter,
+  mapInputs,
+  type WorkingTable,
+  workingTablesOf,
   grouping,
   type Join,
   join,
@@ -43,16 +48,29 @@ export function joinThroughDomain(dependent: Join): Relation {
     return (deep ? mapAllExpressions : mapExpressions)(relation, (expression) => substitute(expression, names));
   }
 
+  /** The rounds of a recursion hold the rows for all values, of which each value must see only its own. */
+  function withOwnRounds(relation: Relation, table: WorkingTable, values: readonly Column[]): Relation {
+    if (relation.kind === "reference" && workingTablesOf(relation).includes(table))
+      throw new UserError("a with table within a recursion that uses an enclosing query is not supported");
+    if (relation.kind !== "working" || relation.table !== table)
+      return mapInputs(relation, (input) => withOwnRounds(input, table, values));
+    const own = values.map(copyColumn);
+    const columns = new Map([...relation.columns, ...own.map((column, i) => [column, values[i]] as const)]);
+    return filter({ ...relation, columns }, matching(own, outer));
+  }
+
   function perValue(relation: Relation): PerValue {
-    if (!isCorrelated(relation) || !("input" in relation || relation.kind === "join" || relation.kind === "union")) {
+    if (!isCorrelated(relation) || !("input" in relation || relation.kind === "join" || "branches" in relation)) {
       const all = domain();
       return { ...all, relation: join("inner", all.relation, relation) };
     }
     if (relation.kind === "join") return joinPerValue(relation);
-    if (relation.kind === "union") {
+    if ("branches" in relation) {
       const values = outer.map(copyColumn);
       const branches = relation.branches.map((branch) => {
-        const each = perValue(branch.relation);
+        const each = perValue(
+          relation.kind === "union" ? branch.relation : withOwnRounds(branch.relation, relation.table, values),
+        );
         return { relation: each.relation, columns: [...branch.columns, ...each.values] };
       });
       return { relation: { ...relation, branches, columns: [...relation.columns, ...values] }, values };

@@ -1,0 +1,52 @@
+import { afterAll, beforeAll, describe, test } from "vitest";
+import { Random } from "../../bench/random.ts";
+import { UserError } from "../../core/index.ts";
+import { randomTables } from "../optimizer/random-queries.js";
+import { Master } from "../support/cluster.js";
+import { seeds, terzoInProcess, useJudge } from "./judge.js";
+import { GRAPHS, GROUPINGS, groupingSets, RECURSIONS, TABLE_FUNCTIONS, WRONG_RECURSIONS } from "./query-lists.js";
+
+const judge = useJudge();
+const [SEED] = seeds(1);
+const TABLES = randomTables(2000 + SEED);
+
+beforeAll(async () => {
+  for (const { sql } of TABLES) await judge.postgres(sql.replace(" or replace", ""));
+  for (const [name, , sql] of GRAPHS) await judge.postgres(`create table ${name} as ${sql}`);
+});
+
+/** `spread` gives what turns a relation into an flist. */
+function compare(terzo, generated, spread) {
+  beforeAll(async () => {
+    for (const [name, key, value] of [...TABLES.map((each) => [each.name, each.key, each.constant]), ...GRAPHS]) {
+      await terzo(`let ${name}${spread ? "Rows" : ""} = ${value}`);
+      if (spread) await terzo(`let ${name} = ${name}Rows ${spread(key)}`);
+    }
+  });
+  const agree = (queries, options) => judge.expectAgreement(terzo, queries, { share: 1, ...options });
+  const many = (make) => {
+    const random = new Random(SEED + generated);
+    return Array.from({ length: generated }, () => make(random));
+  };
+  test("recursion", () => agree(RECURSIONS));
+  test("wrong recursion", () => agree(WRONG_RECURSIONS, { share: 0 }));
+  test("grouping sets", () => agree([...GROUPINGS, ...many(groupingSets)]));
+  test("functions in from", () => agree(TABLE_FUNCTIONS));
+}
+
+describe("relations", () => compare(terzoInProcess(), 150));
+
+describe("flists on 2 servers", () => {
+  let master;
+  beforeAll(async () => {
+    master = await Master.start({ servers: 2 });
+    await master.run(`query sqlbroadcastlimit(${SEED % 2 ? 0 : 300})`);
+  });
+  afterAll(() => master?.remove());
+  const run = async (command) => {
+    const { ok, result, error } = await master.attempt(command);
+    if (ok) return result;
+    throw /internal error/i.test(error) ? new Error(error) : new UserError(error);
+  };
+  compare(run, 30, (key) => `feed spread[; ${key}, TRUE;] hadoopMap[DLO; . consume]`);
+});
