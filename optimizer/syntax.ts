@@ -1,4 +1,12 @@
-import { hasSqlDetails, loadModule, type Node, parseSync, type RawStmt, type SelectStmt } from "libpg-query";
+import {
+  type FuncCall,
+  hasSqlDetails,
+  loadModule,
+  type Node,
+  parseSync,
+  type RawStmt,
+  type SelectStmt,
+} from "libpg-query";
 import { Cancelled, MAX_DEPTH, scanSql, tooDeep } from "../core/host.ts";
 import { UserError } from "../core/index.ts";
 import { partDeeperThan } from "./nesting.ts";
@@ -133,6 +141,18 @@ export function unqualified(nodes: readonly Node[] | undefined): { name: string;
   return { name, isStandard: schema.length > 0 };
 }
 
+/** For a function that `takesNames`, `name => value` and DuckDB's `name = value` are set apart. */
+export function argumentsIn({ args = [] }: FuncCall, takesNames: boolean) {
+  const pairs = args.map((node): [string, Node | undefined] | undefined => {
+    if (!takesNames) return undefined;
+    if ("NamedArgExpr" in node) return [node.NamedArgExpr.name ?? "", node.NamedArgExpr.arg];
+    const { lexpr, name, rexpr } = "A_Expr" in node ? node.A_Expr : {};
+    const isNamed = lexpr && "ColumnRef" in lexpr && namesIn(name).join() === "=";
+    return isNamed ? [namesIn(lexpr.ColumnRef.fields).join("."), rexpr] : undefined;
+  });
+  return { positional: args.filter((_, i) => !pairs[i]), named: pairs.filter((pair) => pair !== undefined) };
+}
+
 /** The place of the node, or of the first part of it that has one. */
 export function locationOf(node: unknown): number | undefined {
   if (typeof node !== "object" || node === null) return undefined;
@@ -146,7 +166,6 @@ export function locationOf(node: unknown): number | undefined {
 
 const DESCRIPTIONS: Record<string, string> = {
   A_ArrayExpr: "an array",
-  A_Indirection: "a subscript or field selection",
   CollateClause: "collate",
   NamedArgExpr: "a named argument",
   RangeTableSample: "tablesample",

@@ -25,7 +25,7 @@ import type { Unit } from "./units.ts";
 
 type Part = (moment: number) => number;
 
-const daysSinceMonday: Part = (moment) => ((wholeDays(moment) % 7) + 7) % 7;
+export const daysSinceMonday: Part = (moment) => ((wholeDays(moment) % 7) + 7) % 7;
 const dayOfYear: Part = (moment) => wholeDays(moment - midnightOf(yearOf(moment), 1, 1)) + 1;
 const quarterOf: Part = (moment) => Math.ceil(monthOf(moment) / 3);
 const downTo = (unit: number) => (moment: number) => Math.floor(moment / unit) * unit;
@@ -41,9 +41,9 @@ const startOf = (years: number) => (moment: number) => {
   return midnightOf(number > 0 ? (number - 1) * years + 1 : number * years, 1, 1);
 };
 
-const JULIAN_DAY_OF_ORIGIN = 2_451_547;
+export const JULIAN_DAY_OF_ORIGIN = 2_451_547;
 
-const WHOLE_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
+export const WHOLE_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
   ["millennium", ordinal(1000)],
   ["century", ordinal(100)],
   ["decade", decadeOf],
@@ -59,10 +59,11 @@ const WHOLE_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
   ["hour", (moment) => Math.floor(timeOfDay(moment) / HOUR)],
   ["minute", (moment) => Math.floor(timeOfDay(moment) / MINUTE) % 60],
   ["second", (moment) => Math.floor(timeOfDay(moment) / SECOND) % 60],
+  ...["timezone", "timezone_hour", "timezone_minute"].map((name): [string, Part] => [name, () => 0]),
   ["epoch", (moment) => Math.floor((moment + UNIX_TIME_OF_ORIGIN) / SECOND)],
 ]);
 
-const FRACTIONAL_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
+export const FRACTIONAL_FIELDS: ReadonlyMap<string, Part> = new Map<string, Part>([
   ["second", (moment) => (timeOfDay(moment) % MINUTE) / SECOND],
   ["millisecond", (moment) => timeOfDay(moment) % MINUTE],
   ["microsecond", (moment) => (timeOfDay(moment) % MINUTE) * 1000],

@@ -8,13 +8,18 @@ import { dateOperators } from "./dates.ts";
 import { likeOperators } from "./like.ts";
 import { logicOperators } from "./logic.ts";
 import { numberOperators } from "./numbers.ts";
+import { patternOperators } from "./patterns/operators.ts";
 import { recursionOperators } from "./recursion.ts";
 import { seriesOperators } from "./series.ts";
 import { settingOperators } from "./settings.ts";
 import { singleUseOperators } from "./single-use.ts";
 import { slice } from "./slice.ts";
+import { stringEditingOperators } from "./string-editing.ts";
 import { stringOperators } from "./strings.ts";
 import { sumOperators } from "./sum.ts";
+import { templateOperators } from "./templates/operators.ts";
+import { timeSpanOperators } from "./time-spans.ts";
+import { vectorOperators } from "./vectors.ts";
 import { zoneOperators } from "./zones.ts";
 
 export { isKnownToBe, type Property } from "./assumptions.ts";
@@ -55,7 +60,12 @@ export const sqlAlgebra = algebra({
     ...singleUseOperators,
     ...likeOperators,
     ...stringOperators,
+    ...stringEditingOperators,
+    ...patternOperators,
+    ...vectorOperators,
+    ...templateOperators,
     ...dateOperators,
+    ...timeSpanOperators,
     ...zoneOperators,
     ...castOperators,
     ...numberOperators,

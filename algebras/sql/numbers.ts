@@ -54,7 +54,7 @@ function fitDecimal(value: number, precision: number, scale: number): number {
 }
 
 /** Without an exponent, and with at least that many places. */
-function decimalText(value: number, places: number): string {
+export function decimalText(value: number, places: number): string {
   if (!Number.isFinite(value)) return String(value);
   const [mantissa, exponent] = Math.abs(value)
     .toExponential(DECIMAL_DIGITS - 1)
@@ -73,6 +73,26 @@ export const numberOperators = [
     args: [num, num],
     result: real,
     run: (a, b) => (b === 0 ? noResult() : a % b),
+  }),
+  scalar({
+    name: "sqlbucket",
+    help: "Which of that many equal buckets between the bounds holds the value: 0 before them, and one more after them.",
+    example: ["sqlbucket(5.35, 0, 10, 5)", "3"],
+    args: [num, num, num, int],
+    result: int,
+    run(value, from, to, count) {
+      if (count <= 0 || from === to || !Number.isFinite(to - from) || Number.isNaN(value))
+        throw new UserError("width_bucket needs a number, two different finite bounds and a count above zero");
+      return Math.max(0, Math.min(Math.floor((count * (value - from)) / (to - from)), count) + 1);
+    },
+  }),
+  scalar({
+    name: "sqlcbrt",
+    help: "The cube root.",
+    example: ["sqlcbrt(-27)", "-3.0"],
+    args: [num],
+    result: real,
+    run: Math.cbrt,
   }),
   scalar({
     name: "sqlrint",

@@ -26,7 +26,7 @@ const NOT_ASCII = /[^\0-\x7f]/;
 export const lowerCase = (value: string): string =>
   NOT_ASCII.test(value) ? value.replace(/./gsu, (letter) => [...letter.toLowerCase()][0]) : value.toLowerCase();
 
-function upperCase(value: string): string {
+export function upperCase(value: string): string {
   if (!NOT_ASCII.test(value)) return value.toUpperCase();
   return value.replace(/./gsu, (letter) => (countCharacters(letter.toUpperCase()) > 1 ? letter : letter.toUpperCase()));
 }

@@ -17,6 +17,7 @@ import {
   yearOf,
 } from "../datetime/index.ts";
 import { clockText } from "./intervals.ts";
+import { MONTH_NAMES } from "./templates/tokens.ts";
 import { offsetIn, toUtc, zoneNamed } from "./zones.ts";
 
 export interface Timestamp {
@@ -27,7 +28,7 @@ export interface Timestamp {
   readonly offset: number;
 }
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTHS = MONTH_NAMES.map((name) => name.toLowerCase());
 const MONTH = `(?<month>${MONTHS.map((name) => `${name}|${name.slice(0, 3)}`).join("|")}|sept)`;
 const WEEKDAY = String.raw`(?:(?:mon|tues?|wed|wednes|thu|thurs?|fri|sat|satur|sun)(?:day)?,?\s+)?`;
 const DAY_AND_YEAR = String.raw`(?<day>\d\d?)(?:,\s*|[-\s]+)(?<year>\d{2,6})`;
@@ -53,7 +54,7 @@ export function timeOnClock(hours: number, minutes: number, seconds: number): nu
   return Math.min(hours, minutes, seconds) >= 0 && minutes < 60 && seconds < 61 && time <= DAY ? time : Number.NaN;
 }
 
-function timeIn(clock = "0:0", half?: string): number {
+export function timeIn(clock = "0:0", half?: string): number {
   const parts = clock.includes(":") ? clock.split(":") : [clock.slice(0, 2), clock.slice(2, 4), clock.slice(4)];
   const [hours, minutes, seconds = 0] = parts.map(Number);
   if (!half) return timeOnClock(hours, minutes, seconds);

@@ -1,6 +1,7 @@
 import { scalar, UserError } from "../../core/index.ts";
-import { DAY, HOUR, instant, MINUTE, SECOND, UNIX_TIME_OF_ORIGIN } from "../datetime/index.ts";
+import { DAY, HOUR, instant, MINUTE, SECOND, UNIX_TIME_OF_ORIGIN, wholeDays } from "../datetime/index.ts";
 import { bool, chars } from "../standard/index.ts";
+import { preparedOnce } from "./prepared.ts";
 
 /** How far the zone's clocks are ahead of UTC at a moment, which is given in UTC. */
 type Zone = (moment: number) => number;
@@ -12,10 +13,25 @@ export function offsetIn(text: string): number | undefined {
   return Number(`${sign}1`) * (Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND) + 0;
 }
 
+/** Asking takes microseconds. No zone changes twice in a day, so a day that ends as it began has one offset. */
+function remembering(zone: Zone): Zone {
+  const atMidnight = new Map<number, number>();
+  const offsetOn = (day: number) => {
+    if (atMidnight.size > MAX_DAYS) atMidnight.clear();
+    return atMidnight.get(day) ?? (atMidnight.set(day, zone(day * DAY)).get(day) as number);
+  };
+  return (moment) => {
+    const offset = offsetOn(wholeDays(moment));
+    return offset === offsetOn(wholeDays(moment) + 1) ? offset : zone(moment);
+  };
+}
+
+const MAX_DAYS = 100_000;
+
 function regionNamed(name: string): Zone | undefined {
   try {
     const format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
-    return (moment) => offsetIn(format.format(moment + UNIX_TIME_OF_ORIGIN).split("GMT")[1]) ?? 0;
+    return remembering((moment) => offsetIn(format.format(moment + UNIX_TIME_OF_ORIGIN).split("GMT")[1]) ?? 0);
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;
@@ -44,10 +60,10 @@ export function toUtc(local: number, zone: Zone): number {
 }
 
 /** In the name of a zone, as in `UTC+2`, POSIX counts the hours to the west. */
-function zoneOrPosixOffset(name: string): Zone {
+const zoneOrPosixOffset = preparedOnce((name): Zone => {
   const west = offsetIn(/^(?:utc|gmt)?([-+]\d\d?(?::\d\d)?)$/i.exec(name)?.[1] ?? "");
   return west === undefined ? zoneNamed(name) : () => -west;
-}
+});
 
 export const zoneOperators = [
   scalar({

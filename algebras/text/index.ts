@@ -8,6 +8,7 @@ import { searchingOperators } from "./searching.ts";
 import { splittingOperators } from "./splitting.ts";
 
 export { countCharacters, hasSurrogates, offsetAfter, positionAt } from "./code-points.ts";
+export { checkLength } from "./shapes.ts";
 
 export const textAlgebra = algebra({
   name: "FTextAlgebra",

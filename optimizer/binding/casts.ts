@@ -16,7 +16,7 @@ import { cast, isCharacters, isOpenParameter, literalText } from "./coercion.ts"
 import { declare, declaredOf, isExact, NUMERIC } from "./declared.ts";
 import { decimal, decimalIn, exactValue, rescaled, wholeNumber } from "./literals.ts";
 import { sameName } from "./scope.ts";
-import { intervalConstant, intervalIn, momentLiteral, refuseMicroseconds } from "./time-literals.ts";
+import { CALENDAR_INTERVAL, intervalConstant, intervalIn, momentLiteral, refuseMicroseconds } from "./time-literals.ts";
 
 /** `modifiers` are the numbers in brackets after the type's name. */
 type Cast = (operand: Expression, modifiers: readonly number[], context: Context) => Expression;
@@ -132,10 +132,24 @@ function toInterval(
   if (isCharacters(operand)) {
     return roundedTime(strictCall("sqlreadinterval", "duration", operand, stringOf(first), stringOf(last)), places);
   }
+  if (operand.type === CALENDAR_INTERVAL && !qualifier) return operand;
   if (operand.type === "int")
     throw new UserError("a cast of a number to an interval is not supported", { hint: "write n * interval '1 day'" });
   const value = cast(operand, "duration", context);
   return last === "second" ? roundedTime(value, places) : strictCall("sqltruncate", "duration", value, stringOf(last));
+}
+
+/** A time of day is the duration since midnight. */
+function toTimeOfDay(operand: Expression, [places]: readonly number[], context: Context): Expression {
+  if (isCharacters(operand)) return roundedTime(strictCall("sqlreadclock", "duration", operand), places);
+  const moment =
+    operand.type === "duration"
+      ? strictCall("+", "instant", constant("instant", 0), operand)
+      : cast(operand, "instant", context);
+  return roundedTime(
+    strictCall("-", "duration", moment, strictCall("sqltruncate", "instant", moment, stringOf("day"))),
+    places,
+  );
 }
 
 const to =
@@ -158,6 +172,7 @@ const SQL_TYPES = new Map(
       ["date", 0, toMoment("date")],
       ["timestamp datetime", 1, toMoment("timestamp")],
       ["timestamptz", 1, toMoment("timestamptz")],
+      ["time", 1, toTimeOfDay],
       ["interval", 2, toInterval],
     ] as [string, number, Cast][]
   ).flatMap(([names, modifiers, build]) => names.split(" ").map((name) => [name, { modifiers, build }])),

@@ -17,7 +17,13 @@ import {
 } from "../logical/expressions.ts";
 import { declare, declaredOf, isExact, sharedBy } from "./declared.ts";
 import { decimalText, rescaled } from "./literals.ts";
-import { intervalConstant, momentLiteral, refuseMicroseconds } from "./time-literals.ts";
+import {
+  CALENDAR_INTERVAL,
+  intervalConstant,
+  momentLiteral,
+  partsOfInterval,
+  refuseMicroseconds,
+} from "./time-literals.ts";
 
 /** Each type takes the place of those before it in its row. */
 const WIDENING = [
@@ -43,7 +49,10 @@ export const isCharacters = ({ type }: Expression): boolean => WIDENING[1].inclu
 
 export function dataTypeOf(type: string, { registry }: Context): DataType {
   const found = registry.dataType(type);
-  if (!found) throw new UserError(`an ${type} can only be added to a date or subtracted from one`);
+  if (!found)
+    throw new UserError(`an ${type} can only be added to a date or subtracted from one`, {
+      hint: "extract and a cast to text take it too",
+    });
   return found;
 }
 
@@ -94,6 +103,8 @@ export function cast(expression: Expression, type: string, context: Context): Ex
   if (expression.type === UNTYPED) return nullOf(type);
   if (type === "mbool" && comparesMoving(expression, context)) return atEachInstant(expression);
   const to = dataTypeOf(type, context);
+  if (expression.type === CALENDAR_INTERVAL && expression.kind === "call" && to.layout === "string")
+    return cast(strictCall("sqlintervaltext", "string", ...partsOfInterval(expression)), type, context);
   if (isOpenParameter(expression)) return { ...expression, type, isOpen: false };
   const text = to.layout === "string" ? declaredText(expression) : undefined;
   if (text) return cast(text, type, context);

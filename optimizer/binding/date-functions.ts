@@ -11,10 +11,11 @@ import {
 import { type Context, UserError } from "../../core/index.ts";
 import { constant, type Expression, integer, strictCall, stringOf } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
+import { bindCast } from "./casts.ts";
 import { cast, isCharacters, literalText } from "./coercion.ts";
-import { declare, declaredOf, NUMERIC, TIMESTAMP, withTime } from "./declared.ts";
-import type { SqlFunction } from "./functions.ts";
-import { CALENDAR_INTERVAL, intervalConstant, intervalIn } from "./time-literals.ts";
+import { declare, declaredOf, NUMERIC, TIMESTAMP, TIMESTAMPTZ, withTime } from "./declared.ts";
+import type { SqlFunction } from "./sql-function.ts";
+import { CALENDAR_INTERVAL, intervalConstant, intervalIn, momentLiteral, partsOfInterval } from "./time-literals.ts";
 
 /** The part's usual name, and the instant or interval that it is taken from. */
 function partOf(part: Expression, given: Expression, list: "fields" | "units", context: Context): [string, Expression] {
@@ -36,7 +37,12 @@ function extract(part: Expression, given: Expression, context: Context): Express
   const [name, subject] = partOf(part, given, "fields", context);
   const interval = intervalIn(subject);
   if (interval) return constant(isFractional(name) ? "real" : "int", INTERVAL_FIELDS.get(name)?.(interval));
-  return operatorCall(isFractional(name) ? "sqlextractreal" : "sqlextract", [subject, stringOf(name)], context);
+  if (subject.type === CALENDAR_INTERVAL) {
+    const field = operatorCall("sqlintervalfield", [...partsOfInterval(subject), stringOf(name)], context);
+    return isFractional(name) ? field : cast(field, "int", context);
+  }
+  const from = name === "epoch" ? inUtc(subject) : subject;
+  return operatorCall(isFractional(name) ? "sqlextractreal" : "sqlextract", [from, stringOf(name)], context);
 }
 
 function truncate(part: Expression, given: Expression, context: Context): Expression {
@@ -47,20 +53,27 @@ function truncate(part: Expression, given: Expression, context: Context): Expres
   return result.type === "instant" ? declare(result, withTime(subject)) : result;
 }
 
-/** `at time zone` gives the zone's time for a timestamptz, and a timestamptz for the zone's time. */
-function atTimeZone(zone: Expression, given: Expression, context: Context): Expression {
-  const isLiteral = literalText(given) !== undefined;
-  if (isLiteral) throw new UserError("at time zone needs a timestamp or a timestamptz", { hint: "cast the string" });
-  const name = declaredOf(given)?.name;
-  const toUtc = constant("duration", new Date().getTimezoneOffset() * MINUTE + 0);
-  const moment = name === "local time" ? strictCall("+", "instant", given, toUtc) : cast(given, "instant", context);
-  const isUtc = name === "timestamptz" || name === "local time";
-  const moved =
+/** `now()` is the time on the machine's clock. */
+const inUtc = (moment: Expression): Expression =>
+  declaredOf(moment)?.name === "local time"
+    ? strictCall("+", "instant", moment, constant("duration", new Date().getTimezoneOffset() * MINUTE + 0))
+    : moment;
+
+/** The zone's time for one in UTC, or the reverse. */
+function moved(given: Expression, zone: Expression, toLocal: boolean, context: Context): Expression {
+  const text = literalText(given);
+  const moment =
+    text === undefined ? cast(given, "instant", context) : momentLiteral(text, toLocal ? "timestamptz" : "timestamp");
+  const result =
     zone.type === "duration"
-      ? operatorCall(isUtc ? "+" : "-", [moment, zone], context)
-      : operatorCall("sqltimezone", [moment, zone, constant("bool", isUtc)], context);
-  return declare(moved, isUtc ? TIMESTAMP : { name: "timestamptz" });
+      ? operatorCall(toLocal ? "+" : "-", [moment, zone], context)
+      : operatorCall("sqltimezone", [moment, zone, constant("bool", toLocal)], context);
+  return declare(result, toLocal ? TIMESTAMP : TIMESTAMPTZ);
 }
+
+/** Only what the query has made a `timestamp` is a zone's time. Any other instant is taken as UTC. */
+const atTimeZone = (zone: Expression, given: Expression, context: Context): Expression =>
+  moved(inUtc(given), zone, declaredOf(given)?.name !== "timestamp", context);
 
 export const DATE_FUNCTIONS: readonly SqlFunction[] = [
   {
@@ -73,7 +86,35 @@ export const DATE_FUNCTIONS: readonly SqlFunction[] = [
     },
   },
   { names: "date_part", least: 2, build: ([part, subject], _, context) => extract(part, subject, context) },
-  { names: "date_trunc", least: 2, build: ([part, subject], _, context) => truncate(part, subject, context) },
+  {
+    names: "date_trunc",
+    least: 2,
+    most: 3,
+    build: ([part, subject, zone], _, context) =>
+      zone
+        ? moved(truncate(part, moved(inUtc(subject), zone, true, context), context), zone, false, context)
+        : truncate(part, subject, context),
+  },
+  { names: "to_utc", least: 2, build: ([moment, zone], _, context) => moved(moment, zone, false, context) },
+  {
+    names: "make_timestamptz",
+    least: 6,
+    most: 7,
+    build: (args, call, context) =>
+      moved(call("sqlmaketimestamp", ...args.slice(0, 6)), args[6] ?? stringOf("UTC"), false, context),
+  },
+  {
+    names: "date",
+    least: 1,
+    build: ([value], _, context) => bindCast(value, { names: [{ String: { sval: "date" } }] }, context),
+  },
+  ...Object.entries({ dayofweek: "dow", isodow: "isodow", dayofyear: "doy", epoch: "epoch" }).map(
+    ([names, part]): SqlFunction => ({
+      names,
+      least: 1,
+      build: ([subject], _, context) => extract(stringOf(part), subject, context),
+    }),
+  ),
   { names: "timezone", least: 2, build: ([zone, moment], _, context) => atTimeZone(zone, moment, context) },
   {
     names: "make_date",

@@ -5,6 +5,7 @@ import { type Declared, type Expression, isForm } from "../logical/expressions.t
 
 export const NUMERIC: Declared = { name: "numeric" };
 export const TIMESTAMP: Declared = { name: "timestamp" };
+export const TIMESTAMPTZ: Declared = { name: "timestamptz" };
 
 export function declaredOf(expression: Expression): Declared | undefined {
   if (expression.kind === "constant" && expression.exact) return { name: "numeric", scale: expression.exact.scale };
@@ -15,7 +16,7 @@ export function declaredOf(expression: Expression): Declared | undefined {
 /** What an instant is once it may have gained a time of day. */
 export function withTime(moment: Expression): Declared {
   const declared = declaredOf(moment);
-  return declared && declared.name !== "date" ? declared : TIMESTAMP;
+  return declared?.name === "date" ? TIMESTAMP : (declared ?? { name: "instant" });
 }
 
 /** What all of them are, leaving NULLs aside. */
@@ -23,6 +24,8 @@ export function sharedBy(expressions: readonly Expression[]): Declared | undefin
   const [first, ...others] = expressions
     .filter((each) => each.kind !== "constant" || each.value !== undefined)
     .map(declaredOf);
+  const hasTime = (each?: Declared) => each?.name === "instant" || each?.name === "timestamp";
+  if ([first, ...others].every(hasTime)) return [first, ...others].find((each) => each?.name === "instant") ?? first;
   if (!first || others.some((other) => other?.name !== first.name)) return undefined;
   return others.every((other) => other?.scale === first.scale) ? first : { name: first.name };
 }

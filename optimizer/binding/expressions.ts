@@ -1,5 +1,6 @@
 import type {
   A_Expr,
+  A_Indirection,
   BoolExpr,
   BooleanTest,
   CaseExpr,
@@ -13,6 +14,7 @@ import { Cancelled, suggestion } from "../../core/host.ts";
 import { UserError } from "../../core/index.ts";
 import {
   allOf,
+  anyOf,
   type Column,
   coalesce,
   type Expression,
@@ -28,7 +30,7 @@ import {
 } from "../logical/expressions.ts";
 import { simplify } from "../logical/simplify.ts";
 import { planOnce } from "../plan-draft.ts";
-import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
+import { argumentsIn, describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type AggregateUse, aggregateNamed } from "./aggregate-calls.ts";
 import type { Aggregation } from "./aggregation.ts";
 import { callableNamed, mostArguments, operatorCall } from "./calls.ts";
@@ -46,10 +48,10 @@ import {
   quantified,
   rowMembership,
 } from "./comparisons.ts";
-import { extreme, sqlFunctionCall, sqlFunctionNames } from "./functions.ts";
+import { extreme, sqlFunctionCall, sqlFunctionNames, takesNames } from "./functions.ts";
 import type { GroupingSets } from "./grouping-sets.ts";
 import { bindLiteral } from "./literals.ts";
-import { binaryOperation, unaryOperation } from "./operators.ts";
+import { binaryOperation, isMatching, unaryOperation } from "./operators.ts";
 import { bindOrder, bindWithinGroup } from "./orderings.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
 import { bindParameter, itemsOfParameter, itemsOfText } from "./parameters.ts";
@@ -155,6 +157,7 @@ export class ExpressionBinder {
       if (!this.clause.sets) throw new UserError(`grouping is not allowed in ${this.clause.name}`);
       return this.clause.sets.call(this.#all(node.GroupingFunc.args));
     }
+    if ("A_Indirection" in node) return this.#element(node.A_Indirection);
     if ("CoalesceExpr" in node) return this.#coalesce(node.CoalesceExpr.args);
     if ("MinMaxExpr" in node)
       return extreme(node.MinMaxExpr.op === "IS_GREATEST", this.#all(node.MinMaxExpr.args), context);
@@ -168,6 +171,14 @@ export class ExpressionBinder {
 
   #all(nodes: readonly Node[] = []): Expression[] {
     return nodes.map(this.bind);
+  }
+
+  #element({ arg, indirection = [] }: A_Indirection): Expression {
+    return indirection.reduce((list, step) => {
+      if (!("A_Indices" in step) || step.A_Indices.is_slice || !list.type.startsWith("vector"))
+        throw new UserError("a slice, a field selection or a subscript on other than a vector is not supported");
+      return operatorCall("sqlelement", [list, this.bind(step.A_Indices.uidx)], this.scope.context);
+    }, this.bind(arg));
   }
 
   #connective({ boolop = "AND_EXPR", args = [] }: BoolExpr): Expression {
@@ -230,15 +241,19 @@ export class ExpressionBinder {
       if (kind === "AEXPR_OP") return compareRows(comparison, rowOf(lexpr), rowOf(rexpr as Node), context);
       return negatedIf(comparison === "#", rowMembership(rowOf(lexpr), itemsIn(rexpr).map(rowOf), context));
     }
-    if (kind === "AEXPR_SIMILAR") throw new UserError("similar to is not supported");
     const left = this.bind(lexpr);
     switch (kind) {
       case "AEXPR_OP":
+      case "AEXPR_SIMILAR":
         return binaryOperation(symbol, left, this.bind(rexpr), context);
       case "AEXPR_OP_ANY":
       case "AEXPR_OP_ALL": {
-        if (!comparison) throw new UserError(`${symbol} with any or all is not supported`);
-        return quantified(comparison, kind === "AEXPR_OP_ALL", left, this.#items(rexpr as Node, left.type), context);
+        const items = this.#items(rexpr as Node, left.type);
+        if (comparison) return quantified(comparison, kind === "AEXPR_OP_ALL", left, items, context);
+        if (!isMatching(symbol)) throw new UserError(`${symbol} with any or all is not supported`);
+        return (kind === "AEXPR_OP_ALL" ? allOf : anyOf)(
+          items.map((item) => binaryOperation(symbol, left, item, context)),
+        );
       }
       case "AEXPR_DISTINCT":
       case "AEXPR_NOT_DISTINCT":
@@ -327,10 +342,11 @@ export class ExpressionBinder {
     if (aggregate) return this.#aggregate(call, name, aggregate);
     if (call.agg_star || call.agg_distinct || call.agg_filter || call.agg_order)
       throw new UserError(`there is no aggregate ${name}`);
-    const args = this.#all(call.args);
+    const { positional, named } = argumentsIn(call, takesNames(name));
+    const args = this.#all(positional);
     if (own && (isStored || !context.registry.operators(own)[0].pulls)) return operatorCall(own, args, context, true);
     if (name === "now" && args.length === 0) return this.#clock(name);
-    const known = sqlFunctionCall(name, args, context);
+    const known = sqlFunctionCall(name, args, context, new Map(named.map(([key, node]) => [key, this.bind(node)])));
     if (known) return known;
     const arity = mostArguments(aggregateNamed(name, 1, context) ?? "", context);
     if (arity && !context.registry.operators(name).some(({ madeBy }) => madeBy === "overloaded")) {

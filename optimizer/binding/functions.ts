@@ -1,42 +1,22 @@
 // SQL's own functions, where the operator of that name is missing or means something else.
 
 import { type Context, UserError } from "../../core/index.ts";
-import { coalesce, constant, type Expression, integer, stringOf } from "../logical/expressions.ts";
+import { coalesce, type Expression, integer } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
-import { isCharacters, unify } from "./coercion.ts";
+import { unify } from "./coercion.ts";
 import { DATE_FUNCTIONS } from "./date-functions.ts";
 import { approximatedFrom, computedFrom, declare, isExact, scaleOf, sharedBy } from "./declared.ts";
 import { decimal, exactValue, rescaled } from "./literals.ts";
-import { asCharacters, binaryOperation } from "./operators.ts";
+import { binaryOperation } from "./operators.ts";
+import { renamed, type SqlFunction } from "./sql-function.ts";
+import { STRING_FUNCTIONS } from "./string-functions.ts";
 import { TABLE_FUNCTIONS } from "./table-functions.ts";
-
-export interface SqlFunction {
-  readonly names: string;
-  readonly least: number;
-  readonly most?: number;
-  build(args: Expression[], call: Caller, context: Context): Expression;
-}
-
-type Caller = (operator: string, ...args: Expression[]) => Expression;
-
-const renamed = (names: string, operator: string, least: number, most = least): SqlFunction => ({
-  names,
-  least,
-  most,
-  build: (args, call) => call(operator, ...args),
-});
+import { TIME_FUNCTIONS } from "./time-functions.ts";
 
 const approximate = (names: string, operator: string, least: number): SqlFunction => ({
   names,
   least,
   build: (args, call) => approximatedFrom(call(operator, ...args), args),
-});
-
-const trimming = (names: string, operator: string): SqlFunction => ({
-  names,
-  least: 1,
-  most: 2,
-  build: ([value, unwanted = stringOf(" ")], call) => call(operator, value, unwanted),
 });
 
 const logarithm = (names: string, base: number): SqlFunction => ({
@@ -76,33 +56,7 @@ export function extreme(greatest: boolean, args: readonly Expression[], context:
   return declare(operatorCall(greatest ? "getMaxVal" : "sqlleast", operands, context), sharedBy(operands));
 }
 
-function concat(args: readonly Expression[], call: Caller, context: Context): Expression {
-  const half = args.length >> 1;
-  if (half > 0) return call("+", concat(args.slice(0, half), call, context), concat(args.slice(half), call, context));
-  const text = asCharacters(args[0], context);
-  const part = args[0].type === "bool" ? call("sqlleft", text, integer(1)) : text;
-  return coalesce(part, constant(part.type, ""));
-}
-
 const FUNCTIONS: readonly SqlFunction[] = [
-  renamed("substr", "sqlsubstring", 2, 3),
-  {
-    names: "substring",
-    least: 2,
-    most: 3,
-    build(args, call) {
-      if (isCharacters(args[1])) throw new UserError("substring with a pattern is not supported");
-      return call("sqlsubstring", ...args);
-    },
-  },
-  renamed("left", "sqlleft", 2),
-  renamed("right", "sqlright", 2),
-  renamed("position strpos", "sqlposition", 2),
-  renamed("upper", "sqlupper", 1),
-  renamed("lower", "sqllower", 1),
-  renamed("char_length character_length", "length", 1),
-  renamed("starts_with", "startsWith", 2),
-  renamed("ends_with", "endsWith", 2),
   approximate("sqrt", "sqrt", 1),
   approximate("power pow", "sqlpower", 2),
   approximate("exp", "sqlexp", 1),
@@ -115,9 +69,8 @@ const FUNCTIONS: readonly SqlFunction[] = [
   renamed("acos", "arccos", 1),
   renamed("atan", "arctan", 1),
   renamed("atan2", "arctan2", 2),
-  trimming("btrim", "sqltrim"),
-  trimming("ltrim", "sqlltrim"),
-  trimming("rtrim", "sqlrtrim"),
+  renamed("cbrt", "sqlcbrt", 1),
+  renamed("width_bucket", "sqlbucket", 4),
   logarithm("log2", 2),
   logarithm("log10", 10),
   {
@@ -133,19 +86,30 @@ const FUNCTIONS: readonly SqlFunction[] = [
   rounding("floor", "floor"),
   { names: "trunc", least: 1, most: 2, build: toPlaces(true) },
   { names: "round", least: 1, most: 2, build: toPlaces(false) },
-  { names: "concat", least: 1, most: Infinity, build: concat },
   { names: "ifnull", least: 2, build: (args, _, context) => coalesce(...unify(args, "ifnull", context)) },
+  ...STRING_FUNCTIONS,
   ...DATE_FUNCTIONS,
+  ...TIME_FUNCTIONS,
   ...TABLE_FUNCTIONS,
   { names: "random", least: 0, build: (_, call) => call("/", call("randint", integer(2 ** 30)), integer(2 ** 30)) },
 ];
 
-export const sqlFunctionNames = (): string[] => FUNCTIONS.flatMap(({ names }) => names.split(" "));
+const BY_NAME = new Map(FUNCTIONS.flatMap((each) => each.names.split(" ").map((name) => [name, each])));
+
+export const sqlFunctionNames = (): string[] => [...BY_NAME.keys()];
+
+export const takesNames = (name: string): boolean => BY_NAME.get(name)?.byName !== undefined;
 
 /** Undefined if SQL has no such function. */
-export function sqlFunctionCall(name: string, args: Expression[], context: Context): Expression | undefined {
-  const found = FUNCTIONS.find(({ names }) => names.split(" ").includes(name));
-  if (!found) return undefined;
+export function sqlFunctionCall(
+  name: string,
+  given: Expression[],
+  context: Context,
+  named?: ReadonlyMap<string, Expression>,
+): Expression | undefined {
+  const found = BY_NAME.get(name);
+  if (!found || found.isFor?.(given) === false) return undefined;
+  const args = named?.size && found.byName ? found.byName(named, given, context) : given;
   const { least, most = least } = found;
   if (args.length < least || args.length > most) {
     throw new UserError(

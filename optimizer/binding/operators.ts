@@ -1,12 +1,12 @@
 import { addIntervals, roundAway, scaleInterval } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
-import { constant, type Expression, integer, strictCall, UNTYPED } from "../logical/expressions.ts";
+import { constant, type Expression, integer, not, strictCall, stringOf, UNTYPED } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
 import { cast, coerce, days, isCharacters, isNumber, isStringLiteral } from "./coercion.ts";
 import { comparison, comparisonNamed } from "./comparisons.ts";
 import { approximatedFrom, computedFrom, declare, declaredOf, scaleOf, withTime } from "./declared.ts";
 import { foldDecimals } from "./literals.ts";
-import { CALENDAR_INTERVAL, intervalConstant, intervalIn } from "./time-literals.ts";
+import { CALENDAR_INTERVAL, computedInterval, intervalConstant, intervalIn, partsOfInterval } from "./time-literals.ts";
 
 export const asCharacters = (operand: Expression, context: Context): Expression =>
   isCharacters(operand) ? operand : cast(operand, "string", context);
@@ -21,17 +21,19 @@ function shift(moment: Expression, symbol: string, period: Expression, context: 
     const later = operatorCall(symbol, [moment, days(period, context)], context);
     return period.type === "real" ? later : declare(later, declaredOf(moment));
   }
-  const interval = intervalIn(period);
   const declared = withTime(moment);
-  if (!interval?.months) return declare(operatorCall(symbol, [moment, period], context), declared);
+  if (period.type === "duration") return declare(operatorCall(symbol, [moment, period], context), declared);
+  const [months, rest] = partsOfInterval(period);
   const moved = strictCall(
     "sqladdmonths",
     "instant",
     moment,
-    integer(symbol === "+" ? interval.months : -interval.months),
+    symbol === "+" ? months : unaryOperation("-", months, context),
   );
-  const rest = intervalConstant({ ...interval, months: 0 });
-  return declare(rest.value === 0 ? moved : strictCall(symbol, "instant", moved, rest), declared);
+  return declare(
+    rest.kind === "constant" && rest.value === 0 ? moved : strictCall(symbol, "instant", moved, rest),
+    declared,
+  );
 }
 
 function addOrSubtract(symbol: string, left: Expression, right: Expression, context: Context): Expression {
@@ -44,6 +46,11 @@ function addOrSubtract(symbol: string, left: Expression, right: Expression, cont
   if (isPeriod(left) && isOpen(right)) return addOrSubtract(symbol, left, momentOrPeriod(right, context), context);
   const [a, b] = [intervalIn(left), intervalIn(right)];
   if (a && b) return intervalConstant(addIntervals(a, scaleInterval(b, symbol === "+" ? 1 : -1)));
+  if (isPeriod(left) && isPeriod(right) && (left.type !== "duration" || right.type !== "duration")) {
+    const [ours, theirs] = [partsOfInterval(left), partsOfInterval(right)];
+    const [months, rest] = ours.map((part, i) => operatorCall(symbol, [part, theirs[i]], context));
+    return computedInterval(months, rest);
+  }
   return arithmetic(symbol, left, right, context, Math.max);
 }
 
@@ -66,11 +73,22 @@ function arithmetic(
   return computedFrom(result, [left, right], a === undefined || b === undefined ? undefined : places?.(a, b));
 }
 
+/** A fraction of a month becomes that share of 30 days. */
+function scaleMonths(symbol: "*" | "/", period: Expression, number: Expression, context: Context): Expression {
+  const call = (name: string, ...args: Expression[]) => operatorCall(name, args, context);
+  const [months, rest] = partsOfInterval(period);
+  const [scaled, others] = [call(symbol, months, number), scale(symbol, rest, number, context)];
+  if (scaled.type === "int") return computedInterval(scaled, others);
+  const whole = cast(call("sqltrunc", scaled, integer(0)), "int", context);
+  return computedInterval(whole, call("+", others, days(call("*", call("-", scaled, whole), integer(30)), context)));
+}
+
 function scale(symbol: "*" | "/", period: Expression, number: Expression, context: Context): Expression {
   const factor = cast(number, "real", context);
   const interval = intervalIn(period);
   const value = factor.kind === "constant" ? (factor.value as number | undefined) : undefined;
   if (!interval || value === undefined || (symbol === "/" && value === 0)) {
+    if (period.type === CALENDAR_INTERVAL) return scaleMonths(symbol, period, number, context);
     return operatorCall(
       symbol === "*" ? symbol : "sqldivide",
       [period, number.type === "int" ? number : factor],
@@ -93,9 +111,25 @@ function divide(left: Expression, right: Expression, context: Context): Expressi
   return arithmetic("/", asReal(left), asReal(right), context);
 }
 
+/** `~` and its kin test for a regular expression, and `~~` for a pattern of `like`. */
+function matching(symbol: string, value: Expression, pattern: Expression, context: Context): Expression {
+  const operands = [value, pattern];
+  const wrong = operands.find((operand) => !isCharacters(operand) && operand.type !== UNTYPED);
+  if (wrong) throw new UserError(`${symbol} does not apply to ${wrong.type}`, { hint: "cast it to text" });
+  const ignoresCase = symbol.endsWith("*");
+  const holds = symbol.includes("~~")
+    ? operatorCall(ignoresCase ? "sqlilike" : "sqllike", operands, context)
+    : operatorCall("sqlregexlike", [...operands, stringOf(ignoresCase ? "i" : "")], context);
+  return symbol.startsWith("!") ? not(holds) : holds;
+}
+
+export const isMatching = (symbol: string): boolean => /^!?~~?\*?$/.test(symbol);
+
 export function binaryOperation(symbol: string, given: Expression, other: Expression, context: Context): Expression {
   const name = comparisonNamed(symbol);
   if (name) return comparison(name, given, other, context);
+  if (isMatching(symbol)) return matching(symbol, given, other, context);
+  if (symbol === "^@") return operatorCall("startsWith", [given, other], context);
   if (symbol === "||") return operatorCall("+", [asCharacters(given, context), asCharacters(other, context)], context);
   const typed = (side: Expression, partner: Expression) =>
     isStringLiteral(side) && isNumber(partner) ? cast(side, partner.type, context) : side;

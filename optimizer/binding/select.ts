@@ -14,7 +14,7 @@ import {
 import { simplify } from "../logical/simplify.ts";
 import { locationOf, namesIn, selectIn } from "../syntax.ts";
 import { Aggregation } from "./aggregation.ts";
-import { cast, isNumber, isStringLiteral } from "./coercion.ts";
+import { cast, dataTypeOf, isNumber, isStringLiteral } from "./coercion.ts";
 import { Computed } from "./computed.ts";
 import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
 import { GroupingSets } from "./grouping-sets.ts";
@@ -124,7 +124,7 @@ export class SelectBinder {
     if (clause === "having" && this.#windowing.computes(value))
       this.#scope.text.fail(location, "a window function is not allowed in having");
     if (value.type === CALENDAR_INTERVAL)
-      this.#scope.text.fail(location, `an ${value.type} can only be added to a date or subtracted from one`);
+      this.#scope.text.at(location, () => dataTypeOf(value.type, this.#scope.context));
     return { value, name, location, subqueries: binder.subqueries, places: binder.places };
   }
 

@@ -15,8 +15,8 @@ import { extend, ONE_ROW, type Relation } from "../logical/relations.ts";
 import { operatorCall } from "./calls.ts";
 import { coerce, isNumber, unify } from "./coercion.ts";
 import { declare, declaredOf, sharedBy, withTime } from "./declared.ts";
-import type { SqlFunction } from "./functions.ts";
 import { isUsersOwn } from "./own-functions.ts";
+import type { SqlFunction } from "./sql-function.ts";
 import { intervalConstant, intervalIn } from "./time-literals.ts";
 
 export const givesRows = (expression: Expression): expression is Call & { stream: StreamShape } =>
@@ -78,6 +78,24 @@ function timeSeries([from, to, given]: Expression[], context: Context): Expressi
   return declare(operatorCall("sqlseries", [...bounds, ...steps], context), withTime(bounds[0]));
 }
 
+/** DuckDB's names for the options of `readcsv`. */
+const CSV_OPTIONS: Record<string, string> = { delim: "separator", sep: "separator", decimal_separator: "decimal" };
+const SPELT_OUT = new Map<unknown, string>([
+  ["\t", "tab"],
+  ["\\t", "tab"],
+  [" ", "space"],
+  [true, "yes"],
+  [false, "no"],
+]);
+
+function csvOptions(named: ReadonlyMap<string, Expression>): Expression {
+  const options = [...named].map(([name, value]) => {
+    if (value.kind !== "constant") throw new UserError(`the option ${name} must be a constant`);
+    return `${CSV_OPTIONS[name] ?? name}=${SPELT_OUT.get(value.value) ?? value.value}`;
+  });
+  return constant("text", options.join(" "));
+}
+
 export const TABLE_FUNCTIONS: readonly SqlFunction[] = [
   {
     names: "generate_series",
@@ -95,6 +113,7 @@ export const TABLE_FUNCTIONS: readonly SqlFunction[] = [
       names: `read_${format} read_${format}_auto`,
       least: 1,
       most: format === "csv" ? 2 : 1,
+      ...(format === "csv" && { byName: (named, args) => [...args, csvOptions(named)] }),
       build: (args, call) => call(`read${format}`, ...args),
     }),
   ),

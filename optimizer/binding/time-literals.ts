@@ -7,7 +7,7 @@ import {
   readMoment,
 } from "../../algebras/sql/index.ts";
 import { UserError } from "../../core/index.ts";
-import { type Constant, constant, type Expression } from "../logical/expressions.ts";
+import { type Constant, constant, type Expression, integer, strictCall } from "../logical/expressions.ts";
 
 /** The type of an interval with months, which is no duration. */
 export const CALENDAR_INTERVAL = "interval of months or years";
@@ -19,6 +19,19 @@ export function intervalConstant(interval: Interval): Constant {
     ...(interval.months === 0 ? constant("duration", length) : constant(CALENDAR_INTERVAL, interval)),
     interval,
   };
+}
+
+const COMPUTED = "#interval";
+
+/** Only the binder knows this call, and takes it apart wherever it is used. */
+export const computedInterval = (months: Expression, rest: Expression): Expression =>
+  strictCall(COMPUTED, CALENDAR_INTERVAL, months, rest);
+
+/** The months of an interval or a duration, and the rest as a duration. */
+export function partsOfInterval(period: Expression): readonly [months: Expression, rest: Expression] {
+  if (period.kind === "call" && period.name === COMPUTED) return [period.args[0], period.args[1]];
+  const interval = intervalIn(period);
+  return interval ? [integer(interval.months), intervalConstant({ ...interval, months: 0 })] : [integer(0), period];
 }
 
 export function intervalIn(expression: Expression): Interval | undefined {

@@ -4,9 +4,12 @@ import type { Interval } from "../../algebras/sql/index.ts";
 
 export type Expression = Column | Constant | DatabaseObject | Parameter | Form | Call;
 
-/** Which of SQL's types a real, a string or an instant stands for. `local time` is that of `now()`. */
+/**
+ * Which of SQL's types a real, a string or an instant stands for. `local time` is that of `now()`, and `instant` is
+ * computed from a stored one.
+ */
 export interface Declared {
-  readonly name: "numeric" | "char" | "date" | "timestamp" | "timestamptz" | "local time";
+  readonly name: "numeric" | "char" | "date" | "timestamp" | "timestamptz" | "instant" | "local time";
   /** The digits after the point. */
   readonly scale?: number | undefined;
 }

@@ -20,6 +20,8 @@ function failsItself({ name, type, args, foreign }: Call): boolean {
         !["int", "bool"].includes(args[0].type) &&
         !(args[0].type === "longint" && type === "real")
       );
+    case "sqlbin":
+      return !isFixed(args[0]);
     case "sqlnumeric":
       return args.length > 1;
     case "sqlsubstring":
@@ -27,17 +29,21 @@ function failsItself({ name, type, args, foreign }: Call): boolean {
     case "sqllike":
     case "sqlilike":
       return args.length > 2 && !args.slice(1).every(isFixed);
-    case "sqltimezone":
-      return !isFixed(args[1]);
     default:
+      if (FAILING_BY_OPTIONS.test(name)) return !args.slice(1).every(isFixed);
       return foreign === true || FAILING.has(name);
   }
 }
 
 /** The other built-in operators give undefined where they have no result. */
 const FAILING = new Set(
-  "sqlsingle sqlreadtime sqlreadinterval sqlmaketimestamp sqlpower sqlexp sqldivide rat cellnumber".split(" "),
+  "sqlsingle sqlreadtime sqlreadinterval sqlmaketimestamp sqlpower sqlexp sqldivide sqltotime sqltonumber sqlreadclock sqlchr sqlbucket sqlsimilar rat cellnumber".split(
+    " ",
+  ),
 );
+
+/** These take any first argument, but not any pattern, template or number after it. */
+const FAILING_BY_OPTIONS = /^sql(timezone|regex.*|splitpart|tochar|repeat|[lr]pad)$/;
 
 /** What is the same for all rows does not count, since no choice of rows could keep it from failing. */
 const failsForSomeRows = (expression: Expression): boolean =>

@@ -119,7 +119,7 @@ export function declaredFor(type: SqlType | undefined): Declared | undefined {
 /** The type of a column that is made from a query's. */
 export function sqlTypeFor(declared: Declared | undefined): SqlType | undefined {
   const name = declared?.name === "local time" ? "timestamp" : declared?.name === "char" ? "bpchar" : declared?.name;
-  return name && { name, modifiers: [] };
+  return name && name !== "instant" ? { name, modifiers: [] } : undefined;
 }
 
 export const mostCharacters = (type: SqlType | undefined): number | undefined =>

@@ -1,5 +1,6 @@
 import { describe, test } from "vitest";
 import { seeds, terzoInProcess, useJudge } from "./judge.js";
+import { FUNCTION_KINDS } from "./random-functions.js";
 import { LiteralMaker } from "./random-literals.js";
 
 const judge = useJudge();
@@ -84,6 +85,7 @@ const KINDS = {
     ]);
     return asColumn(`'${m.word()}'`, call);
   },
+  ...Object.fromEntries(Object.entries(FUNCTION_KINDS).map(([kind, make]) => [kind, (m) => `select ${make(m)}`])),
 };
 
 describe.each(seeds(2))("seed %i", (seed) => {

@@ -2,8 +2,16 @@
 
 /** Each is a name, the attribute that it is spread by, and the query that gives its rows. */
 export const GRAPHS = [
-  ["staff", "Id", "select n as id, nullif(n / 4 - (n % 4) / 4, 0)::int as boss, 'p' || n as name from generate_series(1, 90) g (n)"],
-  ["edges", "Src", "select n % 23 as src, n * n % 29 as dst, n % 5 + 0.5::float8 as cost from generate_series(1, 50) g (n)"],
+  [
+    "staff",
+    "Id",
+    "select n as id, nullif(n / 4 - (n % 4) / 4, 0)::int as boss, 'p' || n as name from generate_series(1, 90) g (n)",
+  ],
+  [
+    "edges",
+    "Src",
+    "select n % 23 as src, n * n % 29 as dst, n % 5 + 0.5::float8 as cost from generate_series(1, 50) g (n)",
+  ],
 ];
 
 const counting = (rest) => `with recursive c (n) as (select 1 union all select n + 1 from c where n < 6) ${rest}`;
@@ -13,7 +21,9 @@ export const RECURSIONS = [
   counting("select * from c"),
   counting("select sum(a.n * b.n) from c a join c b on a.n <= b.n"),
   counting("select a from r where a in (select n from c where n > 2)"),
-  counting(", d (m) as (select n from c union all select m * 2 from d where m < 20) select m, count(*) from d group by m"),
+  counting(
+    ", d (m) as (select n from c union all select m * 2 from d where m < 20) select m, count(*) from d group by m",
+  ),
   "with recursive c (n) as (select 1 union all select n + 1 from c) select * from c limit 7",
   "with recursive c as (select 1 as n union select 2) select * from c",
   "with recursive f (a, b) as (values (0::bigint, 1::bigint) union all select b, a + b from f where b < 1e12) select max(a), count(*) from f",
@@ -40,7 +50,9 @@ export const RECURSIONS = [
   reaching("select dst from w join edges on v = src where not exists (select 1 from r where a = dst and b > 3)"),
   reaching("select g from w, generate_series(v, least(v + 2, 9)) g"),
   reaching("(with x as (select v from w) select (a.v + b.v) % 11 from x a, x b)"),
-  reaching("(with recursive i (k) as (select 1 union all select k + 1 from i where k < 3) select (v * k) % 17 from w, i)"),
+  reaching(
+    "(with recursive i (k) as (select 1 union all select k + 1 from i where k < 3) select (v * k) % 17 from w, i)",
+  ),
   "select id, (with recursive up (at) as (select s.boss union all select boss from up join staff on id = at) select count(at) from up) from staff s",
   "select a, n from r, lateral (with recursive c (n) as (select 1 union select n + 1 from c where n < r.a) select n from c) x",
 ];

@@ -7,17 +7,17 @@ import {
   correlationOf,
   extend,
   filter,
-  mapInputs,
-  type WorkingTable,
-  workingTablesOf,
   grouping,
   type Join,
   join,
   mapAllExpressions,
   mapExpressions,
+  mapInputs,
   outerColumnsOf,
   type Relation,
   shared,
+  type WorkingTable,
+  workingTablesOf,
 } from "../../logical/relations.ts";
 import { joinWithGroups } from "./empty-groups.ts";
 
