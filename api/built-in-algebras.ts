@@ -10,6 +10,7 @@ import { hashAlgebra } from "../algebras/hash/index.ts";
 import { imexAlgebra } from "../algebras/imex/index.ts";
 import { lineAlgebra } from "../algebras/lines/index.ts";
 import { randomAlgebra } from "../algebras/random/index.ts";
+import { rangeAlgebra } from "../algebras/ranges/index.ts";
 import { relationalAlgebra } from "../algebras/relational/index.ts";
 import { rtreeAlgebra } from "../algebras/rtree/index.ts";
 import { simulationAlgebra } from "../algebras/simulation/index.ts";
@@ -38,6 +39,7 @@ export const builtInAlgebras: readonly Algebra[] = [
   imexAlgebra,
   spatialAlgebra,
   temporalAlgebra,
+  rangeAlgebra,
   geodesyAlgebra,
   tripAlgebra,
   rtreeAlgebra,

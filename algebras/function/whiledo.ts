@@ -17,8 +17,7 @@ export const whiledo = operator({
     const untilFixpoint = flag.value(bool);
     function* values(): Generator<unknown> {
       let value = start();
-      const stops = untilFixpoint();
-      if (value === undefined || stops === undefined) return;
+      const stops = untilFixpoint() ?? true;
       yield value;
       while (test.call(value) === true) {
         const previous: unknown = value;

@@ -4,7 +4,7 @@ import { csvimport } from "./csv/import.ts";
 import { csvimport2 } from "./csv/import-texts.ts";
 import { readcsv } from "./csv/read.ts";
 import { validateAttr } from "./inference/repaired-names.ts";
-import { isFile, saveObject } from "./io/objects.ts";
+import { isFile, saveObject, saveto } from "./io/objects.ts";
 import { jsonexport } from "./json/export.ts";
 import { geojsonexport, mfjsonexport } from "./json/features.ts";
 import { readgeojson } from "./json/geojson.ts";
@@ -44,5 +44,6 @@ export const imexAlgebra = algebra({
     validateAttr,
     isFile,
     saveObject,
+    saveto,
   ],
 });

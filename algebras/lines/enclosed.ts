@@ -1,7 +1,7 @@
 // The region that a line encloses. Its segments cut the plane into cells. Within one connected part of the line,
 // a cell is inside if the fewest segments to cross from outside are an odd number.
 
-import { type Line, type Region, regionOfRings } from "../spatial/index.ts";
+import { type Line, lineOfDisjoint, type Region, regionOfRings } from "../spatial/index.ts";
 import { HalfSegments } from "./half-segments.ts";
 
 /** Each half stands for the way from its point to its partner's, which has one cell on its left. */
@@ -85,4 +85,22 @@ export function enclosedBy(line: Line): Region {
     for (const ring of ringsOf(walk, halves)) rings.push(ring);
   }
   return regionOfRings(rings);
+}
+
+/** The outer border of each cell. */
+export function* cyclesOf(line: Line): Generator<Line> {
+  const halves = new HalfSegments(line.body);
+  const cells = new Cells(halves);
+  const walked = new Set<number>();
+  for (const first of halves.ordered) {
+    if (walked.has(first)) continue;
+    const walk = [...cells.border(first)];
+    for (const half of walk) walked.add(half);
+    for (const ring of ringsOf(walk, halves)) {
+      // A walk goes clockwise round what lies within its cell, and there and back along a loose end.
+      const [x, y] = ring[0];
+      const twiceArea = ring.reduce((sum, [x1, y1, x2, y2]) => sum + (x1 - x) * (y2 - y) - (x2 - x) * (y1 - y), 0);
+      if (twiceArea > 0) yield lineOfDisjoint(ring.flat());
+    }
+  }
 }

@@ -14,7 +14,7 @@ import {
   union,
 } from "../spatial/index.ts";
 import { bool } from "../standard/index.ts";
-import { enclosedBy } from "./enclosed.ts";
+import { cyclesOf, enclosedBy } from "./enclosed.ts";
 import { halfSegments } from "./listing.ts";
 import { polylines } from "./polylines.ts";
 
@@ -74,6 +74,14 @@ const collectLine = operator({
 });
 
 export const lineOperators = [
+  scalar({
+    name: "findCycles",
+    help: "The border of each area that a line encloses.",
+    example: ["findCycles([const line value ((0 0 4 0) (4 0 0 3) (0 3 0 0) (0 0 4 3))]) count", "2"],
+    args: [line],
+    result: streamOf(line),
+    run: cyclesOf,
+  }),
   overloaded({
     name: "union_new",
     help: "Like union, written before its arguments.",

@@ -60,6 +60,19 @@ export class Grid {
     return mayRepeat ? [...new Set(cells)] : cells;
   }
 
+  /** Undefined for a number below 1. */
+  boxOf(cell: number): Box | undefined {
+    if (cell < 1) return undefined;
+    const box: number[] = [];
+    for (let dimension = 0, rest = cell - 1; dimension < this.dimensions; dimension++) {
+      const [period, width] = [this.#period(dimension), this.numbers[this.dimensions + dimension]];
+      const [first, last] = [0, 1].map((side) => this.numbers[dimension] + ((rest % period) + side) * width);
+      box.push(Math.min(first, last), Math.max(first, last));
+      rest = Math.floor(rest / period);
+    }
+    return box;
+  }
+
   /** Whether the boxes meet, and this is the one cell in which their meeting is to be reported. */
   reports(a: Box, b: Box, cell: number): boolean {
     if (!boxesIntersect(a, b)) return false;

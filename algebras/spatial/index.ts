@@ -3,11 +3,13 @@ import { geography, geometry } from "./features/types.ts";
 import { constructionOperators } from "./operators/construction.ts";
 import { gridOperators } from "./operators/grids.ts";
 import { measureOperators } from "./operators/measures.ts";
+import { moreBoxOperators } from "./operators/more-boxes.ts";
 import { partOperators } from "./operators/parts.ts";
 import { predicateOperators } from "./operators/predicates.ts";
 import { rectangleOperators } from "./operators/rectangles.ts";
 import { setOperations } from "./operators/sets.ts";
-import { cellgrid2d, cellgrid3d, line, point, points, rect, rect3, region } from "./types.ts";
+import { sline } from "./sline-type.ts";
+import { cellgrid2d, cellgrid3d, line, point, points, rect, rect1, rect3, rect4, rect8, region } from "./types.ts";
 
 export { lineOf, pointsOf, regionOf, regionOfRings } from "./coordinates.ts";
 export { type Figure, singlesOf } from "./features/figure.ts";
@@ -15,23 +17,42 @@ export { figureFromGeoJson, figureToGeoJson } from "./features/geojson.ts";
 export { type AnyGeometry, featureOf, figureOf, SimpleFeature } from "./features/simple-feature.ts";
 export { geography, geometry, geometryConversion, planarTypes } from "./features/types.ts";
 export { readWkb, writeWkb } from "./features/wkb.ts";
-export { type Box, boxesIntersect } from "./geometry/box.ts";
+export { type Box, boxAround, boxDistance, boxesIntersect, padded } from "./geometry/box.ts";
 export { onFirstUse } from "./geometry/libraries.ts";
-export { type Line, lineOfDisjoint, lineOfSegments } from "./geometry/line.ts";
+export { addPath, Line, lineOfDisjoint, lineOfSegments } from "./geometry/line.ts";
 export { chainsOf } from "./geometry/network.ts";
 export { intersection, minus, union } from "./geometry/overlay.ts";
-export { type Point, type Points, pointAt, pointOf, pointSet } from "./geometry/points.ts";
-export { areaOfBox, type Region } from "./geometry/region.ts";
+export { type Point, type Points, pointAt, pointOf, pointSet, pointsIn } from "./geometry/points.ts";
+export { areaOfBox, Region } from "./geometry/region.ts";
+export { distance, holds, shapeOf } from "./geometry/relations.ts";
+export { regionOfFaces } from "./geometry/repair.ts";
 export { norm, onSegment, type Stop, stopsAlong } from "./geometry/segments.ts";
+export type { Shape } from "./geometry/shape.ts";
+export { SLine } from "./geometry/sline.ts";
 export { compareRuns, EPSILON, hashNear, near, samePlace } from "./geometry/tolerance.ts";
 export { type SpatialKey, spatialKey } from "./keys.ts";
 export { equalities } from "./operators/families.ts";
-export { line, point, points, rect, rect3, region };
+export { line, point, points, rect, rect3, region, sline };
 
 export const spatialAlgebra = algebra({
   name: "SpatialAlgebra",
   requires: ["StandardAlgebra"],
-  types: [point, points, line, region, geometry, geography, rect, rect3, cellgrid2d, cellgrid3d],
+  types: [
+    point,
+    points,
+    line,
+    sline,
+    region,
+    geometry,
+    geography,
+    rect,
+    rect3,
+    rect1,
+    rect4,
+    rect8,
+    cellgrid2d,
+    cellgrid3d,
+  ],
   operators: [
     ...predicateOperators,
     ...measureOperators,
@@ -39,6 +60,7 @@ export const spatialAlgebra = algebra({
     ...constructionOperators,
     ...partOperators,
     ...rectangleOperators,
+    ...moreBoxOperators,
     ...gridOperators,
   ],
 });

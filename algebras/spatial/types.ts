@@ -39,11 +39,11 @@ function itemsIn<T>(list: NestedList, read: (item: NestedList) => T | undefined)
   return items?.includes(undefined) ? undefined : (items as T[] | undefined);
 }
 
-const rowsIn = (list: NestedList, width: number) => itemsIn(list, (row) => numbersIn(row, width))?.flat();
+export const rowsIn = (list: NestedList, width: number) => itemsIn(list, (row) => numbersIn(row, width))?.flat();
 
 const realsList = (numbers: ArrayLike<number>): NestedList[] => Array.from(numbers, (value) => new RealAtom(value));
 
-const rowsList = (numbers: Float64Array, width: number): NestedList =>
+export const rowsList = (numbers: Float64Array, width: number): NestedList =>
   Array.from({ length: numbers.length / width }, (_, row) =>
     realsList(numbers.subarray(row * width, (row + 1) * width)),
   );
@@ -90,7 +90,7 @@ export const point = dataType<Point>({
 });
 
 /** What the types of packed geometries have in common. */
-function packedShape<T extends Shape>(make: new (numbers: Float64Array) => T) {
+export function packedShape<T extends Shape>(make: new (numbers: Float64Array) => T) {
   return {
     kinds: ["SPATIAL2D"],
     // Equal shapes have equal boxes, and few numbers mean few chances for near ones to hash apart.
@@ -154,7 +154,7 @@ export const region: DataType<Region> = dataType<Region>({
     return faces?.every((face) => face.length > 0) ? regionOfListed(faces) : undefined;
   },
   fromText: (text) => (isListForm(text) ? region.fromList(listIn(text)) : NARROWINGS.region(featureIn(text))),
-  toList: ({ faces }) => faces.map((face) => face.map((cycle) => rowsList(cycle, 2))),
+  toList: ({ listedFaces }) => listedFaces.map((face) => face.map((cycle) => rowsList(cycle, 2))),
   compare: compareRegions,
   toGeoJson: ({ faces }) =>
     geoJson(
@@ -208,6 +208,20 @@ export const rect3 = dataType<Box>({
     unpack: (n, at) => [n[at], n[at + 1], n[at + 2], n[at + 3], n[at + 4], n[at + 5]],
   },
 });
+
+function otherBox(dimensions: number): DataType<Box> {
+  const { toGeoJson: _, ...shared } = boxOfWidth(2 * dimensions);
+  return dataType<Box>({
+    name: `rect${dimensions}`,
+    help: `A box in ${dimensions === 1 ? "one dimension" : `${dimensions} dimensions`}: the lower and upper bound of each in turn.`,
+    example: `(${"0.0 1.5 ".repeat(dimensions).trim()})`,
+    kinds: [`SPATIAL${dimensions}D`],
+    ...shared,
+    packing: { width: 2 * dimensions, pack: (box) => box, unpack: (n, start, end) => [...n.subarray(start, end)] },
+  });
+}
+
+export const [rect1, rect4, rect8] = [1, 4, 8].map(otherBox);
 
 function gridType(dimensions: number, example: string, help: string): DataType<Grid> {
   const width = 3 * dimensions - 1;

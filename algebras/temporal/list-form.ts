@@ -2,6 +2,7 @@ import { isList, type NestedList, RealAtom, StringAtom, UserError, writeList } f
 import { instant } from "../datetime/index.ts";
 import { ofDisjointUnits } from "./model/assembly.ts";
 import { BOOL, INT, PERIOD, POINT, REAL } from "./model/kinds.ts";
+import { Words } from "./model/strings.ts";
 import { endOf, fromOf, isClosed, startOf, toOf } from "./model/time.ts";
 import { type Kind, type Timeline, TimelineBuilder } from "./model/timeline.ts";
 
@@ -96,6 +97,25 @@ export const INT_FORM = unitForm(
   (interval, value, into) => Number.isSafeInteger(value) && readInterval(interval, into, value as number),
   (numbers, at) => numbers[at + 2],
 );
+
+/** For units with just these strings. */
+export const stringForm = (kind: Words): UnitForm =>
+  unitForm(
+    kind,
+    (interval, value, into) =>
+      value instanceof StringAtom && readInterval(interval, into, ...kind.constant(value.value)),
+    (numbers, at) => new StringAtom(kind.valueAt(numbers, at)),
+  );
+
+export function readStrings(list: NestedList): Timeline | undefined {
+  const words = isList(list)
+    ? list.flatMap((unit) => (isList(unit) && unit[1] instanceof StringAtom ? unit[1].value : []))
+    : [];
+  return readTimeline(stringForm(new Words(words)), list);
+}
+
+export const writeStrings = (timeline: Timeline): NestedList[] =>
+  writeTimeline(stringForm(timeline.kind as Words), timeline);
 
 /** Reads units in any order. */
 export function readTimeline(form: UnitForm, list: NestedList): Timeline | undefined {

@@ -1,19 +1,23 @@
 import { compareNumbers, type DataType, dataType, hashNumber, isList, type Packing } from "../../core/index.ts";
 import { formatInstant, instant } from "../datetime/index.ts";
 import { compareRuns, hashNear, type Point, point } from "../spatial/index.ts";
-import { bool, int, real } from "../standard/index.ts";
+import { bool, int, real, string } from "../standard/index.ts";
 import {
   BOOL_FORM,
   INT_FORM,
   PERIOD_FORM,
   POINT_FORM,
   REAL_FORM,
+  readStrings,
   readTimeline,
+  stringForm,
   type UnitForm,
+  writeStrings,
   writeTimeline,
 } from "./list-form.ts";
 import { PERIOD, POINT, REAL } from "./model/kinds.ts";
 import { box2d, box3d, pathsOf } from "./model/routes.ts";
+import { aligned, Words } from "./model/strings.ts";
 import { type Kind, Timeline } from "./model/timeline.ts";
 
 /** A value at an instant. */
@@ -181,12 +185,36 @@ export const ofReal = family(real, REAL_FORM, {
 export const ofBool = family(bool, BOOL_FORM, { unitHelp: "A bool during an interval.", unitValue: "TRUE" });
 export const ofInt = family(int, INT_FORM, { unitHelp: "An int during an interval.", unitValue: "7" });
 
-export const families: readonly Family[] = [ofPoint, ofReal, ofBool, ofInt];
+/** The numbers of its units mean nothing without its list of strings, so it is stored in list form. */
+const ofWords: Partial<DataType<Timeline>> = {
+  packing: undefined,
+  compare: (a, b) => compareTimelines(...(aligned([a, b]) as [Timeline, Timeline])),
+  hash: ({ numbers, start, end }) => (start === end ? 0 : hashNumber(numbers[start], end - start)),
+};
+
+export const ofString = family(string, stringForm(new Words([])), {
+  unitHelp: "A string during an interval.",
+  unitValue: '"ring road"',
+  unit: { ...ofWords, fromList: (list) => readStrings([list]), toList: (unit) => writeStrings(unit)[0] },
+  moving: { ...ofWords, fromList: readStrings, toList: writeStrings },
+});
+
+export const interval = timelineType(PERIOD_FORM, {
+  name: "interval",
+  help: "One interval of time: start, end, and whether these two belong to it.",
+  example: INTERVAL,
+  fromList: (list) => readTimeline(PERIOD_FORM, [list]),
+  toList: ({ numbers, start }) => PERIOD_FORM.write(numbers, start),
+});
+
+/** Those whose units are constant. */
+export const steps: readonly Family[] = [ofBool, ofInt, ofString];
+export const families: readonly Family[] = [ofPoint, ofReal, ...steps];
 
 export const { intime: ipoint, unit: upoint, moving: mpoint } = ofPoint;
-export const { unit: ureal, moving: mreal } = ofReal;
+export const { intime: ireal, unit: ureal, moving: mreal } = ofReal;
 export const { unit: ubool, moving: mbool } = ofBool;
-export const { moving: mint } = ofInt;
+export const { unit: uint, moving: mint } = ofInt;
 
 export const unitTypes = families.map(({ unit }) => unit);
 export const movingTypes = families.map(({ moving }) => moving);

@@ -39,11 +39,11 @@ export const conversionOperators = [
   }),
   scalar({
     name: "char",
-    help: "The character with a code from 1 to 255, as a string; 0 gives the empty one.",
+    help: "The character with a code from 1 to 255, as a string. Any other int gives one for each of its 4 bytes from the first that is not 0.",
     example: ["char(65)", '"A"'],
     args: [int],
     result: string,
-    run: (code) => (code === 0 ? "" : latin1(code)),
+    run: (code) => String.fromCharCode(...[24, 16, 8, 0].map((shift) => (code >>> shift) & 255)).replace(/^\0+/, ""),
   }),
   scalar({
     name: "chartext",

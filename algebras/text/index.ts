@@ -2,6 +2,7 @@ import { algebra } from "../../core/index.ts";
 import { comparingOperators } from "./comparing.ts";
 import { conversionOperators } from "./conversions.ts";
 import { editingOperators } from "./editing.ts";
+import { inspectingOperators } from "./inspecting.ts";
 import { reflectionOperators } from "./reflection.ts";
 import { regexOperators, regexTypes } from "./regex/operators.ts";
 import { searchingOperators } from "./searching.ts";
@@ -22,5 +23,6 @@ export const textAlgebra = algebra({
     ...splittingOperators,
     ...regexOperators,
     ...reflectionOperators,
+    ...inspectingOperators,
   ],
 });

@@ -72,7 +72,7 @@ export class ObjectCommands {
   }
 
   create(target: Part, written: Part): void {
-    const name = this.newName(target);
+    const name = this.newName(target, true);
     const type = at(written, () => storableType(checkType(written.list, this.#context), this.#context));
     const named = typeof written.list === "string" && this.workspace.namedType(written.list) !== undefined;
     const typeName = named ? (written.list as string) : undefined;
@@ -123,14 +123,15 @@ export class ObjectCommands {
     throw new UserError(`there is no object ${name}`, { span, hint: suggestion(name, database.objectNames()) });
   }
 
-  newName({ list, span }: Part): string {
+  newName({ list, span }: Part, mayBeType = false): string {
     const { workspace } = this;
+    const { registry } = this.#context;
     const name = list as string;
     if (workspace.database.entry(name)) {
       throw new UserError(`the object ${name} exists already`, { span, hint: `let_ ${name} = ... replaces it` });
     }
     const taken =
-      this.#context.registry.reservedAs(name) ??
+      (mayBeType && registry.dataType(name) ? undefined : registry.reservedAs(name)) ??
       (workspace.isSystemTable(name) && isOriginalName(name)
         ? "a system table"
         : workspace.namedType(name) && "a named type");

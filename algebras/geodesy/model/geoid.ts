@@ -3,10 +3,15 @@ import { type Box, norm, onFirstUse, type Point, pointAt } from "../../spatial/i
 
 const library = onFirstUse<typeof Geographic>("geographiclib-geodesic");
 
+type GeodesicLine = ReturnType<typeof Geographic.Geodesic.WGS84.InverseLine>;
+
 export const RADIANS = Math.PI / 180;
 
 /** In degrees. Up to here the mid-latitude series agrees with GeographicLib within 5 micrometres. */
 const SHORT_HOP = 0.25;
+/** In degrees. Up to here, and away from the poles, a parabola is within 0.1 mm of the geodesic. */
+const TINY_HOP = 0.02;
+const POLAR = 85;
 /** The series is cut short for a body that is nearly a sphere. */
 const SMALL_FLATTENING = 0.005;
 
@@ -25,6 +30,7 @@ export class Geoid {
   readonly e2: number;
   readonly #shortHop: number;
   #solver: typeof Geographic.Geodesic.WGS84 | undefined;
+  #lines: { ends: number[]; line: GeodesicLine }[] = [];
 
   constructor(
     readonly name: string,
@@ -72,9 +78,43 @@ export class Geoid {
   along(x0: number, y0: number, x1: number, y1: number, fraction: number): Point {
     if (fraction === 0 || (x0 === x1 && y0 === y1)) return pointAt(x0, y0);
     if (fraction === 1) return pointAt(x1, y1);
-    const line = this.solver.InverseLine(y0, x0, y1, x1);
+    const dx = eastwards(x0, x1);
+    const dy = y1 - y0;
+    if (this.#shortHop > 0 && Math.abs(dx) < TINY_HOP && Math.abs(dy) < TINY_HOP && Math.abs(y0) < POLAR) {
+      // The straight way in degrees, bent by the acceleration that the equations of a geodesic give in its middle.
+      const sin = Math.sin((y0 + y1) * (RADIANS / 2));
+      const cos = Math.sqrt(1 - sin * sin);
+      const w2 = 1 - this.e2 * sin * sin;
+      const bend = fraction * (1 - fraction) * (RADIANS / 2);
+      const east = (-2 * sin * (1 - this.e2) * dx * dy) / (cos * w2);
+      const north = sin * cos * ((w2 * dx * dx) / (1 - this.e2) + (3 * this.e2 * dy * dy) / w2);
+      return pointAt(eastwards(0, x0 + dx * fraction + bend * east), y0 + dy * fraction + bend * north);
+    }
+    const line = this.#lineBetween(x0, y0, x1, y1);
     const { lon2, lat2 } = line.Position(fraction * line.s13);
     return pointAt(lon2 as number, lat2 as number);
+  }
+
+  /** Searches go along one or two geodesics again and again, so the last two are kept. */
+  #lineBetween(x0: number, y0: number, x1: number, y1: number): GeodesicLine {
+    const known = this.#lines.find(({ ends }) => ends[0] === x0 && ends[1] === y0 && ends[2] === x1 && ends[3] === y1);
+    if (known) return known.line;
+    const line = this.solver.InverseLine(y0, x0, y1, x1);
+    this.#lines = [{ ends: [x0, y0, x1, y1], line }, ...this.#lines.slice(0, 1)];
+    return line;
+  }
+
+  /** What a ring of x, y pairs encloses; of its two sides the smaller. */
+  ringArea(ring: ArrayLike<number>): number {
+    const polygon = this.solver.Polygon(false);
+    for (let at = 0; at < ring.length; at += 2) polygon.AddPoint(ring[at + 1], ring[at]);
+    return Math.abs(polygon.Compute(false, true).area as number);
+  }
+
+  /** No geodesic is shorter between two places that are so far apart in a straight line. */
+  leastArc(chord: number): number {
+    const flattest = this.radius / (1 - this.flattening);
+    return flattest === Infinity ? chord : 2 * flattest * Math.asin(Math.min(chord / (2 * flattest), 1));
   }
 
   /** The length of a degree of longitude at a latitude. */
@@ -100,13 +140,22 @@ export class Geoid {
   }
 }
 
-/** How lengths are measured: on a geoid, or in the plane. */
-export type Metric = Pick<Geoid, "distance" | "along">;
+/** How lengths and angles are measured: on a geoid, or in the plane. */
+export type Metric = Pick<Geoid, "distance" | "along" | "azimuths" | "toSpace">;
 
 export const PLANE: Metric = {
   distance: (x0, y0, x1, y1) => norm(x1 - x0, y1 - y0),
   along: (x0, y0, x1, y1, fraction) =>
     fraction === 1 ? pointAt(x1, y1) : pointAt(x0 + (x1 - x0) * fraction, y0 + (y1 - y0) * fraction),
+  azimuths(x0, y0, x1, y1) {
+    const azimuth = Math.atan2(x1 - x0, y1 - y0) / RADIANS;
+    return [azimuth, azimuth];
+  },
+  toSpace(x, y, into, at) {
+    into[at] = x;
+    into[at + 1] = y;
+    into[at + 2] = 0;
+  },
 };
 
 export const isPlace = (x: number, y: number): boolean => Math.abs(x) <= 180 && Math.abs(y) <= 90;

@@ -6,7 +6,18 @@ import {
   overloaded,
   type Signature,
 } from "../../../core/index.ts";
-import { type Box, line, type Point, point, points, rect, region } from "../../spatial/index.ts";
+import {
+  type Box,
+  geography,
+  geometry,
+  line,
+  type Point,
+  point,
+  points,
+  rect,
+  region,
+  sline,
+} from "../../spatial/index.ts";
 import { box2d, ipoint, mpoint, type Timeline, upoint } from "../../temporal/index.ts";
 import { holdsPlaces, isPlace } from "../model/geoid.ts";
 import { geoid } from "../types.ts";
@@ -22,11 +33,14 @@ const RANGE_TESTS = new Map<unknown, RangeTest>(
       [[point], ({ x, y }: Point) => isPlace(x, y)],
       [[ipoint], ({ value }: { value: Point }) => isPlace(value.x, value.y)],
       [[rect], holdsPlaces],
-      [[points, line, region], ({ box }: { box: Box }) => holdsPlaces(box)],
+      [[points, line, sline, region, geometry, geography], ({ box }: { box: Box }) => holdsPlaces(box)],
       [[upoint, mpoint], (trip: Timeline) => holdsPlaces(box2d(trip))],
     ] as [DataType[], RangeTest][]
   ).flatMap(([types, test]) => types.map(({ name }) => [name, test] as const)),
 );
+
+export const isInRange = <T>({ name }: DataType<T>, value: T): boolean =>
+  RANGE_TESTS.get(name)?.(value as never) ?? true;
 
 /**
  * Like `overloaded`. In a call with a geoid, or in every call if `always`, the implementation sees only geometries

@@ -26,11 +26,34 @@ export const isFile = scalar({
   run: (path) => existsSync(path),
 });
 
+/** Gives FALSE, with a warning, if the file cannot be written. */
+function succeeds(name: string, context: Context, write: () => void): boolean {
+  try {
+    write();
+    return true;
+  } catch (error) {
+    context.checkCancelled();
+    if (!(error instanceof UserError)) throw error;
+    context.console.warn(`${name}: ${error.message}`);
+    return false;
+  }
+}
+
+function writeWhole(path: string, write: (file: OutputFile) => void): void {
+  const file = new OutputFile(path);
+  try {
+    write(file);
+  } catch (error) {
+    file.discard();
+    throw error;
+  }
+  file.commit();
+}
+
 function writeObject(path: string, name: string, type: Type, value: unknown, context: Context): void {
   if (!/^[A-Za-z]\w{0,47}$/.test(name)) throw new UserError(`${excerpt(name)} cannot name an object`);
   if (!hasListForm(type, context)) throw new UserError(`a ${describeType(type)} has no list form`);
-  const file = new OutputFile(path);
-  try {
+  writeWhole(path, (file) => {
     let pending = `(OBJECT ${name} () ${writeList(type)} `;
     for (const piece of listPieces({ type, value }, context, "\n  ")) {
       pending += piece;
@@ -39,11 +62,7 @@ function writeObject(path: string, name: string, type: Type, value: unknown, con
       pending = "";
     }
     file.write(`${pending})\n`);
-  } catch (error) {
-    file.discard();
-    throw error;
-  }
-  file.commit();
+  });
 }
 
 export const saveObject = operator({
@@ -63,16 +82,26 @@ export const saveObject = operator({
       run() {
         const [value, name, path] = [operand(), nameOf(), pathOf()];
         if (name === undefined || path === undefined) return undefined;
-        try {
-          writeObject(path, name, source.type, value, context);
-          return true;
-        } catch (error) {
-          context.checkCancelled();
-          if (!(error instanceof UserError)) throw error;
-          context.console.warn(`saveObject: ${error.message}`);
-          return false;
-        }
+        return succeeds("saveObject", context, () => writeObject(path, name, source.type, value, context));
       },
+    };
+  },
+});
+
+export const saveto = operator({
+  name: "saveto",
+  syntax: "_ op _",
+  signature: "(string | text) x (string | text) -> bool",
+  help: "Writes the first to the file that the second names. Gives FALSE, with a warning, if it cannot.",
+  example: ["'some words' saveto '/dev/null'", "TRUE"],
+  effects: true,
+  bind(call) {
+    for (const argument of call.arity(2))
+      if (!argument.is(string) && !argument.is(text)) argument.reject("a string or text");
+    return {
+      type: bool.name,
+      scalar: (content: string, path: string) =>
+        succeeds("saveto", call.context, () => writeWhole(path, (file) => file.write(content))),
     };
   },
 });

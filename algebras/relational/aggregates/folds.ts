@@ -54,8 +54,8 @@ const extract = operator({
   reads: "named",
   bind(call) {
     const [source, name] = call.arity(1, 2);
-    const input = name ? source.tuples() : source.values();
-    const { dataType, index } = name?.attributeOf(input.schema) ?? input.schema.attributes[0];
+    const input = name ? source.stream() : source.values();
+    const { dataType, index } = input.ofTuples ? name.attributeOf(input.schema) : input.schema.attributes[0];
     return { type: dataType.name, run: () => firstValue(input.open(), index, () => undefined) };
   },
 });

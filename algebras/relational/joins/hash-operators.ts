@@ -130,20 +130,6 @@ function predicateJoin(name: string, kind: Kind, help: string, rows: string): Op
   });
 }
 
-const symmproduct = operator({
-  ...COMMON,
-  ...declarationsOf({}, false),
-  name: "symmproduct",
-  syntax: "_ _ op",
-  signature: `${STREAMS} -> ${PAIRS}`,
-  help: "All pairs of tuples, in any order.",
-  example: example("symmproduct", "((1 2) (1 3) (2 2) (2 3))"),
-  bind(call) {
-    call.arity(2);
-    return bindHashJoin(call, { anyOrder: true }, {});
-  },
-});
-
 /** A join on two lists of attributes and a predicate. */
 function keyedJoin(name: string, kind: Kind, help: string, rows: string): Operator {
   const marks = kind.left === "marked" || kind.left === "inMarked";
@@ -180,7 +166,6 @@ export const hashJoinOperators = [
     [1, Infinity],
     "Equijoin in any order, in which undefined keys match.",
   ),
-  symmproduct,
   predicateJoin("symmjoin", SYMMETRIC, "The pairs that satisfy the predicate, in any order.", "((1 3))"),
   predicateJoin(
     "symmouterjoin",

@@ -21,7 +21,7 @@ import { ignoreTuning } from "../sorting/operators.ts";
 import { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./inputs.ts";
 import { loopJoin } from "./loop-join.ts";
 import { innerMergeJoin, mergeJoin, type SortedInput } from "./merge-join.ts";
-import { productOf } from "./product.ts";
+import { productOf, symmetricProduct } from "./product.ts";
 
 const STREAMS = "stream(Tuple1) x stream(Tuple2)";
 const PAIRS = "stream(Tuple1 + Tuple2)";
@@ -114,6 +114,23 @@ export const orderedJoinOperators = [
       return {
         type: streamType(pairSchema(call, left, right).type),
         run: productOf(call, left, right),
+      };
+    },
+  }),
+  operator({
+    name: "symmproduct",
+    syntax: "_ _ op",
+    signature: `${STREAMS} -> ${PAIRS}`,
+    help: "All pairs of tuples. It reads from each side in turn, and pairs a tuple with those read from the other side so far.",
+    example: example("symmproduct", "((1 2) (1 3) (2 2) (2 3))"),
+    reads: "named",
+    keeps: { from: [0, 1] },
+    bind(call) {
+      call.arity(2);
+      const [left, right] = inputsOf(call);
+      return {
+        type: streamType(pairSchema(call, left, right).type),
+        run: () => paced(symmetricProduct(left.open, right.open), call.pace),
       };
     },
   }),

@@ -2,15 +2,17 @@ import {
   allocate,
   BATCH_ROWS,
   Backlog,
-  type Batch,
+  Batch,
   broadcastJoin,
   type Call,
   type Context,
+  concatBatches,
   isPure,
   type Pairing,
   type Schema,
   type Stream,
   type StreamInput,
+  withCursors,
 } from "../../../core/index.ts";
 
 /** For each left row in order, all right rows in order. The right side is read once, when the first left row is there. */
@@ -73,4 +75,37 @@ function* allPairs(left: Batch, right: Batch): Stream {
     for (let row = start, at = 0; row < end; row++) for (let i = 0; i < width; i++) leftRows[at++] = row;
     yield left.select(leftRows).beside(repeated.slice(0, leftRows.length));
   }
+}
+
+/** Takes a row from each side in turn, the right first, and pairs it with all those taken from the other so far. */
+export function symmetricProduct(openLeft: () => Stream, openRight: () => Stream): Stream {
+  return withCursors(openLeft, openRight, function* (...cursors) {
+    // Each side's batches so far, as one. The pairs are so many more that holding them is no burden.
+    const held: Batch[] = [];
+    const taken = [0, 0];
+    let pairs: number[][] = [[], []];
+    function* flush(): Stream {
+      const [left, right] = pairs.map((rows) => allocate.intsOf(rows));
+      pairs = [[], []];
+      if (left.length > 0) yield held[0].select(left).beside(held[1].select(right));
+    }
+    let side = 1;
+    for (; cursors[side].hasRow(); side = 1 - side) {
+      const { batch } = cursors[side];
+      if (cursors[side].row++ === 0) held[side] = held[side] ? concatBatches([held[side], batch]) : batch;
+      for (let other = 0; other < taken[1 - side]; other++) {
+        pairs[side].push(taken[side]);
+        if (pairs[1 - side].push(other) === BATCH_ROWS) yield* flush();
+      }
+      taken[side]++;
+    }
+    yield* flush();
+    if (taken[side] === 0) return;
+    for (const batch of cursors[1 - side].rest()) {
+      for (const { length, vectors } of allPairs(batch, held[side])) {
+        const width = side === 0 ? batch.vectors.length : 0;
+        yield new Batch(length, [...vectors.slice(width), ...vectors.slice(0, width)]);
+      }
+    }
+  });
 }

@@ -13,6 +13,7 @@ import {
   TUPLE_IDS,
   tupleWithin,
 } from "../../../core/index.ts";
+import { string } from "../../standard/index.ts";
 
 const attr = operator({
   name: "attr",
@@ -126,7 +127,11 @@ const renameAttr = operator({
     const newNames = new Map<string, string>();
     for (const { name, value } of list.labelled()) {
       const old = value.plan.kind === "function" ? call.argumentFor(value.plan.body) : value;
-      const attribute = old.attributeOf(input.schema);
+      const written = old.is(string) ? old.constant(string) : undefined;
+      const attribute =
+        written === undefined
+          ? old.attributeOf(input.schema)
+          : (input.schema.find(written) ?? old.fail(`there is no attribute ${written}`));
       if (newNames.has(attribute.name)) old.fail(`${attribute.name} is renamed twice`);
       newNames.set(attribute.name, name);
     }

@@ -67,9 +67,10 @@ function setOperator(name: string, wanted: Wanted, help: string, rows: string): 
       const [left, right] = inputs.map(({ ofTuples, open }) =>
         ofTuples ? () => firstOfRuns(open(), keys, false) : open,
       );
+      const merging = inputs[0].ofTuples ? { ...wanted, reuseRight: false } : wanted;
       return {
         type: inputs[0].type,
-        run: () => eitherSide(zipSorted(left, right, { left: keys, right: keys }, wanted)),
+        run: () => eitherSide(zipSorted(left, right, { left: keys, right: keys }, merging)),
       };
     },
   });

@@ -6,6 +6,7 @@ import { Points } from "../geometry/points.ts";
 import type { Region } from "../geometry/region.ts";
 import type { Geometry } from "../geometry/relations.ts";
 import { Shape } from "../geometry/shape.ts";
+import { SLine } from "../geometry/sline.ts";
 
 /** In the order of their numbers in WKB, which start at 1. */
 export const KINDS = [
@@ -99,6 +100,7 @@ export function closed(cycle: Path): Path {
 export function figureOfShape(value: Geometry): Figure {
   if (!(value instanceof Shape)) return single("Point", [[value.x, value.y]]);
   if (value instanceof Points) return collection("MultiPoint", pointsAlong(value.body));
+  if (value instanceof SLine) return single("LineString", value.isEmpty ? [] : [value.path]);
   if (value instanceof Line) {
     return oneOrMore(
       "LineString",

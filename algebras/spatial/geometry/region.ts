@@ -13,7 +13,8 @@ export type Place = "inside" | "border" | "outside";
 
 /**
  * Packed as, for each face, the number of its cycles, and for each of these its length and coordinates.
- * Every cycle runs with the region on its left.
+ * Every cycle runs with the region on its left. In a region that an operator has computed, the first number of cycles
+ * is a half less, which counts down in as many steps.
  */
 export class Region extends Shape {
   #edges: Line | undefined;
@@ -31,6 +32,18 @@ export class Region extends Shape {
       faces.push(face);
     }
     return faces;
+  }
+
+  /** As SECONDO writes them: in a computed region, each cycle the other way round and with its smallest vertex second. */
+  get listedFaces(): Float64Array[][] {
+    if (Number.isInteger(this.numbers[BOX_NUMBERS])) return this.faces;
+    return this.faces.map((face) =>
+      face.map((cycle) => {
+        let least = 0;
+        for (let at = 2; at < cycle.length; at += 2) if (compareRuns(cycle, at, cycle, least, 2) < 0) least = at;
+        return cycle.map((_, at) => cycle[(cycle.length + least + 2 - (at & ~1) + (at & 1)) % cycle.length]);
+      }),
+    );
   }
 
   get area(): number {
@@ -69,6 +82,13 @@ export class Region extends Shape {
     }
     return new Segments(Float64Array.from(ends), this.box);
   }
+}
+
+export function asComputed(region: Region): Region {
+  if (!Number.isInteger(region.numbers[BOX_NUMBERS])) return region;
+  const numbers = region.numbers.slice();
+  numbers[BOX_NUMBERS] -= 0.5;
+  return new Region(numbers);
 }
 
 /** Packs cycles as they are. */

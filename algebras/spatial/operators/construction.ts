@@ -12,29 +12,40 @@ import { type Box, validBox } from "../geometry/box.ts";
 import { addPath, Line, lineOfDisjoint, lineOfSegments } from "../geometry/line.ts";
 import { simplified } from "../geometry/network.ts";
 import { comparePoints, hullCorners, type Point, pointOf, pointSet, pointsIn } from "../geometry/points.ts";
-import { areaOfBox, Region, regionOfValid } from "../geometry/region.ts";
+import { areaOfBox, asComputed, type Cycle, Region, regionOfValid } from "../geometry/region.ts";
 import type { Geometry } from "../geometry/relations.ts";
 import { Shape } from "../geometry/shape.ts";
-import { line, point, points, rect, rect3, region } from "../types.ts";
-import { geometries } from "./families.ts";
+import { line, point, points, rect, region } from "../types.ts";
+import { allBoxes, dimensionsOf, geometries } from "./families.ts";
 
 const coordinatesOf = (corners: readonly Point[]): number[] => corners.flatMap(({ x, y }) => [x, y]);
 
-/** Scales about the origin, then shifts. Undefined if a coordinate leaves the finite numbers. */
-function transformed(geometry: Geometry, factor: number, dx: number, dy: number): Geometry | undefined {
-  if (!(geometry instanceof Shape)) return pointOf(geometry.x * factor + dx, geometry.y * factor + dy);
-  const move = (value: number, at: number) => value * factor + (at & 1 ? dy : dx);
+/** x and y become a x - b y + dx and b x + a y + dy. Undefined if a coordinate leaves the finite numbers. */
+function transformed(geometry: Geometry, a: number, dx: number, dy: number, b = 0): Geometry | undefined {
+  const move = (value: number, at: number, path: ArrayLike<number>) =>
+    at & 1 ? value * a + (b && b * path[at - 1]) + dy : value * a - (b && b * path[at + 1]) + dx;
+  if (!(geometry instanceof Shape)) return pointOf(...([geometry.x, geometry.y].map(move) as [number, number]));
   const [minX, maxX, minY, maxY] = geometry.box;
-  if (!geometry.isEmpty && ![minX, minY, maxX, maxY].map(move).every(Number.isFinite)) return undefined;
+  if (!geometry.isEmpty && ![minX, minY, maxX, maxY, minX, maxY, maxX, minY].map(move).every(Number.isFinite))
+    return undefined;
   if (geometry instanceof Region) return regionOfValid(geometry.faces.map((face) => face.map((c) => c.map(move))));
   const moved = geometry.body.map(move);
   return geometry instanceof Line ? lineOfDisjoint(moved) : pointSet(pointsIn(moved));
 }
 
+function rotated(geometry: Geometry, x: number, y: number, degrees: number): Geometry | undefined {
+  const angle = (degrees * Math.PI) / 180;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)].map((value) => (Math.abs(value) < 1e-15 ? 0 : value));
+  return transformed(geometry, cos, x - cos * x + sin * y, y - sin * x - cos * y, sin);
+}
+
+/** Empty if the cycle encloses nothing. */
+const enclosed = (cycle: Cycle): Region => asComputed(regionOfValid([[cycle]]));
+
 function circle({ x, y }: Point, radius: number, corners: number): Region | undefined {
   if (!(radius > 0 && radius < Infinity) || corners < 3 || corners > 100) return undefined;
   const angles = Array.from({ length: corners }, (_, i) => (2 * Math.PI * i) / corners);
-  return regionOfValid([[angles.flatMap((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)])]]);
+  return enclosed(angles.flatMap((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]));
 }
 
 type Heading = Pick<Operator, "name" | "help" | "example">;
@@ -69,15 +80,16 @@ const translate = operator({
   signature: [
     "(point | points | line | region | rect) x [real, real] -> the same",
     "rect3 x [real, real, real] -> rect3",
+    "(rect1 | rect4 | rect8) x [real, ...] -> the same",
   ],
   help: "Shifts a geometry or box by one amount per dimension.",
   example: ["makepoint(1, 2) translate[0.5, -2.0]", "(1.5 0.0)"],
   bind(call) {
     const [moved, list] = call.arity(2);
-    const type = [...geometries, rect, rect3].find((candidate) => moved.is(candidate));
+    const type = [...geometries, ...allBoxes].find((candidate) => moved.is(candidate));
     if (!type) return undefined;
     const amounts = list.items().map((item) => item.value(real));
-    const dimensions = type === rect3 ? 3 : 2;
+    const dimensions = dimensionsOf(allBoxes.find((box) => box === type) ?? rect);
     if (amounts.length !== dimensions) list.fail(`expected ${dimensions} amounts, but found ${amounts.length}`);
     const operand = moved.any();
     return {
@@ -137,7 +149,7 @@ export const constructionOperators = [
     example: ["area(rectangle2(0, 4, 0, 3) rect2region)", "12.0"],
     args: [rect],
     result: region,
-    run: (box) => (box.every(Number.isFinite) ? regionOfValid(areaOfBox(box).faces) : undefined),
+    run: (box) => (box.every(Number.isFinite) ? enclosed(areaOfBox(box).faces[0][0]) : undefined),
   }),
   collector(
     {
@@ -158,6 +170,24 @@ export const constructionOperators = [
     (path) => lineOfSegments(addPath([], coordinatesOf(path))),
   ),
   translate,
+  overloaded({
+    name: "rotate",
+    syntax: "_ op[_, _, _]",
+    help: "Turns a geometry about the point x, y by so many degrees, counter-clockwise.",
+    example: ["makepoint(3, 1) rotate[1.0, 1.0, 90.0]", "(1.0 3.0)"],
+    overloads: geometries.map((type: DataType<Geometry>) => signature([type, real, real, real], type, rotated)),
+  }),
+  scalar({
+    name: "create_triangle",
+    help: "The region with three corners; undefined if they lie on one straight line.",
+    example: ["area(create_triangle(makepoint(0, 0), makepoint(4, 0), makepoint(0, 3)))", "6.0"],
+    args: [point, point, point],
+    result: region,
+    run(...corners) {
+      const triangle = enclosed(coordinatesOf(corners));
+      return triangle.isEmpty ? undefined : triangle;
+    },
+  }),
   overloaded({
     name: "scale",
     syntax: "_ op[_]",
@@ -182,7 +212,7 @@ export const constructionOperators = [
     args: [points],
     result: region,
     run(set) {
-      const hull = regionOfValid([[coordinatesOf(hullCorners(set))]]);
+      const hull = enclosed(coordinatesOf(hullCorners(set)));
       return hull.isEmpty ? undefined : hull;
     },
   }),

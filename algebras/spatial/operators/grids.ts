@@ -41,6 +41,15 @@ export const gridOperators = [
     ]),
   }),
   overloaded({
+    name: "gridcell2rect",
+    help: "The box of the cell of a grid that has this number; undefined below 1.",
+    example: ["gridcell2rect(7, createCellGrid2D(4.0, 3.0, 5))", "(4.0 8.0 3.0 6.0)"],
+    overloads: GRIDS.flatMap(({ grid, box, spelledOut }) => [
+      signature([int, grid], box, (cell, cells) => cells.boxOf(cell)),
+      signature([int, ...spelledOut], box, (cell, ...numbers) => Grid.of(numbers)?.boxOf(cell)),
+    ]),
+  }),
+  overloaded({
     name: "gridintersects",
     help: "Whether two boxes meet and the lower corner of what they share is in the cell, which reports a pair once.",
     example: [

@@ -6,14 +6,18 @@ import { comparePoints, type Point } from "../geometry/points.ts";
 import { areaOfBox } from "../geometry/region.ts";
 import { distance, distanceFromPoint, shapeOf } from "../geometry/relations.ts";
 import { norm } from "../geometry/segments.ts";
+import type { Shape } from "../geometry/shape.ts";
+import { sline } from "../sline-type.ts";
 import { line, point, points, rect, region } from "../types.ts";
-import { boxes, geometries, shapes } from "./families.ts";
+import { allBoxes, boxes, geometries, rareBoxes, shapes } from "./families.ts";
 
 function direction(from: Point, to: Point): number | undefined {
   if (comparePoints(from, to) === 0) return undefined;
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   return degrees < 0 ? (degrees + 360) % 360 : degrees;
 }
+
+const segmentCount = ({ segments }: Shape): number => segments.count;
 
 export const measureOperators = [
   overloaded({
@@ -27,7 +31,9 @@ export const measureOperators = [
       signature([shapes, shapes], real, distance),
       signature([geometries, rect], real, (geometry, box) => distance(shapeOf(geometry), areaOfBox(box))),
       signature([rect, geometries], real, (box, geometry) => distance(shapeOf(geometry), areaOfBox(box))),
-      ...boxes.map((box) => signature([box, box], real, boxDistance)),
+      ...allBoxes.map((box) => signature([box, box], real, boxDistance)),
+      signature([sline, [...geometries, sline]], real, (directed, other) => distance(directed, shapeOf(other))),
+      signature([geometries, sline], real, (other, directed) => distance(directed, shapeOf(other))),
     ],
   }),
   overloaded({
@@ -38,6 +44,8 @@ export const measureOperators = [
       signature([line], real, ({ length }) => length),
       signature([region], real, ({ area }) => area),
       signature([boxes], real, boxSize),
+      signature([sline], real, ({ length }) => length),
+      signature([rareBoxes], real, boxSize),
     ],
   }),
   scalar({
@@ -58,13 +66,11 @@ export const measureOperators = [
       signature([region], int, ({ faces }) => faces.length),
     ],
   }),
-  scalar({
+  overloaded({
     name: "no_segments",
     help: "The number of segments of a line or edges of a region.",
     example: ["no_segments([const line value ((0 0 2 2) (0 2 2 0))])", "4"],
-    args: [[line, region]],
-    result: int,
-    run: ({ segments }) => segments.count,
+    overloads: [signature([[line, region]], int, segmentCount), signature([sline], int, segmentCount)],
   }),
   scalar({
     name: "getx",

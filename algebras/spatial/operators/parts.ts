@@ -17,6 +17,14 @@ export const partOperators = [
     run: (set, position) => (position >= 0 && position < set.count ? set.at(position) : undefined),
   }),
   scalar({
+    name: "single",
+    help: "The only point of a set; undefined if it has none or several.",
+    example: ["single([const points value ((5 5))])", "(5.0 5.0)"],
+    args: [points],
+    result: point,
+    run: (set) => (set.count === 1 ? set.at(0) : undefined),
+  }),
+  scalar({
     name: "elements",
     help: "The points of a set, in ascending order.",
     example: ["elements([const points value ((5 5) (1 2))]) count", "2"],

@@ -1,10 +1,11 @@
 import { overloaded, scalar, signature } from "../../../core/index.ts";
 import { bool } from "../../standard/index.ts";
 import { boxesIntersect, boxInside } from "../geometry/box.ts";
-import { comparePoints, type Point, type Points } from "../geometry/points.ts";
+import { comparePoints, type Point, Points } from "../geometry/points.ts";
 import { adjacent, holds, inside, intersects, overlaps, shapeOf } from "../geometry/relations.ts";
+import { sline } from "../sline-type.ts";
 import { line, point, points, region } from "../types.ts";
-import { boxes, equalities, geometries, shapes } from "./families.ts";
+import { allBoxes, boxes, equalities, geometries, rareBoxes, shapes } from "./families.ts";
 
 const isOnly = (single: Point, set: Points): boolean => set.count === 1 && comparePoints(single, set.at(0)) === 0;
 const always = () => true;
@@ -16,7 +17,7 @@ export const predicateOperators = [
     help: "Whether two geometries have the same points or segments, within 1e-8; rectangles must agree exactly.",
     example: ["makepoint(1.0, 2.0) = makepoint(1.000000001, 2.0)", "TRUE"],
     overloads: [
-      ...equalities([...geometries, ...boxes], true),
+      ...equalities([...geometries, ...allBoxes], true),
       signature([point, points], bool, isOnly),
       signature([points, point], bool, (set, single) => isOnly(single, set)),
     ],
@@ -26,7 +27,7 @@ export const predicateOperators = [
     syntax: "_ op _",
     help: "Whether two geometries or rectangles differ.",
     example: ["makepoint(1, 2) # makepoint(2, 1)", "TRUE"],
-    overloads: equalities([...geometries, ...boxes], false),
+    overloads: equalities([...geometries, ...allBoxes], false),
   }),
   overloaded({
     name: "isempty",
@@ -35,6 +36,8 @@ export const predicateOperators = [
     overloads: [
       signature([[point, ...boxes]], bool, () => false, always),
       signature([shapes], bool, (shape) => shape.isEmpty, always),
+      signature([sline], bool, (shape) => shape.isEmpty, always),
+      signature([rareBoxes], bool, () => false, always),
     ],
   }),
   overloaded({
@@ -44,10 +47,12 @@ export const predicateOperators = [
     example: ["makepoint(1, 0) inside circle(makepoint(0, 0), 2.0, 8)", "TRUE"],
     overloads: [
       signature([point, shapes], bool, ({ x, y }, shape) => holds(shape, x, y)),
-      signature([points, shapes], bool, inside),
+      signature([points, shapes], bool, (set, shape) =>
+        set.isEmpty && shape instanceof Points ? shape.isEmpty : inside(set, shape),
+      ),
       signature([line, [line, region]], bool, inside),
       signature([region, region], bool, inside),
-      ...boxes.map((box) => signature([box, box], bool, boxInside)),
+      ...allBoxes.map((box) => signature([box, box], bool, boxInside)),
     ],
   }),
   overloaded({
@@ -58,7 +63,7 @@ export const predicateOperators = [
     overloads: [
       signature([shapes, [line, region]], bool, intersects),
       signature([[line, region], points], bool, intersects),
-      ...boxes.map((box) => signature([box, box], bool, (a, b) => boxesIntersect(a, b))),
+      ...allBoxes.map((box) => signature([box, box], bool, (a, b) => boxesIntersect(a, b))),
     ],
   }),
   scalar({

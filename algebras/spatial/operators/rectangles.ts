@@ -1,9 +1,9 @@
-import { type DataType, type Operator, operator, overloaded, scalar, signature } from "../../../core/index.ts";
+import { type DataType, type Operator, operator, overloaded, signature } from "../../../core/index.ts";
 import { int, real } from "../../standard/index.ts";
 import { type Box, validBox } from "../geometry/box.ts";
 import { spatialKey } from "../keys.ts";
-import { rect, rect3 } from "../types.ts";
-import { boxes, repeated } from "./families.ts";
+import { rect, rect1, rect3, rect4 } from "../types.ts";
+import { boxes, dimensionsOf, rareBoxes, repeated } from "./families.ts";
 
 const boundOf = (box: Box, dimension: number, side: number): number | undefined =>
   dimension >= 1 && 2 * dimension <= box.length ? box[2 * (dimension - 1) + side] : undefined;
@@ -15,6 +15,32 @@ function fromBounds(box: DataType<Box>, count: number, example: Operator["exampl
     example,
     overloads: [real, int].map((type) => signature(repeated(type, count), box, (...bounds) => validBox(bounds))),
   });
+}
+
+function boundOperators(name: string, side: number, example: Operator["example"]): Operator[] {
+  const word = side === 0 ? "lower" : "upper";
+  return [
+    overloaded({
+      name,
+      help: `The ${word} bound of a box in a dimension, counted from 1.`,
+      example,
+      overloads: [boxes, rareBoxes].map((types) =>
+        signature([types, int], real, (box, dimension) => boundOf(box, dimension, side)),
+      ),
+    }),
+    operator({
+      name,
+      signature: "(SPATIAL2D | SPATIAL3D) x int -> real",
+      help: `The ${word} bound of the bounding box.`,
+      example: [`round(${name}(makepoint(3, 4), 2), 6)`, "4.0"],
+      bind(call) {
+        const [value, dimension] = call.arity(2);
+        const { boxOf } = spatialKey(value.dataType()) ?? value.reject("a spatial value");
+        dimension.value(int);
+        return { type: real.name, scalar: (spatial, chosen: number) => boundOf(boxOf(spatial) ?? [], chosen, side) };
+      },
+    }),
+  ];
 }
 
 /** A copy that `move` has changed dimension by dimension, unless it gave false for one. */
@@ -29,6 +55,12 @@ function perDimension(move: (bounds: number[], at: number, amount: number) => bo
       const bounds = ofRect(box, x, y);
       return bounds && move(bounds, 4, z) ? bounds : undefined;
     }),
+    ...rareBoxes.map((type) =>
+      signature([type, ...repeated(real, dimensionsOf(type))], type, (box, ...amounts) => {
+        const bounds = box.slice();
+        return amounts.every((amount, i) => move(bounds, 2 * i, amount)) ? bounds : undefined;
+      }),
+    ),
   ];
 }
 
@@ -52,35 +84,26 @@ export const rectangleOperators = [
     example: ["minD(bbox(makepoint(50, 20)), 1) < 50.0", "TRUE"],
     bind(call) {
       const [value] = call.arity(1);
+      if (rareBoxes.some((type) => value.is(type))) return { type: value.type, scalar: (box) => box };
       const { dimensions, boxOf } = spatialKey(value.dataType()) ?? value.reject("a spatial value");
       return { type: boxes[dimensions - 2].name, scalar: boxOf };
     },
   }),
   fromBounds(rect, 4, ["rectangle2(0, 4, -1, 1)", "(0.0 4.0 -1.0 1.0)"]),
   fromBounds(rect3, 6, ["size(rectangle3(0, 1, 0, 2, 0, 3))", "6.0"]),
-  scalar({
-    name: "minD",
-    help: "The lower bound of a box in a dimension, counted from 1.",
-    example: ["minD(rectangle2(0, 4, -1, 1), 2)", "-1.0"],
-    args: [boxes, int],
-    result: real,
-    run: (box, dimension) => boundOf(box, dimension, 0),
-  }),
-  scalar({
-    name: "maxD",
-    help: "The upper bound of a box in a dimension, counted from 1.",
-    example: ["maxD(rectangle2(0, 4, -1, 1), 1)", "4.0"],
-    args: [boxes, int],
-    result: real,
-    run: (box, dimension) => boundOf(box, dimension, 1),
-  }),
-  scalar({
+  fromBounds(rect1, 2, ["rectangle1(0, 4)", "(0.0 4.0)"]),
+  fromBounds(rect4, 8, ["size(rectangle4(0, 1, 0, 2, 0, 3, 0, 4))", "24.0"]),
+  ...boundOperators("minD", 0, ["minD(rectangle2(0, 4, -1, 1), 2)", "-1.0"]),
+  ...boundOperators("maxD", 1, ["maxD(rectangle2(0, 4, -1, 1), 1)", "4.0"]),
+  overloaded({
     name: "rectproject",
     help: "The rectangle of two dimensions of a box.",
     example: ["rectproject(rectangle3(0, 1, 2, 3, 4, 5), 3, 1)", "(4.0 5.0 0.0 1.0)"],
-    args: [boxes, int, int],
-    result: rect,
-    run: (box, x, y) => validBox([x, x, y, y].map((dimension, at) => boundOf(box, dimension, at & 1) ?? Number.NaN)),
+    overloads: [boxes, rareBoxes].map((types) =>
+      signature([types, int, int], rect, (box, x, y) =>
+        validBox([x, x, y, y].map((dimension, at) => boundOf(box, dimension, at & 1) ?? Number.NaN)),
+      ),
+    ),
   }),
   overloaded({
     name: "scalerect",

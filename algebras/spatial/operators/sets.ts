@@ -2,10 +2,11 @@ import { type DataType, type Operator, overloaded, type Signature, scalar, signa
 import { boxIntersection, boxUnion } from "../geometry/box.ts";
 import type { Line } from "../geometry/line.ts";
 import { borderOf, crossings, intersection, minus, union } from "../geometry/overlay.ts";
+import { asComputed, Region } from "../geometry/region.ts";
 import { type Geometry, shapeOf } from "../geometry/relations.ts";
 import type { Shape } from "../geometry/shape.ts";
 import { line, point, points, region } from "../types.ts";
-import { boxes, shapes } from "./families.ts";
+import { allBoxes, shapes } from "./families.ts";
 
 const OF_DIMENSION: readonly (readonly DataType<Geometry>[])[] = [[point, points], [line], [region]];
 
@@ -23,7 +24,10 @@ interface SetOperation {
 function setOperators({ name, syntax, help, examples, onBoxes, run, dimension }: SetOperation): Operator[] {
   const overloads = OF_DIMENSION.flatMap((first, i) =>
     OF_DIMENSION.map((second, j) =>
-      signature([first, second], shapes[dimension(i, j)] as DataType<Shape>, (a, b) => run(shapeOf(a), shapeOf(b))),
+      signature([first, second], shapes[dimension(i, j)] as DataType<Shape>, (a, b) => {
+        const result = run(shapeOf(a), shapeOf(b));
+        return result instanceof Region ? asComputed(result) : result;
+      }),
     ),
   );
   const older = { name: `${name}1`, syntax, help: `Like ${name}, also for two points or sets of points.` };
@@ -41,7 +45,7 @@ export const setOperations = [
       ["intersection([const line value ((0 1 9 1))], rectangle2(2, 4, 0, 2) rect2region)", "((2.0 1.0 4.0 1.0))"],
       ["intersection1([const points value ((1 2) (3 4))], makepoint(3, 4))", "((3.0 4.0))"],
     ],
-    onBoxes: boxes.map((box) => signature([box, box], box, boxIntersection)),
+    onBoxes: allBoxes.map((box) => signature([box, box], box, boxIntersection)),
     run: intersection,
     dimension: Math.min,
   }),
@@ -53,7 +57,7 @@ export const setOperations = [
       ["area(rectangle2(0, 2, 0, 2) rect2region union rectangle2(1, 3, 1, 3) rect2region)", "7.0"],
       ["makepoint(3, 4) union1 makepoint(1, 2)", "((1.0 2.0) (3.0 4.0))"],
     ],
-    onBoxes: boxes.map((box) => signature([box, box], box, boxUnion)),
+    onBoxes: allBoxes.map((box) => signature([box, box], box, boxUnion)),
     run: union,
     dimension: Math.max,
   }),

@@ -1,5 +1,6 @@
 // Timelines from their pieces.
 
+import { aligned } from "./strings.ts";
 import { HALF } from "./time.ts";
 import { type Kind, type Timeline, TimelineBuilder } from "./timeline.ts";
 
@@ -7,8 +8,9 @@ const inTimeOrder = (units: Timeline[]): Timeline[] =>
   units.sort((a, b) => a.numbers[a.start] - b.numbers[b.start] || a.numbers[a.start + 1] - b.numbers[b.start + 1]);
 
 /** The units in time order and otherwise as they are. If one overlaps the one before, `refuse` decides. */
-export function ofDisjointUnits<R>(kind: Kind, units: Timeline[], refuse: (unit: Timeline) => R): Timeline | R {
-  const result = new TimelineBuilder(kind);
+export function ofDisjointUnits<R>(kind: Kind, given: Timeline[], refuse: (unit: Timeline) => R): Timeline | R {
+  const units = aligned(given);
+  const result = new TimelineBuilder(units[0]?.kind ?? kind);
   for (const unit of inTimeOrder(units)) {
     if (unit.numbers[unit.start] < result.next) return refuse(unit);
     result.copy(unit.numbers, unit.start, unit.end);
@@ -17,9 +19,10 @@ export function ofDisjointUnits<R>(kind: Kind, units: Timeline[], refuse: (unit:
 }
 
 /** The units in time order and merged, without those that overlap the one before. */
-export function ofAnyUnits(kind: Kind, units: Timeline[]): Timeline {
-  if (units.length === 1) return units[0];
-  const result = new TimelineBuilder(kind);
+export function ofAnyUnits(kind: Kind, given: Timeline[]): Timeline {
+  if (given.length === 1) return given[0];
+  const units = aligned(given);
+  const result = new TimelineBuilder(units[0]?.kind ?? kind);
   for (const { numbers, start, end } of inTimeOrder(units)) {
     if (numbers[start] >= result.next) result.copy(numbers, start, end).mergeLast();
   }
@@ -27,8 +30,9 @@ export function ofAnyUnits(kind: Kind, units: Timeline[]): Timeline {
 }
 
 /** One after the other, merged at the seams; undefined if one starts before the last is over. */
-export function concatenated(kind: Kind, timelines: readonly Timeline[]): Timeline | undefined {
-  const result = new TimelineBuilder(kind);
+export function concatenated(kind: Kind, given: Timeline[]): Timeline | undefined {
+  const timelines = aligned(given);
+  const result = new TimelineBuilder(timelines[0]?.kind ?? kind);
   for (const { numbers, start, end } of timelines) {
     if (start === end) continue;
     if (numbers[start] < result.next) return undefined;
@@ -38,7 +42,7 @@ export function concatenated(kind: Kind, timelines: readonly Timeline[]): Timeli
   return result.finish();
 }
 
-export type Sample<V> = readonly [instant: number | undefined, value: V | undefined];
+export type Sample<V> = readonly [instant: number | undefined, value: V | undefined, startsAfresh?: boolean];
 
 /**
  * `link` gives the coefficients of the unit that leads from one value to the next in so many milliseconds.
@@ -54,14 +58,15 @@ export function interpolated<V>(
   const result = new TimelineBuilder(kind);
   let lastInstant = -Infinity;
   let last: V | undefined;
-  for (const [instant, value] of samples) {
+  for (const [instant, value, startsAfresh] of samples) {
     if (instant === undefined || value === undefined) continue;
     if (instant <= lastInstant) {
       skipped();
       continue;
     }
     const gap = instant - lastInstant;
-    if (last !== undefined && gap <= longestGap) result.merge(lastInstant, instant - HALF, ...link(last, value, gap));
+    if (last !== undefined && !startsAfresh && gap <= longestGap)
+      result.merge(lastInstant, instant - HALF, ...link(last, value, gap));
     lastInstant = instant;
     last = value;
   }

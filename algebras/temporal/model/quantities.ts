@@ -5,6 +5,7 @@ import { near } from "../../spatial/index.ts";
 import { BOOL, Curve, INT, REAL } from "./kinds.ts";
 import { equalTimes, integral } from "./numerics.ts";
 import { Overlaps } from "./overlaps.ts";
+import { aligned } from "./strings.ts";
 import { endOf, HALF, startOf } from "./time.ts";
 import { type Timeline, TimelineBuilder } from "./timeline.ts";
 
@@ -31,7 +32,8 @@ function orderDuring(from: number, to: number, start: number): number {
 }
 
 /** The two count as equal at each millisecond nearest to a solution; what lies between goes by its middle. */
-export function compared(a: Timeline, b: Timeline, holds: (order: number) => boolean): Timeline {
+export function compared(first: Timeline, second: Timeline, holds: (order: number) => boolean): Timeline {
+  const [a, b] = aligned([first, second]);
   const result = new TimelineBuilder(BOOL);
   const outcomes = [Number(holds(-1)), Number(holds(0)), Number(holds(1))];
   for (const pair = new Overlaps(a, b); pair.advance(); ) {

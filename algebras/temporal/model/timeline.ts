@@ -238,3 +238,6 @@ export function constantDuring<V>(kind: Kind<V>, value: V, other: Timeline): Tim
   const builder = new TimelineBuilder(kind);
   return (other.isEmpty ? builder : builder.add(other.from, other.to, ...kind.constant(value))).finish();
 }
+
+/** For a result of at most one unit. */
+export const asUnit = (timeline: Timeline): Timeline | undefined => (timeline.isEmpty ? undefined : timeline);

@@ -1,13 +1,15 @@
 import { overloaded, scalar, signature } from "../../../core/index.ts";
 import { DAY, instant } from "../../datetime/index.ts";
-import { point, pointAt, rect, rect3 } from "../../spatial/index.ts";
+import { type Point, point, pointAt, rect, rect3 } from "../../spatial/index.ts";
 import { box2d, box3d, boxDuring } from "../model/routes.ts";
 import { endOf, startOf } from "../model/time.ts";
-import { mpoint, periods, upoint } from "../types.ts";
+import { type Intime, ipoint, mpoint, periods, upoint } from "../types.ts";
 import { MAY_1, TRIP } from "./samples.ts";
 
 /** In days; further out than any instant. */
 const FAR = 1e11;
+
+const boxOfFix = ({ instant: time, value: { x, y } }: Intime<Point>) => [x, x, y, y, time / DAY, time / DAY];
 
 export const boxOperators = [
   scalar({
@@ -19,12 +21,27 @@ export const boxOperators = [
     run: box3d,
   }),
   scalar({
+    name: "bbox",
+    help: "The box of a point at an instant.",
+    example: [`bbox(initial(${TRIP}))`, "(0.0 0.0 0.0 0.0 8885.0 8885.0)"],
+    args: [ipoint],
+    result: rect3,
+    run: boxOfFix,
+  }),
+  overloaded({
+    name: "bboxold",
+    help: "The same as bbox.",
+    example: [`bboxold(${TRIP})`, "(0.0 6.0 0.0 8.0 8885.0 8887.0)"],
+    overloads: [signature([[mpoint, upoint]], rect3, box3d), signature([ipoint], rect3, boxOfFix)],
+  }),
+  overloaded({
     name: "bbox2d",
     help: "The rectangle around a moving point or unit.",
     example: [`bbox2d(${TRIP})`, "(0.0 6.0 0.0 8.0)"],
-    args: [[upoint, mpoint]],
-    result: rect,
-    run: (trip) => (trip.isEmpty ? undefined : box2d(trip)),
+    overloads: [
+      signature([[upoint, mpoint]], rect, (trip) => (trip.isEmpty ? undefined : box2d(trip))),
+      signature([ipoint], rect, (fix) => boxOfFix(fix).slice(0, 4)),
+    ],
   }),
   overloaded({
     name: "box3d",

@@ -1,23 +1,12 @@
-import {
-  type Argument,
-  countedWarnings,
-  type DataType,
-  operator,
-  overloaded,
-  type Stream,
-  scalar,
-  signature,
-  tuplesOf,
-} from "../../../core/index.ts";
-import { DAY, duration, END_OF_TIME, instant } from "../../datetime/index.ts";
-import { type Point, point } from "../../spatial/index.ts";
-import { bool, real } from "../../standard/index.ts";
-import { concatenated, interpolated, ofAnyUnits, ofDisjointUnits, type Sample } from "../model/assembly.ts";
-import { POINT, REAL } from "../model/kinds.ts";
-import { fromOf, toOf } from "../model/time.ts";
+import { type Argument, type DataType, operator, overloaded, type Stream, signature } from "../../../core/index.ts";
+import { duration, END_OF_TIME, instant } from "../../datetime/index.ts";
+import { real } from "../../standard/index.ts";
+import { concatenated, ofAnyUnits, ofDisjointUnits } from "../model/assembly.ts";
+import { POINT } from "../model/kinds.ts";
 import { type Timeline, TimelineBuilder } from "../model/timeline.ts";
-import { type Family, families, mpoint, mreal, upoint } from "../types.ts";
-import { FIRST_DAY, LEG, MAY_1, MAY_2, TRIP } from "./samples.ts";
+import { type Family, families, mpoint } from "../types.ts";
+import { approximate } from "./approximate.ts";
+import { LEG, MAY_1, TRIP } from "./samples.ts";
 
 const familyOf = (type: DataType, role: "unit" | "moving", argument: Argument): Family =>
   families.find((family) => family[role] === type) ??
@@ -33,48 +22,6 @@ function definedIn(stream: Stream, attribute = 0): Timeline[] {
   }
   return timelines;
 }
-
-function* samplesOf<V>(stream: Stream, time: number, value: number): Generator<Sample<V>> {
-  for (const tuple of tuplesOf(stream)) yield [tuple.get(time), tuple.get(value)] as Sample<V>;
-}
-
-const SKIPPED_SAMPLES = "approximate skipped samples that are out of time order or repeat an instant";
-
-const approximate = operator({
-  name: "approximate",
-  syntax: "_ op[_, _]",
-  signature: "stream(tuple) x instant attribute x (point | real) attribute [x duration] -> mpoint | mreal",
-  help: "Joins samples, which come in time order, by linear units; those further apart than the duration are not joined.",
-  example: [
-    '[const rel(tuple([T: instant, V: real])) value (("2024-05-01" 1.0) ("2024-05-02" 3.0))] feed approximate[T, V]',
-    `((${FIRST_DAY} (0.0 2.0 1.0 FALSE)))`,
-  ],
-  pulls: "all",
-  reads: "named",
-  bind(call) {
-    const [source, timeName, valueName, gap] = call.arity(3, 4);
-    const input = source.tuples();
-    const time = timeName.attributeOf(input.schema);
-    const value = valueName.attributeOf(input.schema);
-    if (time.dataType !== instant) timeName.fail(`expected an instant, but ${time.name} is ${time.dataType.name}`);
-    if (value.dataType !== point && value.dataType !== real) {
-      valueName.fail(`expected a point or real, but ${value.name} is ${value.dataType.name}`);
-    }
-    const longestGap = gap ? gap.value(duration) : () => Infinity;
-    const samples = <V>() => samplesOf<V>(input.open(), time.index, value.index);
-    const skipped = () => call.context.use(countedWarnings).add(SKIPPED_SAMPLES);
-    return {
-      type: value.dataType === point ? mpoint.name : mreal.name,
-      run() {
-        const longest = longestGap();
-        if (longest === undefined) return undefined;
-        if (value.dataType === point)
-          return interpolated(POINT, samples<Point>(), longest, skipped, (p, q) => [p.x, p.y, q.x, q.y]);
-        return interpolated(REAL, samples<number>(), longest, skipped, (v, w, ms) => [0, (w - v) / (ms / DAY), v]);
-      },
-    };
-  },
-});
 
 function shifted(trip: Timeline, later: number, dx: number, dy: number): Timeline | undefined {
   if (!Number.isFinite(dx + dy + later)) return undefined;
@@ -155,22 +102,6 @@ export const constructionOperators = [
     },
   }),
   approximate,
-  scalar({
-    name: "the_unit",
-    help: "The motion from one point to another between two instants; undefined if that interval is empty.",
-    example: [
-      `the_unit(makepoint(0, 0), makepoint(3, 4), ${MAY_1}, ${MAY_2}, TRUE, FALSE)`,
-      `(${FIRST_DAY} (0.0 0.0 3.0 4.0))`,
-    ],
-    args: [point, point, instant, instant, bool, bool],
-    result: upoint,
-    run(p, q, start, end, withStart, withEnd) {
-      const unit = new TimelineBuilder(POINT)
-        .add(fromOf(start, withStart), toOf(end, withEnd), p.x, p.y, q.x, q.y)
-        .finish();
-      return unit.isEmpty ? undefined : unit;
-    },
-  }),
   overloaded({
     name: "the_ivalue",
     help: "A value at an instant.",

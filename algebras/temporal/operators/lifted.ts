@@ -13,7 +13,7 @@ import {
 import { region } from "../../spatial/index.ts";
 import { bool, comparisons } from "../../standard/index.ts";
 import { coincidence } from "../model/encounters.ts";
-import { definitionTime, timeWithout } from "../model/periods.ts";
+import { definitionTime, restricted, timeWithout } from "../model/periods.ts";
 import {
   type Arithmetic,
   calculated,
@@ -24,9 +24,25 @@ import {
   summed,
   truthDuring,
 } from "../model/quantities.ts";
-import { constantDuring, type Timeline } from "../model/timeline.ts";
+import { plainDuring, timesOf } from "../model/selections.ts";
+import { asUnit, type Timeline } from "../model/timeline.ts";
 import { atRegion } from "../model/visits.ts";
-import { type Family, mbool, mint, mpoint, mreal, ofBool, ofInt, ofPoint, ofReal, ubool, ureal } from "../types.ts";
+import {
+  type Family,
+  mbool,
+  mint,
+  mpoint,
+  mreal,
+  ofBool,
+  ofInt,
+  ofPoint,
+  ofReal,
+  ofString,
+  steps,
+  ubool,
+  upoint,
+  ureal,
+} from "../types.ts";
 import { FIRST_DAY, ON_THEN_OFF, SECOND_DAY, THREE_THEN_FIVE, TRIP, TWO_DAYS } from "./samples.ts";
 
 type Result = Signature["result"];
@@ -35,8 +51,8 @@ type Binary = (a: Timeline, b: Timeline) => unknown;
 /** A temporal value with a plain one of the family, in both orders. */
 function withPlain(type: DataType<Timeline>, { kind, plain }: Family, result: Result, run: Binary, reversed = run) {
   return [
-    signature([type, plain], result, (a, value) => run(a, constantDuring(kind, value, a)) as never),
-    signature([plain, type], result, (value, b) => reversed(constantDuring(kind, value, b), b) as never),
+    signature([type, plain], result, (a, value) => run(a, plainDuring(kind, value, a)) as never),
+    signature([plain, type], result, (value, b) => reversed(plainDuring(kind, value, b), b) as never),
   ];
 }
 
@@ -47,15 +63,20 @@ const lifted = (family: Family, result: Result, run: Binary, type = family.movin
 
 function comparison({ name, holds }: (typeof comparisons)[number]): Operator {
   const run = (a: Timeline, b: Timeline) => compared(a, b, holds);
-  const ofPoints = name === "=" || name === "#" ? lifted(ofPoint, mbool, (a, b) => coincidence(a, b, holds(0))) : [];
+  const meet = (a: Timeline, b: Timeline) => coincidence(a, b, holds(0));
+  const ofPoints =
+    name === "=" || name === "#"
+      ? [...lifted(ofPoint, mbool, meet), ...lifted(ofPoint, streamOf(ubool), (a, b) => meet(a, b).units, upoint)]
+      : [];
   return overloaded({
     name,
     help: "The comparison at every instant at which both sides are defined.",
     example: [`sometimes(${THREE_THEN_FIVE} ${name} 5)`, holds(-1) || holds(0) ? "TRUE" : "FALSE"],
     overloads: [
-      ...[ofReal, ofInt, ofBool].flatMap((family: Family) => lifted(family, mbool, run)),
+      ...[ofReal, ofInt, ofBool, ofString].flatMap((family: Family) => lifted(family, mbool, run)),
       ...lifted(ofReal, streamOf(ubool), (a, b) => run(a, b).units, ureal),
       ...ofPoints,
+      ...steps.flatMap((family) => lifted(family, streamOf(ubool), (a, b) => run(a, b).units, family.unit)),
     ],
   });
 }
@@ -84,7 +105,20 @@ function connective(name: string, combine: (x: number, y: number) => number, con
     name,
     help: `The logical ${name} at every instant at which both sides are defined.`,
     example: [`${ON_THEN_OFF} ${name} ${constant}`, `((${TWO_DAYS} ${constant}))`],
-    overloads: lifted(ofBool, mbool, (a, b) => combined(a, b, combine)),
+    overloads: [
+      ...lifted(ofBool, mbool, (a, b) => combined(a, b, combine)),
+      ...lifted(ofBool, ubool, (a, b) => asUnit(combined(a, b, combine)), ubool),
+    ],
+  });
+}
+
+function whileCompared(name: string, areEqual: boolean, example: string): Operator {
+  const run: Binary = (a, b) => restricted(a, timesOf(compared(a, b, (order) => (order === 0) === areEqual)));
+  return overloaded({
+    name,
+    help: `The first value, while both are defined and ${areEqual ? "equal" : "unequal"}.`,
+    example: [example, `((${SECOND_DAY} 5))`],
+    overloads: steps.flatMap((family) => lifted(family, family.moving, run)),
   });
 }
 
@@ -119,13 +153,13 @@ export const liftedOperators = [
   arithmetic("*", "product", scaled, [6, 10]),
   connective("and", (x, y) => x & y, "FALSE"),
   connective("or", (x, y) => x | y, "TRUE"),
-  scalar({
+  whileCompared("intersection", true, `intersection(${THREE_THEN_FIVE}, 5)`),
+  whileCompared("minus", false, `${THREE_THEN_FIVE} minus 3`),
+  overloaded({
     name: "not",
     help: "The opposite at every instant.",
     example: [`not(${ON_THEN_OFF})`, `((${FIRST_DAY} FALSE) (${SECOND_DAY} TRUE))`],
-    args: [mbool],
-    result: mbool,
-    run: (value) => combined(value, value, (x) => 1 - x),
+    overloads: [mbool, ubool].map((type) => signature([type], type, (value) => combined(value, value, (x) => 1 - x))),
   }),
   scalar({
     name: "inside",

@@ -5,11 +5,9 @@ import { distanceBetween, distanceToPoint, everNearerThan } from "../model/encou
 import { POINT } from "../model/kinds.ts";
 import { extremeOf, integralOf } from "../model/quantities.ts";
 import { lengthOf, speedOf, trajectoryOf, verticesOf } from "../model/routes.ts";
-import { constantDuring, type Timeline } from "../model/timeline.ts";
+import { asUnit, constantDuring, type Timeline } from "../model/timeline.ts";
 import { mint, mpoint, mreal, upoint, ureal } from "../types.ts";
 import { MAY_1, RISING, TRIP, TWO_DAYS } from "./samples.ts";
-
-const asUnit = (timeline: Timeline): Timeline | undefined => (timeline.isEmpty ? undefined : timeline);
 
 const everNearPoint = (trip: Timeline, place: Point, limit: number): boolean =>
   everNearerThan(trip, constantDuring(POINT, place, trip), limit);

@@ -1,28 +1,32 @@
 import { type DataType, type Operator, overloaded, type Signature, signature, streamOf } from "../../../core/index.ts";
 import { point, rect, region } from "../../spatial/index.ts";
 import { bool } from "../../standard/index.ts";
-import { definitionTime, restricted } from "../model/periods.ts";
+import { REAL } from "../model/kinds.ts";
+import { restricted } from "../model/periods.ts";
 import { atExtreme, atValue } from "../model/quantities.ts";
+import { timesOf } from "../model/selections.ts";
 import type { Timeline } from "../model/timeline.ts";
 import { atPoint, atRegion, passesBox, passesPoint, passesRegion } from "../model/visits.ts";
 import {
   type Family,
   families,
   mbool,
-  mint,
   movingTypes,
   mpoint,
-  mreal,
-  ofBool,
-  ofInt,
   ofPoint,
   ofReal,
   periods,
+  steps,
   upoint,
+  ureal,
 } from "../types.ts";
 import { FIRST_DAY, ON_THEN_OFF, SECOND_DAY, THREE_THEN_FIVE, TRIP } from "./samples.ts";
 
-const quantities: readonly Family[] = [ofReal, ofBool, ofInt];
+const quantities: readonly Family[] = [ofReal, ...steps];
+
+const atPlain = (whole: Timeline, value: unknown, atOpenEnds = true): Timeline =>
+  atValue(whole, whole.kind === REAL ? (value as number) : whole.kind.constant(value)[0], atOpenEnds);
+
 const FIRST_HALF = `((${FIRST_DAY} (0.0 0.0 3.0 4.0)))`;
 
 /** A moving value gives a moving value; a unit gives the same pieces as a stream. */
@@ -40,9 +44,13 @@ function restriction<T>(
 function atExtremeOperator(name: string, word: string, pick: typeof Math.min, result: string): Operator {
   return overloaded({
     name,
-    help: `A moving number at the times when it is ${word}.`,
+    help: `A moving value or unit at the times when it is ${word}.`,
     example: [`${name}(${THREE_THEN_FIVE})`, result],
-    overloads: [mreal, mint].map((moving) => signature([moving], moving, (whole) => atExtreme(whole, pick))),
+    overloads: [
+      ...quantities.map(({ moving }) => signature([moving], moving, (whole) => atExtreme(whole, pick))),
+      signature([ureal], streamOf(ureal), (unit) => atExtreme(unit, pick).units),
+      ...steps.map(({ unit }) => signature([unit], unit, (same) => same)),
+    ],
   });
 }
 
@@ -60,9 +68,7 @@ export const restrictionOperators = [
     help: "The parts of a moving value during which a moving bool is TRUE.",
     example: [`${TRIP} when[${ON_THEN_OFF}]`, FIRST_HALF],
     overloads: movingTypes.map((moving) =>
-      signature([moving, mbool], moving, (whole, condition) =>
-        restricted(whole, definitionTime(atValue(condition, 1))),
-      ),
+      signature([moving, mbool], moving, (whole, condition) => restricted(whole, timesOf(condition))),
     ),
   }),
   overloaded({
@@ -75,7 +81,7 @@ export const restrictionOperators = [
       signature([[mpoint, upoint], region], bool, passesRegion),
       signature([[mpoint, upoint], rect], bool, passesBox),
       ...quantities.map(({ moving, unit, plain }) =>
-        signature([[moving, unit], plain], bool, (whole, value) => !atValue(whole, Number(value), false).isEmpty),
+        signature([[moving, unit], plain], bool, (whole, value) => !atPlain(whole, value, false).isEmpty),
       ),
     ],
   }),
@@ -87,9 +93,7 @@ export const restrictionOperators = [
     overloads: [
       ...restriction(ofPoint, point, atPoint),
       ...restriction(ofPoint, region, atRegion),
-      ...quantities.flatMap((family) =>
-        restriction(family, family.plain, (whole, value) => atValue(whole, Number(value))),
-      ),
+      ...quantities.flatMap((family) => restriction(family, family.plain, atPlain)),
     ],
   }),
   atExtremeOperator("atmin", "least", Math.min, `((${FIRST_DAY} 3))`),

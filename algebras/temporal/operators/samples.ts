@@ -11,3 +11,4 @@ export const TRIP = `[const mpoint value (${LEG})]`;
 export const RISING = `[const mreal value ((${TWO_DAYS} (0.0 2.0 1.0 FALSE)))]`;
 export const ON_THEN_OFF = `[const mbool value ((${FIRST_DAY} TRUE) (${SECOND_DAY} FALSE))]`;
 export const THREE_THEN_FIVE = `[const mint value ((${FIRST_DAY} 3) (${SECOND_DAY} 5))]`;
+export const SEVEN = `[const uint value (${FIRST_DAY} 7)]`;
