@@ -8,7 +8,7 @@ export interface SqlCommand {
   readonly words: readonly string[];
   /** The whole text with blanks in place of those words, so that places in it stay right. */
   readonly query: string;
-  /** False for all but queries, inserts, updates and deletes. */
+  /** False for all but queries, inserts, updates, deletes and copies. */
   readonly hasPlan: boolean;
 }
 
@@ -36,7 +36,7 @@ export const translateSql: CommandTranslator = (text, context) => {
     : [verb.toLowerCase(), ...rest];
   const statement = text.slice(gap.length + prefix.length);
   const query = gap + " ".repeat(prefix.length) + statement;
-  const hasPlan = keyword !== undefined || /^(insert|update|delete|table)\b/i.test(statement);
+  const hasPlan = keyword !== undefined || /^(insert|update|delete|table|copy)\b/i.test(statement);
   return optimizer().then(({ translateCommand }) => translateCommand({ words, query, hasPlan }, context));
 };
 

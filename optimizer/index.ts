@@ -47,7 +47,7 @@ export function translateCommand({ words, query, hasPlan }: SqlCommand, context:
   if (!hasPlan) {
     if (verb !== "explain") return runStatement(query, context);
     throw new UserError("explain is not supported for this statement", {
-      hint: "it takes select, insert, update and delete",
+      hint: "it takes select, insert, update, delete and copy",
       code: "0A000",
     });
   }

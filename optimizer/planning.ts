@@ -91,9 +91,9 @@ export class Stages {
     return writer.reshaped(result.plan, columns.map(writer.names.of), to);
   }
 
-  /** `last` makes the result of the stream's relation. */
-  finish(stream: Plan, last = (relation: Plan): Plan => relation): PlannedSql {
-    return { plan: last(this.planner.writer.finish(stream)), steps: this.#steps, rules: this.#planning.applied };
+  /** `last` makes the result of the stream's relation, or of what another `sink` gives. */
+  finish(stream: Plan, last = (relation: Plan): Plan => relation, sink?: "count"): PlannedSql {
+    return { plan: last(this.planner.writer.finish(stream, sink)), steps: this.#steps, rules: this.#planning.applied };
   }
 }
 

@@ -1,4 +1,6 @@
 import { algebra } from "../../core/index.ts";
+import { copyIn } from "./copy/read.ts";
+import { copyOut } from "./copy/write.ts";
 import { csvexport } from "./csv/export.ts";
 import { csvimport } from "./csv/import.ts";
 import { csvimport2 } from "./csv/import-texts.ts";
@@ -26,6 +28,8 @@ export const imexAlgebra = algebra({
   operators: [
     csvimport,
     csvexport,
+    copyIn,
+    copyOut,
     readcsv,
     readjson,
     jsonexport,

@@ -48,6 +48,10 @@ const formatsIn = ({ registry }: Context, writes: boolean) =>
     .filter(({ effects = false }) => effects === writes)
     .flatMap(({ name, endings = [] }) => endings.map((ending) => ({ name, ending })));
 
+export const endingsIn = (context: Context, writes: boolean): string[] => [
+  ...new Set(formatsIn(context, writes).map(({ ending }) => ending)),
+];
+
 /** The name of the operator for such a file. A plug-in's goes first. */
 export function operatorForFile(path: string, writes: boolean, context: Context): string {
   const formats = formatsIn(context, writes);
@@ -55,7 +59,7 @@ export function operatorForFile(path: string, writes: boolean, context: Context)
   const fitting = formats.filter(({ ending }) => name.endsWith(ending));
   const found = fitting.sort((a, b) => a.ending.length - b.ending.length).at(-1);
   if (found) return found.name;
-  const known = [...new Set(formats.map(({ ending }) => ending))].join(" ");
+  const known = endingsIn(context, writes).join(" ");
   const other = writes ? "the option format" : "a reader's name, as in readcsv('file')";
   throw new UserError(`the ending of ${path} does not tell its format`, {
     hint: `the known endings are ${known}; for another, use ${other}`,

@@ -99,8 +99,13 @@ export function planInsert(statement: InsertStmt, outer: Scope): PlannedSql {
   const { onConflictClause: conflict } = statement;
   const proposed = (scope: Scope) => newRows(statement, change, scope);
   if (conflict?.action === "ONCONFLICT_UPDATE") return planUpsert(conflict, proposed(change.newScope()), change);
-  const added = (scope: Scope) =>
-    conflict ? withoutConflicts(conflict, proposed(change.newScope()), change) : proposed(scope);
+  return insertRows(
+    change,
+    conflict ? () => withoutConflicts(conflict, proposed(change.newScope()), change) : proposed,
+  );
+}
+
+export function insertRows(change: Change, added: (scope: Scope) => Bound): PlannedSql {
   if (change.target.source.spread) {
     const read = change.twice(added, false);
     return change.replaced([change.scan(), read()], read());

@@ -182,7 +182,7 @@ export class Writer {
   }
 
   /** The whole plan: its assumptions are checked first, then the bound values computed, and then the stream. */
-  finish(stream: Plan): Plan {
+  finish(stream: Plan, sink = "consume"): Plan {
     const { plans } = this;
     const bound = this.#underBindings(stream, 0);
     const distinct = new Map(this.assumptions.map((assumption) => [JSON.stringify(assumption), assumption]));
@@ -190,6 +190,6 @@ export class Writer {
       const claim = typeof property === "string" ? plans.constant(string, property) : plans.object(property.index);
       return this.call("sqlassuming", plan, plans.object(object), plans.constant(string, attribute), claim);
     }, bound);
-    return this.call("consume", checked);
+    return this.call(sink, checked);
   }
 }

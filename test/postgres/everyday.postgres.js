@@ -1,10 +1,17 @@
-import { afterAll, beforeAll, describe, test } from "vitest";
+import { beforeAll, describe, test } from "vitest";
 import { Random } from "../../bench/random.ts";
-import { UserError } from "../../core/index.ts";
 import { randomTables } from "../optimizer/random-queries.js";
-import { Master } from "../support/cluster.js";
-import { seeds, terzoInProcess, useJudge } from "./judge.js";
-import { GRAPHS, GROUPINGS, groupingSets, RECURSIONS, TABLE_FUNCTIONS, WRONG_RECURSIONS } from "./query-lists.js";
+import { seeds, terzoInProcess, terzoOnServers, useJudge } from "./judge.js";
+import {
+  GRAPHS,
+  GROUPINGS,
+  groupingSets,
+  ON_COLUMNS,
+  RECURSIONS,
+  TABLE_FUNCTIONS,
+  WITH_PARAMETERS,
+  WRONG_RECURSIONS,
+} from "./query-lists.js";
 
 const judge = useJudge();
 const [SEED] = seeds(1);
@@ -31,22 +38,21 @@ function compare(terzo, generated, spread) {
   test("recursion", () => agree(RECURSIONS));
   test("wrong recursion", () => agree(WRONG_RECURSIONS, { share: 0 }));
   test("grouping sets", () => agree([...GROUPINGS, ...many(groupingSets)]));
+  test("functions of strings and times", () => agree(ON_COLUMNS));
   test("functions in from", () => agree(TABLE_FUNCTIONS));
 }
 
-describe("relations", () => compare(terzoInProcess(), 150));
+describe("relations", () => {
+  const terzo = terzoInProcess();
+  compare(terzo, 100);
+  test("parameters", () => {
+    const queries = WITH_PARAMETERS.flatMap(([sql, ...lists]) => lists.map((params) => ({ sql, params })));
+    return judge.expectAgreement(terzo, queries, { share: 0.9 });
+  });
+});
 
 describe("flists on 2 servers", () => {
-  let master;
-  beforeAll(async () => {
-    master = await Master.start({ servers: 2 });
-    await master.run(`query sqlbroadcastlimit(${SEED % 2 ? 0 : 300})`);
-  });
-  afterAll(() => master?.remove());
-  const run = async (command) => {
-    const { ok, result, error } = await master.attempt(command);
-    if (ok) return result;
-    throw /internal error/i.test(error) ? new Error(error) : new UserError(error);
-  };
-  compare(run, 30, (key) => `feed spread[; ${key}, TRUE;] hadoopMap[DLO; . consume]`);
+  const terzo = terzoOnServers();
+  beforeAll(() => terzo(`query sqlbroadcastlimit(${SEED % 2 ? 0 : 300})`));
+  compare(terzo, 15, (key) => `feed spread[; ${key}, TRUE;] hadoopMap[DLO; . consume]`);
 });

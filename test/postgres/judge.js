@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { startPostgres } from "../../bench/postgres.ts";
 import { readList, UserError } from "../../core/index.ts";
 import { expectSameRows, openSqlSession, rowsIn } from "../optimizer/oracle.js";
+import { Master } from "../support/cluster.js";
 
 const DAY = 86_400_000;
 const { builtins, getTypeParser } = pg.types;
@@ -67,7 +68,21 @@ export function terzoInProcess(options) {
     session = await openSqlSession(options);
   });
   afterAll(() => session?.close());
-  return async (command) => (await session.command(command))?.list;
+  return async (command, params) => (await session.command(command, { params }))?.list;
+}
+
+/** The same for a master with two data servers. */
+export function terzoOnServers() {
+  let master;
+  beforeAll(async () => {
+    master = await Master.start({ servers: 2 });
+  });
+  afterAll(() => master?.remove());
+  return async (command) => {
+    const { ok, result, error } = await master.attempt(command);
+    if (ok) return result;
+    throw new UserError(error);
+  };
 }
 
 /** Starts a server for the tests of this file; with `{ postgis: true }`, one that has PostGIS. */
@@ -83,7 +98,8 @@ export function useJudge(options) {
   });
   afterAll(() => server?.stop());
 
-  const postgres = async (sql) => (await server.client.query({ text: inPostgres(sql), rowMode: "array" })).rows;
+  const postgres = async (sql, values) =>
+    (await server.client.query({ text: inPostgres(sql), values, rowMode: "array" })).rows;
   const judge = {
     postgres,
     /** How many queries had rows in both, an error in both, or were refused by one. */
@@ -97,8 +113,8 @@ export function useJudge(options) {
      * Undefined if both give the same rows or both an error. Terzo may refuse what matches `mayRefuse`. Where only
      * PostgreSQL has an error, it must be one that matches `maySkip`.
      */
-    async disagreement(terzo, sql, { ordered = false, mayRefuse, maySkip, exact = false } = {}) {
-      const [ours, theirs] = await Promise.allSettled([terzo(sql), postgres(sql)]);
+    async disagreement(terzo, sql, { ordered = false, mayRefuse, maySkip, exact = false, params } = {}) {
+      const [ours, theirs] = await Promise.allSettled([terzo(sql, params), postgres(sql, params)]);
       const count = (outcome) => void judge.counts[outcome]++;
       if (ours.reason && !(ours.reason instanceof UserError)) return `${sql}\n  Terzo: ${ours.reason.stack}`;
       if (ours.reason && theirs.reason) return count("failed");
@@ -121,8 +137,8 @@ export function useJudge(options) {
     async expectAgreement(terzo, queries, { share = 0.5, ...options } = {}) {
       const [before, found] = [judge.counts.same, []];
       for (const query of queries) {
-        const { sql = query, ordered } = query;
-        found.push(await judge.disagreement(terzo, sql, { ordered, ...options }));
+        const { sql = query, ordered, params } = query;
+        found.push(await judge.disagreement(terzo, sql, { ordered, params, ...options }));
       }
       const report = found.filter(Boolean);
       if (report.length > 0)

@@ -111,6 +111,8 @@ export const GROUPINGS = [
   "select a, (select count(*) from s where s.a = r.a) from r group by rollup (a)",
   "select k, (select count(*) from (select a from r where r.b = t.b group by rollup (a)) z) from t",
   "select distinct a from r group by cube (a, b)",
+  "select a, b, sum(x), rank() over (partition by grouping(a, b) order by count(*)) from r group by rollup (a, b)",
+  "select a, percentile_disc(0.5) within group (order by x), string_agg(s, '-' order by s) from r group by rollup (a)",
 ];
 
 export const TABLE_FUNCTIONS = [
@@ -133,4 +135,56 @@ export const TABLE_FUNCTIONS = [
   "select a, generate_series(1, a) from r",
   "select * from generate_series(1, (select max(a) from r))",
   "select s, u from r, upper(s) u",
+];
+
+/** The operators compute these, on the servers too, where calls on constants are folded by the planner. */
+export const ON_COLUMNS = [
+  "select name, name ~ '^p[1-3]+$', name similar to 'p_', regexp_replace(name, '(\\d)', '<\\1>', 'g'), substring(name from '\\d$') from staff",
+  "select a.s, t, a.s ~ t from r a, t where t !~ '[%_]'",
+  "select (regexp_match(name, '(\\d)(\\d)?'))[2] as digit, count(*) from staff group by 1",
+  "select piece, count(*) from staff, regexp_split_to_table(name, '') piece group by piece",
+  "select id, m[1] from staff, regexp_matches(name, '[1-4]', 'g') m",
+  "select s, u, n from r left join lateral unnest(string_to_array(s, 'b')) with ordinality x (u, n) on true",
+  "select lpad(s, a::int, '*'), initcap(s), split_part(s, 'b', 1), concat_ws('-', s, a, null), format('%s: %L', a, s) from r",
+  "select to_char(d, 'Dy DD Mon YYYY'), to_date(to_char(d, 'YYYYDDD'), 'YYYYDDD'), to_char(x, 'FM990.00'), to_timestamp(a * 1e8) from r",
+  "select date_bin('10 days', d, timestamp '2000-01-01'), count(*) from r group by 1",
+  "select d + a * interval '1 month 1 hour', d - b * interval '1.5 days', age(d, timestamp '1980-05-31 12:00')::text from r",
+  "select d::timestamptz at time zone 'Asia/Tokyo', d::timestamp at time zone 'Europe/Berlin', d::time::text from r",
+];
+
+/** Each query with the lists of values that it is run for. */
+export const WITH_PARAMETERS = [
+  ["select * from r where a = $1 or s = $2", [1, "ab"], [2, "' or true --"], [null, "é"], [0, null]],
+  [
+    "select id from staff where id between $1 and $2::int + 3 order by id limit $3 offset $4",
+    [3, 9, 4, 1],
+    [50, 60, 2, 0],
+  ],
+  [
+    "select $1::int + 1, $2::text || s, $3::boolean, $4::numeric(5, 1) from r",
+    [1, "x", true, 1.25],
+    ["7", "", "f", "2"],
+  ],
+  ["select a from r where d >= $1 and x < $2", ["2000-01-31", 2.5], ["1999-01-01 10:00", 1]],
+  ["select a from r where a = any ($1)", [[1, 2]], [[]], [[0, null]], ["{3,4}"]],
+  ["select a from r where a in ($1, $2) or s like $3", [1, 2, "a%"], [null, 7, "_"]],
+  ["select name from staff where name ~ $1", ["^p1"], ["9$"], ["("]],
+  [
+    "select to_char(d, $1), date_trunc($2, d), d + $3::interval from r",
+    ["YYYY", "month", "2 days"],
+    ["Mon", "year", "1 month"],
+  ],
+  ["select sum(g) from generate_series(1, $1::int) g", [3], [100_000], [null]],
+  [
+    "with recursive c (n) as (select $1::int union all select n + 1 from c where n < $2) select sum(n) from c",
+    [1, 5],
+    [7, 9],
+  ],
+  ["select a + $1, count(*) from r group by a + $1 having count(*) > $2", [1, 0], [5, 1]],
+  [
+    "select id, lag(id, $1) over (order by id), sum(id) over (order by id rows $2 preceding) from staff",
+    [1, 2],
+    [3, 0],
+  ],
+  ["select coalesce(s, $1), case when a > $2 then $3 else s end from r", ["none", 1, "big"]],
 ];

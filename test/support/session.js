@@ -30,9 +30,9 @@ export async function openSession(given = {}) {
   }
 
   /** Runs one command. Rejects with its error. */
-  async function command(text) {
+  async function command(text, parameters) {
     let outcome;
-    await session.run(text, { sequences: true, result: (result) => (outcome = describe(result)) });
+    await session.run(text, { ...parameters, sequences: true, result: (result) => (outcome = describe(result)) });
     return outcome;
   }
 

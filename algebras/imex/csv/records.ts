@@ -12,6 +12,8 @@ export class Records {
   readonly lines: Float64Array;
   /** How many fields each record has. Those past `width` are not kept, nor counted if all are blank. Missing ones are empty. */
   readonly fieldCounts: Int32Array;
+  /** For a dialect that is exact, `width` marks per record. */
+  quoted: Uint8Array | undefined;
 
   constructor(
     readonly width: number,
@@ -29,6 +31,10 @@ export class Records {
   isEmpty(row: number, field: number): boolean {
     const at = row * (this.width + 1) + field;
     return this.offsets[at] === this.offsets[at + 1] - 1;
+  }
+
+  wasQuoted(row: number, field: number): boolean {
+    return this.quoted?.[row * this.width + field] === 1;
   }
 
   text(row: number, field: number): string {

@@ -13,6 +13,10 @@ export interface Dialect {
   readonly quotes: "nowhere" | "anywhere" | "fieldStart";
   /** So many lines at the start are ignored, whatever they hold. */
   readonly skip: number;
+  /** Notes which fields were quoted, counts blank ones at the end, and takes an empty line for a record of one field. */
+  readonly isExact?: boolean;
+  /** A backslash keeps the next character from separating fields. Both stay in the field. */
+  readonly hasBackslashes?: boolean;
 }
 
 /** A batch ends early once its text is this long, or its records have this many fields. */
@@ -20,6 +24,7 @@ const BATCH_BYTES = 4 << 20;
 const BATCH_FIELDS = 1 << 20;
 export const QUOTE = 34;
 export const BLANK = 32;
+const BACKSLASH = 92;
 const INCOMPLETE = -1;
 
 // What a byte means to the scan of plain records.
@@ -91,6 +96,8 @@ class Scanner {
     for (const bytes of this.#separators) this.#meanings[bytes[0]] = SEPARATOR;
     for (const bytes of this.#separators) if (bytes.length > 1) this.#meanings[bytes[0]] = SPECIAL;
     if (dialect.quotes !== "nowhere") this.#meanings[QUOTE] = SPECIAL;
+    if (dialect.hasBackslashes) this.#meanings[BACKSLASH] = SPECIAL;
+    if (dialect.isExact) records.quoted = new Uint8Array(records.capacity * records.width);
     this.#meanings[LINE_FEED] = this.#meanings[RETURN] = LINE_END;
   }
 
@@ -99,6 +106,7 @@ class Scanner {
     const { window, records } = this;
     window.drop(this.#position);
     this.#position = records.count = 0;
+    records.quoted?.fill(0);
     while (records.count < records.capacity && (this.#position < BATCH_BYTES || records.count === 0)) {
       if (this.#position === window.end && window.finished) return false;
       const next = this.#position === window.end ? INCOMPLETE : this.#scanLine(this.#position);
@@ -135,7 +143,9 @@ class Scanner {
     const { bytes } = this.window;
     const ignored =
       this.#line <= this.dialect.skip ||
-      (this.#meanings[bytes[start]] === LINE_END && this.#lineEndLength(start) > 0) ||
+      (this.#meanings[bytes[start]] === LINE_END &&
+        this.#lineEndLength(start) > 0 &&
+        !(this.dialect.isExact && this.records.width === 1)) ||
       lengthOfMatch(bytes, start, this.#comments) > 0;
     return ignored ? this.#skipLine(start) : this.#scanPlain(start);
   }
@@ -187,7 +197,7 @@ class Scanner {
 
   #unquote(start: number, inPlace: boolean): number {
     const { bytes, end } = this.window;
-    const { offsets, width, count } = this.records;
+    const { offsets, width, count, quoted } = this.records;
     const meanings = this.#meanings;
     const anywhere = this.dialect.quotes === "anywhere";
     const first = count * (width + 1);
@@ -214,11 +224,16 @@ class Scanner {
         onlyBlanks = true;
       } else if (byte === QUOTE && meaning === SPECIAL && (anywhere || onlyBlanks)) {
         if (!anywhere) out = fieldStart;
+        if (quoted && inPlace && fields <= width) quoted[count * width + fields - 1] = 1;
         for (at++; at < end && (bytes[at] !== QUOTE || bytes[++at] === QUOTE); at++, out++) {
           if (bytes[at] === (this.#returnEndsLines ? RETURN : LINE_FEED)) lines++;
           if (inPlace) bytes[out] = bytes[at];
         }
         if (!anywhere) at = this.#endOfQuotedField(at);
+      } else if (byte === BACKSLASH && this.dialect.hasBackslashes && meanings[bytes[at + 1]] !== LINE_END) {
+        if (inPlace) bytes.copyWithin(out, at, at + 2);
+        at += 2;
+        out += 2;
       } else {
         if (inPlace) bytes[out] = byte;
         onlyBlanks &&= byte === BLANK;
@@ -254,6 +269,7 @@ class Scanner {
     }
     const trailing =
       fields > records.width &&
+      !this.dialect.isExact &&
       this.#holdsNothing(records.offsets[first + records.width], endOffset - 1, hasSeparators);
     records.fieldCounts[records.count] = trailing ? records.width : fields;
     records.lines[records.count++] = this.#line;
