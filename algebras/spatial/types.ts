@@ -55,9 +55,9 @@ const geoJson = (type: string, parts: readonly unknown[]) =>
 /** A geometry as a value of each of the types that hold one kind. */
 export const NARROWINGS = {
   point: (feature: SimpleFeature) => feature.toPoint(),
-  points: (feature: SimpleFeature) => feature.only("Point", "points").points,
-  line: (feature: SimpleFeature) => feature.only("LineString", "line").line,
-  region: (feature: SimpleFeature) => feature.only("Polygon", "region").region,
+  points: (feature: SimpleFeature) => feature.only<Points>("Point", "points") ?? pointSet([]),
+  line: (feature: SimpleFeature) => feature.only<Line>("LineString", "line") ?? lineOfSegments([]),
+  region: (feature: SimpleFeature) => feature.only<Region>("Polygon", "region") ?? regionOfListed([]),
 };
 
 const featureIn = (text: string) => SimpleFeature.of(readGeometryText(text).figure);

@@ -7,6 +7,7 @@ import { load } from "./load.ts";
 import { memory } from "./memory.ts";
 import { inMemory, plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
+import { regions } from "./regions.ts";
 import { projectedCores, projectedServers, serial, serialServers } from "./scaling.ts";
 import { servers } from "./servers.ts";
 import { size } from "./size.ts";
@@ -41,6 +42,7 @@ export const SUITES: readonly Suite[] = [
   berlinmod,
   berlinmodThreads,
   berlinmodGenerator,
+  regions,
   plugin,
   spill,
   memory,

@@ -1,5 +1,6 @@
 // The OGC's simple features, as WKT, WKB and GeoJSON have them: unlike a line or a region, with their vertices as given.
 import { UserError } from "../../../core/index.ts";
+import { closed } from "../geometry/contacts.ts";
 import { Line } from "../geometry/line.ts";
 import { chainsOf } from "../geometry/network.ts";
 import { Points } from "../geometry/points.ts";
@@ -70,6 +71,10 @@ export const singlesOf = (figure: Figure): Figure[] =>
 export const pathsOf = (figure: Figure, kind?: Kind): Path[] =>
   singlesOf(figure).flatMap((each) => (kind && each.kind !== kind ? [] : each.paths));
 
+/** The rings of each polygon. */
+export const polygonsOf = (figure: Figure): (readonly Path[])[] =>
+  singlesOf(figure).flatMap(({ kind, paths }) => (kind === "Polygon" ? [paths] : []));
+
 export const mapPaths = ({ kind, paths, members }: Figure, change: (path: Path, kind: Kind) => Path): Figure => ({
   kind,
   paths: paths.map((path) => change(path, kind)),
@@ -89,13 +94,6 @@ export const oneOrMore = (kind: Kind, members: readonly Figure[]): Figure =>
 
 export const pointsAlong = (path: Path): Figure[] =>
   Array.from({ length: path.length / 2 }, (_, i) => single("Point", [[path[2 * i], path[2 * i + 1]]]));
-
-export function closed(cycle: Path): Path {
-  const ring = new Float64Array(cycle.length + 2);
-  ring.set(cycle);
-  ring.set([cycle[0], cycle[1]], cycle.length);
-  return ring;
-}
 
 export function figureOfShape(value: Geometry): Figure {
   if (!(value instanceof Shape)) return single("Point", [[value.x, value.y]]);

@@ -12,8 +12,8 @@ import {
   type Path,
 } from "./figure.ts";
 
-function coordinatesOf({ kind, paths, members }: Figure): unknown[] {
-  if (isCollection(kind)) return members.map(coordinatesOf);
+export function figureToCoordinates({ kind, paths, members }: Figure): unknown[] {
+  if (isCollection(kind)) return members.map(figureToCoordinates);
   const lists = paths.map(positionsOf);
   return kind === "Polygon" ? lists : ((kind === "Point" ? lists[0]?.[0] : lists[0]) ?? []);
 }
@@ -21,7 +21,7 @@ function coordinatesOf({ kind, paths, members }: Figure): unknown[] {
 export const figureToGeoJson = (figure: Figure): object =>
   figure.kind === "GeometryCollection"
     ? { type: figure.kind, geometries: figure.members.map(figureToGeoJson) }
-    : { type: figure.kind, coordinates: coordinatesOf(figure) };
+    : { type: figure.kind, coordinates: figureToCoordinates(figure) };
 
 function listIn(value: unknown, kind: Kind): unknown[] {
   if (Array.isArray(value)) return value;

@@ -1,12 +1,21 @@
 import { UserError } from "../../../core/index.ts";
 import { type Box, boxAround, boxUnion } from "../geometry/box.ts";
-import { addPath, type Line, lineOfSegments } from "../geometry/line.ts";
+import { addPath, lineOfSegments } from "../geometry/line.ts";
 import { type Point, type Points, pointAt, pointSet, pointsIn } from "../geometry/points.ts";
-import { type Region, regionOfValid } from "../geometry/region.ts";
-import type { Geometry } from "../geometry/relations.ts";
+import { regionOfValid } from "../geometry/region.ts";
+import { type Geometry, shapeOf } from "../geometry/relations.ts";
 import { regionOfFaces } from "../geometry/repair.ts";
-import { BOX_NUMBERS } from "../geometry/shape.ts";
-import { type Figure, figureOfShape, isCollection, KINDS, type Kind, pathsOf, singlesOf } from "./figure.ts";
+import { BOX_NUMBERS, type Shape } from "../geometry/shape.ts";
+import {
+  type Figure,
+  figureOfShape,
+  isCollection,
+  KINDS,
+  type Kind,
+  pathsOf,
+  polygonsOf,
+  singlesOf,
+} from "./figure.ts";
 
 const IS_VALID = BOX_NUMBERS;
 const ROOT = IS_VALID + 1;
@@ -23,9 +32,7 @@ const sizeOf = ({ paths, members }: Figure): number =>
  */
 export class SimpleFeature {
   #figure: Figure | undefined;
-  #points: Points | undefined;
-  #line: Line | undefined;
-  #region: Region | undefined;
+  #shapes: readonly Shape[] | undefined;
 
   constructor(readonly numbers: Float64Array) {}
 
@@ -90,44 +97,29 @@ export class SimpleFeature {
     return this.kind === "Point" && !this.isEmpty ? pointAt(this.numbers[0], this.numbers[2]) : undefined;
   }
 
-  get points(): Points {
-    this.#points ??= pointSet(pathsOf(this.figure, "Point").flatMap(pointsIn));
-    return this.#points;
+  get shapes(): readonly Shape[] {
+    if (this.#shapes) return this.#shapes;
+    const { figure } = this;
+    const [points, lines, polygons] = [pathsOf(figure, "Point"), pathsOf(figure, "LineString"), polygonsOf(figure)];
+    this.#shapes = [
+      points.length > 0 && pointSet(points.flatMap(pointsIn)),
+      lines.length > 0 && lineOfSegments(lines.reduce(addPath, [])),
+      polygons.length > 0 && (this.numbers[IS_VALID] ? regionOfValid : regionOfFaces)(polygons),
+    ].flatMap((shape) => (shape && !shape.isEmpty ? [shape] : []));
+    return this.#shapes;
   }
 
-  get line(): Line {
-    this.#line ??= lineOfSegments(pathsOf(this.figure, "LineString").reduce(addPath, []));
-    return this.#line;
-  }
-
-  get polygons(): Figure["paths"][] {
-    return singlesOf(this.figure).flatMap(({ kind, paths }) => (kind === "Polygon" ? [paths] : []));
-  }
-
-  get region(): Region {
-    this.#region ??= (this.numbers[IS_VALID] ? regionOfValid : regionOfFaces)(this.polygons);
-    return this.#region;
-  }
-
-  /** What it has of each dimension, from points to areas. */
-  get shapes(): (Points | Line | Region)[] {
-    const { kind } = this;
-    if (kind === "GeometryCollection") return [this.points, this.line, this.region].filter(({ isEmpty }) => !isEmpty);
-    if (this.isEmpty) return [];
-    return [kind.endsWith("Point") ? this.points : kind.endsWith("Polygon") ? this.region : this.line];
-  }
-
-  /** Fails if something would be lost in a type that holds only that kind. */
-  only(kind: Kind, type: string): this {
+  /** The shape of that kind, unless it is empty. Fails if there are other parts, which that type would lose. */
+  only<T extends Shape>(kind: Kind, type: string): T | undefined {
     const other = singlesOf(this.figure).find((each) => each.kind !== kind);
     if (other) throw new UserError(`a ${other.kind} is not a value of type ${type}`);
-    return this;
+    return this.shapes[0] as T | undefined;
   }
 
   /** Undefined if it is empty. */
   toPoint(): Point | undefined {
     if (this.point) return this.point;
-    const [first, second] = this.only("Point", "point").points.elements;
+    const [first, second] = this.only<Points>("Point", "point")?.elements ?? [];
     if (second) throw new UserError("several points are not a value of type point");
     return first;
   }
@@ -141,3 +133,10 @@ export const figureOf = (value: AnyGeometry): Figure =>
 
 export const featureOf = (value: AnyGeometry): SimpleFeature =>
   value instanceof SimpleFeature ? value : SimpleFeature.of(figureOfShape(value), true);
+
+/** What it has of each dimension, from points to areas. */
+export function shapesOf(value: AnyGeometry): readonly Shape[] {
+  if (value instanceof SimpleFeature) return value.shapes;
+  const shape = shapeOf(value);
+  return shape.isEmpty ? [] : [shape];
+}

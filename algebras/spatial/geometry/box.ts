@@ -18,14 +18,15 @@ export const padded = (minX: number, maxX: number, minY: number, maxY: number): 
 ];
 
 /** The box around x, y pairs. Around none it is inside out, and meets nothing. */
-export function boxAround(coordinates: ArrayLike<number>): Box {
-  const box = [Infinity, -Infinity, Infinity, -Infinity];
-  for (let at = 0; at < coordinates.length; at++) {
-    const lower = (at & 1) * 2;
-    box[lower] = Math.min(box[lower], coordinates[at]);
-    box[lower + 1] = Math.max(box[lower + 1], coordinates[at]);
+export function boxAround(coordinates: ArrayLike<number>, start = 0, end = coordinates.length): Box {
+  let [minX, maxX, minY, maxY] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (let at = start; at < end; at += 2) {
+    minX = Math.min(minX, coordinates[at]);
+    maxX = Math.max(maxX, coordinates[at]);
+    minY = Math.min(minY, coordinates[at + 1]);
+    maxY = Math.max(maxY, coordinates[at + 1]);
   }
-  return box;
+  return [minX, maxX, minY, maxY];
 }
 
 export function boxesIntersect(a: Box, b: Box, slack = 0): boolean {

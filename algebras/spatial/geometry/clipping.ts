@@ -1,8 +1,9 @@
 import { UserError } from "../../../core/index.ts";
 import { boxesIntersect } from "./box.ts";
 import { polyclip } from "./libraries.ts";
-import { type Cycle, type Face, type Region, regionOfValid } from "./region.ts";
+import { type Cycle, type Face, packFaces, type Region, regionOfValid } from "./region.ts";
 import { EPSILON } from "./tolerance.ts";
+import { type Operation, traced } from "./tracing.ts";
 
 export type Position = [x: number, y: number];
 
@@ -12,14 +13,13 @@ export function positionsOf(coordinates: ArrayLike<number>): Position[] {
 
 export const closedRing = (cycle: Cycle): Position[] => [...positionsOf(cycle), [cycle[0], cycle[1]]];
 
-type Operation = "union" | "intersection" | "difference";
-
 /**
  * The library merges vertices within its precision, but takes points as collinear within the square root of that.
  * The two agree only at a precision of 1, so coordinates are scaled, exactly, until 1 stands for about EPSILON.
  */
 const SCALE = 2 ** 27;
 
+/** In decimal arithmetic, which takes any input, but is hundreds of times slower than tracing. */
 function clip(operation: Operation, first: readonly Face[], ...others: (readonly Face[])[]): Region {
   const library = polyclip();
   // This also makes the library forget the vertices of earlier calls.
@@ -36,9 +36,9 @@ function clip(operation: Operation, first: readonly Face[], ...others: (readonly
 }
 
 export function clipRegions(operation: Operation, a: Region, b: Region): Region {
-  if (boxesIntersect(a.box, b.box, EPSILON)) return clip(operation, a.faces, b.faces);
+  if (boxesIntersect(a.box, b.box, EPSILON)) return traced(operation, a, b) ?? clip(operation, a.faces, b.faces);
   if (operation === "difference") return a;
-  return regionOfValid(operation === "union" ? [...a.faces, ...b.faces] : []);
+  return packFaces(operation === "union" ? [...a.faces, ...b.faces] : []);
 }
 
 /** The points that lie in some face, however the faces and their cycles cross and overlap. */

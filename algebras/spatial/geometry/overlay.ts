@@ -1,7 +1,7 @@
 import { clipRegions } from "./clipping.ts";
 import { Line, lineOfSegments } from "./line.ts";
 import { type Point, Points, pointAt, pointSet } from "./points.ts";
-import { Region } from "./region.ts";
+import { packFaces, Region } from "./region.ts";
 import { holds, locatePiece } from "./relations.ts";
 import { piecesOf } from "./segments.ts";
 import type { Shape } from "./shape.ts";
@@ -35,6 +35,16 @@ export function union(a: Shape, b: Shape): Shape {
   if (a instanceof Line && b instanceof Line) return lineOfSegments([...a.body, ...b.body]);
   if (a instanceof Points && b instanceof Points) return pointSet([...a.elements, ...b.elements]);
   return dimensionOf(a) > dimensionOf(b) ? a : b;
+}
+
+/** Neighbours are united first, so that the borders between them vanish early. */
+export function unionOfRegions(given: readonly Region[], axis = 0): Region {
+  const regions = given.filter(({ isEmpty }) => !isEmpty);
+  if (regions.length < 2) return regions[0] ?? packFaces([]);
+  const middle = ({ numbers }: Region) => numbers[axis] + numbers[axis + 1];
+  regions.sort((a, b) => middle(a) - middle(b));
+  const others = regions.splice(regions.length >> 1);
+  return clipRegions("union", unionOfRegions(regions, 2 - axis), unionOfRegions(others, 2 - axis));
 }
 
 export function minus(a: Shape, b: Shape): Shape {

@@ -1,7 +1,7 @@
-import { type Box, boxAround, compareBoxes, padded } from "./box.ts";
+import { type Box, boxAround, boxUnion, compareBoxes, padded } from "./box.ts";
 import { addPath, compareLines, type Line, lineOfDisjoint } from "./line.ts";
 import { norm, Segments, turn } from "./segments.ts";
-import { BOX_NUMBERS, packShape, Shape } from "./shape.ts";
+import { BOX_NUMBERS, Shape } from "./shape.ts";
 import { compareRuns, EPSILON, samePlace } from "./tolerance.ts";
 
 /** The x, y pairs of a cycle's vertices; the first is not repeated. */
@@ -93,18 +93,21 @@ export function asComputed(region: Region): Region {
 
 /** Packs cycles as they are. */
 export function packFaces(faces: readonly Face[]): Region {
-  const body: number[] = [];
-  const corners: number[] = [];
+  const size = faces.flat().reduce((sum, cycle) => sum + 1 + cycle.length, faces.length);
+  const numbers = new Float64Array(BOX_NUMBERS + size);
+  let box = boxAround([]);
+  let at = BOX_NUMBERS;
   for (const face of faces) {
-    body.push(face.length);
+    numbers[at++] = face.length;
     for (const cycle of face) {
-      body.push(cycle.length);
-      for (let at = 0; at < cycle.length; at++) body.push(cycle[at]);
-      const [minX, maxX, minY, maxY] = boxAround(cycle);
-      corners.push(minX, minY, maxX, maxY);
+      numbers[at++] = cycle.length;
+      numbers.set(cycle, at);
+      box = boxUnion(box, boxAround(numbers, at, at + cycle.length));
+      at += cycle.length;
     }
   }
-  return new Region(packShape(body, boxAround(corners)));
+  numbers.set(box);
+  return new Region(numbers);
 }
 
 /** The region of faces that are known not to cross or overlap. Cycles that enclose nothing are left out. */

@@ -33,7 +33,7 @@ function* placesOf(a: Shape, b: Shape): Generator<Place | "facing"> {
   }
 }
 
-function runsAlong(from: Stop, to: Stop, edges: Segments): boolean {
+export function runsAlong(from: Stop, to: Stop, edges: Segments): boolean {
   const { ends } = edges;
   const at = edges.holding((from.x + to.x) / 2, (from.y + to.y) / 2);
   return (to.x - from.x) * (ends[at + 2] - ends[at]) + (to.y - from.y) * (ends[at + 3] - ends[at + 1]) > 0;

@@ -1,5 +1,6 @@
 // Valid regions from the cycles that users and files give.
 import { united } from "./clipping.ts";
+import { closed, contactsOf } from "./contacts.ts";
 import { type Cycle, enclosesArea, type Face, packFaces, type Region, regionOfValid, signedArea } from "./region.ts";
 import { nested, Ring, RingIndex, ringsOf, withoutStrayHoles } from "./rings.ts";
 import type { Meeting, Segments } from "./segments.ts";
@@ -26,7 +27,7 @@ export function regionOfCycles(cycles: readonly Cycle[]): Region {
 
 const repaired = (faces: readonly Face[]): Region => ifValid(faces) ?? redrawn(faces);
 
-function ifValid(faces: readonly Face[]): Region | undefined {
+export function ifValid(faces: readonly Face[]): Region | undefined {
   if (!faces.every((face) => face.every(enclosesArea))) return undefined;
   const region = regionOfValid(faces);
   return isValid(region) ? region : undefined;
@@ -40,14 +41,19 @@ function isValid(region: Region): boolean {
   const { segments } = region;
   const rings = region.faces.flatMap(ringsOf);
   const index = new RingIndex(rings);
+  // What lies beside a cycle can change only where it meets more than its neighbours.
+  const telling = rings.map(() => new Set([0]));
+  const closedRings = rings.map(({ cycle }) => closed(cycle));
+  for (const { ring, at } of contactsOf(closedRings, true)) {
+    telling[ring].add(at / 2).add(((at || rings[ring].cycle.length) - 2) / 2);
+  }
   let at = 0;
   let outer = rings[0];
-  for (const ring of rings) {
+  for (const [number, ring] of rings.entries()) {
     if (!ring.listedAsHole) outer = ring;
     for (let edge = 0; edge < ring.cycle.length / 2; edge++, at += 4) {
+      if (!telling[number].has(edge)) continue;
       const meetings = meetingsOfEdge(segments, at);
-      // What lies beside a cycle can change only where it meets more than its neighbours.
-      if (meetings.length === 2 && edge > 0) continue;
       const others = new Set(meetings.map(({ other }) => other));
       if (others.size < meetings.length || meetings.some(({ crossing }) => crossing)) return false;
       const fraction = (meetings.find(({ fraction }) => fraction > 0)?.fraction ?? 1) / 2;
