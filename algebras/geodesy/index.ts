@@ -8,9 +8,27 @@ import { geoid } from "./types.ts";
 
 export { directionOf, headingOf } from "./model/angles.ts";
 export { alongArc, arcLength, FLAT_WAY, footOnArc } from "./model/arcs.ts";
-export { eastwards, Geoid, geoidNamed, holdsPlaces, isPlace, type Metric, PLANE, RADIANS, WGS84 } from "./model/geoid.ts";
+export {
+  eastwards,
+  Geoid,
+  geoidNamed,
+  holdsPlaces,
+  isPlace,
+  type Metric,
+  PLANE,
+  RADIANS,
+  WGS84,
+} from "./model/geoid.ts";
 export { distanceOfTrees, geoArea, geoDistance, geoHolds, geoLength, outlineOn, pathLength } from "./model/outline.ts";
-export { type Approach, leastDistance, nearestApproach, positionAt, tripLength, unitDuration, unitLength } from "./model/routes.ts";
+export {
+  type Approach,
+  leastDistance,
+  nearestApproach,
+  positionAt,
+  tripLength,
+  unitDuration,
+  unitLength,
+} from "./model/routes.ts";
 export { bufferOn } from "./operators/buffers.ts";
 export { geographic, OUT_OF_RANGE } from "./operators/geographic.ts";
 export { eitherWay, withOptions } from "./operators/options.ts";

@@ -5,11 +5,14 @@ import { csvexport } from "./csv/export.ts";
 import { csvimport } from "./csv/import.ts";
 import { csvimport2 } from "./csv/import-texts.ts";
 import { readcsv } from "./csv/read.ts";
+import { readgeopackage } from "./geopackage/read.ts";
+import { readgpx } from "./gpx/read.ts";
 import { validateAttr } from "./inference/repaired-names.ts";
 import { isFile, saveObject, saveto } from "./io/objects.ts";
 import { jsonexport } from "./json/export.ts";
 import { geojsonexport, mfjsonexport } from "./json/features.ts";
 import { readgeojson } from "./json/geojson.ts";
+import { readmfjson } from "./json/mfjson.ts";
 import { readjson } from "./json/read.ts";
 import { parquetexport } from "./parquet/export.ts";
 import { parquetBlocks, readparquet } from "./parquet/read.ts";
@@ -38,7 +41,10 @@ export const imexAlgebra = algebra({
     parquetexport,
     readgeojson,
     geojsonexport,
+    readmfjson,
     mfjsonexport,
+    readgpx,
+    readgeopackage,
     readshapefile,
     shpexport,
     db3export,

@@ -21,6 +21,7 @@ export { box2d, boxDuring, type Fix, pathsOf, trajectoryOf } from "./model/route
 export { whereBetween } from "./model/selections.ts";
 export { endOf, fromOf, HALF, isClosed, startOf, toOf } from "./model/time.ts";
 export { asUnit, constantDuring, Timeline, TimelineBuilder } from "./model/timeline.ts";
+export { fixesOf, intervalsOf, periodsOf, tripOf } from "./plain.ts";
 export {
   type Family,
   ipoint,

@@ -81,16 +81,16 @@ class ThreadConnection implements Connection {
     if (database !== undefined) await this.#ask({ kind: "use", name: database });
   }
 
-  async run<T>(command: string, { signal, params, types }: QueryOptions = {}): Promise<T> {
+  async run<T>(command: string, { signal, params, types, geometries }: QueryOptions = {}): Promise<T> {
     this.#checkFree();
-    const request = { kind: "run", command, ...copied({ params, types }) } as const;
+    const request = { kind: "run", command, ...copied({ params, types, geometries }) } as const;
     return (await this.#inTurn([signal], () => this.#ask(request))) as T;
   }
 
-  async *rows<T>(query: string, { signal, params, types }: QueryOptions = {}): AsyncGenerator<T> {
+  async *rows<T>(query: string, { signal, params, types, geometries }: QueryOptions = {}): AsyncGenerator<T> {
     const chunks = new Handover<readonly PlainRow[]>();
     const done = this.#startTransfer(
-      { kind: "rows", command: query, ...copied({ params, types }) },
+      { kind: "rows", command: query, ...copied({ params, types, geometries }) },
       (rows: PlainRow[]) => chunks.offer(rows),
       signal,
     );

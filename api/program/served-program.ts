@@ -16,7 +16,8 @@ import {
 import { type Context, describeType, streamOfRows, UserError } from "../../core/index.ts";
 import type { EngineSetup } from "../start-session.ts";
 import { openSession } from "../wiring.ts";
-import type { PlainRow } from "./types.ts";
+import { plainForm } from "./geometries.ts";
+import type { PlainRow, QueryOptions } from "./types.ts";
 
 const ROWS_PER_MESSAGE = 1024;
 
@@ -32,6 +33,7 @@ export interface ProgramHandlers {
 interface CommandRequest extends ParameterOptions {
   readonly kind: "run" | "rows";
   readonly command: string;
+  readonly geometries?: QueryOptions["geometries"];
 }
 
 export type ProgramRequest =
@@ -84,13 +86,14 @@ export class ServedProgram {
     await session.run(`open database ${name}`);
   }
 
-  async #run(session: Session, { kind, command, params, types }: CommandRequest): Promise<unknown> {
+  async #run(session: Session, { kind, command, params, types, geometries }: CommandRequest): Promise<unknown> {
     if (typeof command !== "string") throw new UserError("a command is a string");
     const { context } = session;
+    const toPlain = plainForm(geometries);
     let plain: unknown;
     const result = (result: Result): void => {
-      if (kind === "rows") this.#send(plainRows(result, context));
-      else if (result.kind === "value") plain = valueToPlain(result, context);
+      if (kind === "rows") this.#send(plainRows(result, context, toPlain));
+      else if (result.kind === "value") plain = valueToPlain(result, context, toPlain);
       else if (result.kind !== "sequence") plain = result.kind === "text" ? result.text : result.rows;
     };
     await session.run(command.replace(/;\s*$/, ""), { params, types, result, innerResult: result });
@@ -120,12 +123,12 @@ export class ServedProgram {
   }
 }
 
-function* plainRows(result: Result, context: Context): Generator<PlainRow> {
+function* plainRows(result: Result, context: Context, toPlain: ReturnType<typeof plainForm>): Generator<PlainRow> {
   if (result.kind === "inquiry") return yield* result.rows;
   const rows = result.kind === "value" ? rowsOf(result, context) : undefined;
   if (!rows) {
     const found = result.kind === "value" ? describeType(result.type) : "text";
     throw new UserError(`expected a relation, but the result is of type ${found}`, { hint: "run gives any result" });
   }
-  for (const row of rows.read()) yield rowToPlain(rows.schema, row);
+  for (const row of rows.read()) yield rowToPlain(rows.schema, row, toPlain);
 }

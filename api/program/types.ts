@@ -31,6 +31,8 @@ export interface QueryOptions extends CommandOptions {
   readonly params?: readonly unknown[];
   /** The names of their types, such as `"real"`. Default: what the value or its place in the command shows. */
   readonly types?: readonly (string | null | undefined)[];
+  /** How geometries and trips arrive in the result. Default: a point or rect as an array, any other as text. */
+  readonly geometries?: "arrays" | "geojson";
 }
 
 export type PlainRow = Record<string, unknown>;

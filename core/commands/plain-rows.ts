@@ -20,6 +20,8 @@ function converted(type: DataType, plain: unknown): unknown {
   const text = plain instanceof Date ? plain.toISOString() : typeof plain === "bigint" ? String(plain) : plain;
   if (typeof text === "string")
     return type.fromText ? type.fromText(text) : type.fromList(readList(text, { files: false }));
+  const isGeoJson = type.toGeoJson && typeof plain === "object" && "type" in (plain as object);
+  if (isGeoJson) return type.fromText?.(JSON.stringify(plain));
   const list = listOfNumbers(plain);
   return list === undefined ? undefined : type.fromList(list);
 }

@@ -113,19 +113,19 @@ export function dataToPlain(dataType: DataType, value: unknown): unknown {
   return dataType.layout === "object" ? dataToText(dataType, value) : value;
 }
 
-export function rowToPlain(schema: Schema, row: readonly unknown[]): Record<string, unknown> {
+export function rowToPlain(schema: Schema, row: readonly unknown[], toPlain = dataToPlain): Record<string, unknown> {
   const plain: Record<string, unknown> = {};
-  for (const { name, dataType, index } of schema.attributes) plain[name] = dataToPlain(dataType, row[index]);
+  for (const { name, dataType, index } of schema.attributes) plain[name] = toPlain(dataType, row[index]);
   return plain;
 }
 
 /** A relation as an array of objects, a tuple as one; what has no plain form, as the text of its list form. */
-export function valueToPlain(typed: TypedValue, context: Context): unknown {
+export function valueToPlain(typed: TypedValue, context: Context, toPlain = dataToPlain): unknown {
   const { type, value } = typed;
   const dataType = context.registry.dataType(type);
-  if (dataType) return dataToPlain(dataType, value);
+  if (dataType) return toPlain(dataType, value);
   const rows = rowsOf(typed, context);
   if (!rows) return writeList(valueToList(type, value, context));
-  const plain = Array.from(rows.read(), (row) => rowToPlain(rows.schema, row));
+  const plain = Array.from(rows.read(), (row) => rowToPlain(rows.schema, row, toPlain));
   return value instanceof Tuple ? plain[0] : plain;
 }

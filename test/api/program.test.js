@@ -147,3 +147,57 @@ test("a program with servers and a plug-in ends by itself after closing", async 
   const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", program]);
   expect(stdout).toBe("(0.0 0.5)\n(1.0 2.0)\n");
 });
+
+test("geometries and trips come as arrays or GeoJSON on request, and GeoJSON can be loaded", async () => {
+  const db = await connect();
+  const area = {
+    type: "Polygon",
+    coordinates: [
+      [
+        [0, 0],
+        [4, 0],
+        [0, 3],
+        [0, 0],
+      ],
+    ],
+  };
+  const way = {
+    type: "LineString",
+    coordinates: [
+      [3, 4],
+      [1, 2],
+    ],
+  };
+  const Trip = '((("1970-01-01" "1970-01-01-00:01" TRUE TRUE) (0.0 0.0 3.0 4.0)))';
+  await db.load("R", { Area: "region", Way: "geometry", Trip: "mpoint" }, [{ Area: area, Way: way, Trip }, {}]);
+  expect(await db.run("query R", { geometries: "arrays" })).toEqual([
+    {
+      Area: [area.coordinates],
+      Way: way.coordinates,
+      Trip: [
+        [
+          [0, 0, 0],
+          [3, 4, 60_000],
+        ],
+      ],
+    },
+    {},
+  ]);
+  const [first] = await all(db.rows("select * from R", { geometries: "geojson" }));
+  expect(first).toMatchObject({
+    Area: area,
+    Way: way,
+    Trip: {
+      type: "LineString",
+      coordinates: [
+        [0, 0],
+        [3, 4],
+      ],
+    },
+  });
+  expect(await db.run("query makepoint(1, 2)", { geometries: "geojson" })).toEqual({
+    type: "Point",
+    coordinates: [1, 2],
+  });
+  await expect(db.run("query R", { geometries: "wkt" })).rejects.toThrow('"arrays" or "geojson"');
+});

@@ -63,13 +63,13 @@ test("the algebra in the README loads and gives its example's result", async () 
 
 test("the definitions in docs/algebras.md load and give their examples' results", async () => {
   const template = readFileSync("examples/algebra/index.ts", "utf8");
-  const source = `import { bool, compareNumbers, int, overloaded, signature, streamOf, string, text } from "terzo";
+  const source = `import { bool, compareNumbers, fixesOf, int, mpoint, overloaded, tripOf, signature, streamOf, string, text } from "terzo";
     import { isCall, operator, type RewriteRule, service } from "terzo/engine";
     ${template}
     ${codeIn("docs/algebras.md").join("\n")}
-    export const more = algebra({ name: "More", operators: [covers, parts, arranged, until, ticket], rules: [countUnsorted] });`;
+    export const more = algebra({ name: "More", operators: [covers, parts, mirrored, arranged, until, ticket], rules: [countUnsorted] });`;
   const { terzo, run } = workFolder({ "manual.ts": source });
-  expect(await terzo("test", "--algebra", "manual.ts")).toMatchObject({ stdout: "16 passed, 0 failed\n", stderr: "" });
+  expect(await terzo("test", "--algebra", "manual.ts")).toMatchObject({ stdout: "17 passed, 0 failed\n", stderr: "" });
   const { stdout } = await run("explain query intstream(1, 3) transformstream sort count", "--algebra", "manual.ts");
   expect(stdout).toContain("count-unsorted");
 });

@@ -84,12 +84,6 @@ function columnOfShape(heading: string, { dataType, kind, make }: Shape): Geomet
   return { heading, dataType, convert };
 }
 
-/** For a column that is known to hold geometries of this type, where an empty one is a value too. */
-export function geometryColumnOf(heading: string, dataType: DataType): GeometryColumn | undefined {
-  const shape = [POINT, ...SHAPES].find((shape) => shape.dataType === dataType);
-  return shape && { heading, dataType, convert: (geometry) => (geometry ? shape.make(partsOf(geometry)) : undefined) };
-}
-
 /** One of the columns that a GeometryGuess has given. */
 export const geometryPartOf = (heading: string, dataType: DataType): GeometryColumn =>
   columnOfShape(heading, SHAPES.find((shape) => shape.dataType === dataType) ?? POINT);

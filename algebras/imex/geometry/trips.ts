@@ -9,7 +9,7 @@ import { isObject, type JsonObject, jsonText } from "../json/values.ts";
 /** Smaller numbers are seconds since 1970, and larger ones milliseconds. */
 const FIRST_MILLISECONDS = 1e11;
 
-function instantOf(time: unknown): number {
+export function instantOf(time: unknown): number {
   let instant: number | undefined;
   if (typeof time === "string") instant = parseInstant(time) ?? plainDate(time) ?? undefined;
   if (typeof time === "number") {
@@ -19,7 +19,7 @@ function instantOf(time: unknown): number {
   throw new UserError(`${excerpt(typeof time === "string" ? time : jsonText(time))} is no instant`);
 }
 
-function fixesOf(path: unknown, times: unknown): Fix[] {
+export function fixesOf(path: unknown, times: unknown): Fix[] {
   if (!Array.isArray(path) || !Array.isArray(times) || path.length !== times.length) {
     throw new UserError("there is not one time for each position");
   }

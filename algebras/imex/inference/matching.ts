@@ -1,7 +1,8 @@
 // The columns of several files, matched by name.
 import { Batch, type Context, columnOf, type DataType, type Stream, UserError, Vector } from "../../../core/index.ts";
 import { int, longint, real, string, text } from "../../standard/index.ts";
-import type { FileColumn } from "./file-reader.ts";
+import { about } from "../io/patterns.ts";
+import type { FileColumn, FileTable } from "./file-reader.ts";
 import { attributeNames } from "./names.ts";
 
 /** For each file, the positions that the first one's columns have in it. */
@@ -53,4 +54,35 @@ export function* widened(rows: Stream, own: readonly DataType[], common: readonl
     };
     yield new Batch(length, vectors.map(widen));
   }
+}
+
+interface TypedFile<C> {
+  readonly path: string;
+  readonly columns: readonly C[];
+  readonly warnings: readonly string[];
+}
+
+/** Of files that state their types, one after the other. `read` gets a file's columns in the order of the first. */
+export function tableOfFiles<F extends TypedFile<FileColumn>>(
+  files: readonly F[],
+  context: Context,
+  read: (file: F, columns: F["columns"], needed: readonly boolean[], context: Context) => Stream,
+): FileTable {
+  const paths = files.map(({ path }) => path);
+  const { columns, positions } = matchColumns(
+    paths,
+    files.map((file) => file.columns),
+    context,
+  );
+  const typesOf = (some: readonly FileColumn[]) => some.map(({ dataType }) => dataType);
+  return {
+    columns,
+    warnings: files.flatMap(({ path, warnings }) => warnings.map((warning) => about(path, paths, warning))),
+    *read(needed, context) {
+      for (const [at, file] of files.entries()) {
+        const own = positions[at].map((position) => file.columns[position]);
+        yield* widened(read(file, own, needed, context), typesOf(own), typesOf(columns));
+      }
+    },
+  };
 }

@@ -61,6 +61,7 @@ export const geojsonexport = fileWriter({
   name: "geojsonexport",
   help: "Writes the tuples to a GeoJSON file, and passes them on. The first geometry or trip is that of the feature.",
   example: ["intstream(1, 3) ts[Pos: makepoint(., 2)] geojsonexport['/dev/null'] count", "3"],
+  endings: [".geojson"],
   start: (file, schema, context) => collectionWriter(file, geoJsonFeatures(schema, context)),
 });
 
@@ -68,6 +69,7 @@ export const mfjsonexport = fileWriter({
   name: "mfjsonexport",
   help: "Writes the tuples as OGC Moving Features JSON, and passes them on. The first trip is that of the feature.",
   example: ["intstream(1, 3) ts[Trip: [const mpoint value ()]] mfjsonexport['/dev/null'] count", "3"],
+  endings: [".mfjson", ".mf.json"],
   start(file, schema, context) {
     const main = schema.attributes.find(({ dataType }) => dataType === mpoint);
     if (!main) throw new UserError("mfjsonexport needs an attribute of type mpoint");

@@ -1,9 +1,12 @@
-import { type Context, UserError } from "../../../core/index.ts";
+import { type Context, type DataType, UserError } from "../../../core/index.ts";
+import { figureFromGeoJson } from "../../spatial/index.ts";
 import { mpoint } from "../../temporal/index.ts";
+import { figureAs, givenGeometryTypes, TYPES_OPTION } from "../geometry/given-types.ts";
 import { GeometryGuess } from "../geometry/shapes.ts";
 import { systemWarnings } from "../geometry/systems.ts";
 import { type TimedGeometry, timesOf, tripOf } from "../geometry/trips.ts";
 import { fileReader } from "../inference/file-reader.ts";
+import { settingsIn } from "../inference/options.ts";
 import { atPlace, batchesOfRows, type Placed, type RowColumn } from "../inference/rows.ts";
 import { wholeFile } from "../io/chunks.ts";
 import { errorIn } from "../io/files.ts";
@@ -12,7 +15,8 @@ import { OPEN_ARRAY, OPEN_OBJECT } from "./parsing.ts";
 import { type JsonScanner, valuesIn } from "./scanner.ts";
 import { isObject, type JsonObject, MemberGuess } from "./values.ts";
 
-interface Feature {
+export interface Feature {
+  readonly item: JsonObject;
   /** Holds the feature's id, if it has one. */
   readonly identity: JsonObject;
   readonly properties: JsonObject;
@@ -40,20 +44,24 @@ function* itemsOfText(scanner: JsonScanner): Generator<Placed<unknown>> {
 }
 
 function featureOf(item: JsonObject, properties: JsonObject): Feature {
-  const isFeature = item.type === "Feature" || "geometry" in item;
+  const isFeature = item.type === "Feature" || "geometry" in item || "temporalGeometry" in item;
   const asPath = (geometry: unknown) =>
     isObject(geometry) && geometry.type === "MovingPoint" ? { ...geometry, type: "LineString" } : geometry;
   const [geometry, moving] = [asPath(isFeature ? item.geometry : item), asPath(item.temporalGeometry)];
   const identity = "id" in item ? { id: item.id } : {};
-  return { identity, properties, geometry, timed: timesOf(moving ?? geometry, properties) };
+  return { item, identity, properties, geometry, timed: timesOf(moving ?? geometry, properties) };
 }
 
 /** `noteSystem` sees each `crs` member, which the first version of GeoJSON had. */
-function* featuresIn(path: string, context: Context, noteSystem?: (crs: unknown) => void): Generator<Placed<Feature>> {
+export function* featuresIn(
+  path: string,
+  context: Context,
+  noteSystem?: (crs: unknown) => void,
+): Generator<Placed<Feature>> {
   let number = 0;
   function* within(value: unknown): Generator<Placed<Feature>> {
     const place = `feature ${number + 1}`;
-    if (!isObject(value) || !("type" in value || "geometry" in value)) {
+    if (!isObject(value) || !("type" in value || "geometry" in value || "temporalGeometry" in value)) {
       throw errorIn(path, place, "expected a GeoJSON Feature or geometry", "readjson reads other JSON");
     }
     for (const holder of [value, value.geometry, value.temporalGeometry]) {
@@ -110,8 +118,17 @@ class TripGuess {
   }
 }
 
-function columnsOfPart<K extends keyof Feature>(part: K, columns: RowColumn<Feature[K]>[]): RowColumn<Feature>[] {
-  return columns.map((column) => ({ ...column, convert: (feature) => column.convert(feature[part]) }));
+export function columnsOfPart<T>(part: (feature: Feature) => T, columns: RowColumn<T>[]): RowColumn<Feature>[] {
+  return columns.map((column) => ({ ...column, convert: (feature) => column.convert(part(feature)) }));
+}
+
+function givenColumn(dataType: DataType): RowColumn<unknown> {
+  const ofFigure = figureAs(dataType);
+  return {
+    heading: "Geometry",
+    dataType,
+    convert: (value) => (value ? ofFigure(figureFromGeoJson(value)) : undefined),
+  };
 }
 
 export const readgeojson = fileReader({
@@ -119,7 +136,9 @@ export const readgeojson = fileReader({
   endings: [".geojson", ".geojsonl"],
   help: "Reads the features of a GeoJSON file: id, properties, the geometry, and an mpoint where positions have times.",
   example: ["readgeojson('examples/files/towns.geojson') extract[Geometry]", "(13.74 51.05)"],
-  inspect({ paths }, context) {
+  takesOptions: true,
+  inspect({ paths, options }, context) {
+    const [given] = givenGeometryTypes(settingsIn("readgeojson", options, TYPES_OPTION).types, ["Geometry"], context);
     const [ids, members, trips, geometries] = [
       new MemberGuess(),
       new MemberGuess(),
@@ -142,11 +161,11 @@ export const readgeojson = fileReader({
       }
     }
     const columns = [
-      ...columnsOfPart("identity", ids.columns()),
-      ...columnsOfPart("properties", members.columns()),
+      ...columnsOfPart((feature) => feature.identity, ids.columns()),
+      ...columnsOfPart((feature) => feature.properties, members.columns()),
       // Before the geometry, so that --format geojson writes the times again.
       ...trips.columns(),
-      ...columnsOfPart("geometry", geometries.columns("Geometry")),
+      ...columnsOfPart((feature) => feature.geometry, given ? [givenColumn(given)] : geometries.columns("Geometry")),
     ];
     return {
       columns,

@@ -50,7 +50,7 @@ function kindOfDate(value: string): number {
 
 const plainOr = (other: DateParser) => (value: string) => plainDate(value) ?? other(value);
 
-const asText = (value: unknown): string => (typeof value === "string" ? value : jsonText(value));
+export const asText = (value: unknown): string => (typeof value === "string" ? value : jsonText(value));
 
 /** A column has the first type that takes all its kinds of value. */
 const TYPES: readonly { kinds: number; dataType: DataType; convert(value: never): unknown }[] = [

@@ -1,11 +1,13 @@
 import type { SchemaElement } from "hyparquet";
 import { compact, type DataType, writeList } from "../../../core/index.ts";
 import { duration, instant, UNIX_TIME_OF_ORIGIN } from "../../datetime/index.ts";
+import { type AnyGeometry, geography, type Kind } from "../../spatial/index.ts";
 import { bool, int, longint, real } from "../../standard/index.ts";
-import { geometryColumnOf } from "../geometry/shapes.ts";
+import { GEOMETRY_TYPES } from "../geometry/given-types.ts";
 import { degreesCheck } from "../geometry/systems.ts";
 import { fileWriter } from "../io/exporting.ts";
 import { library } from "../io/library.ts";
+import { GeometryColumnNote, geoNotes } from "./geo-note.ts";
 import { typeNote } from "./type-note.ts";
 
 /** A row group ends at whichever comes first. */
@@ -14,13 +16,30 @@ const GROUP_BYTES = 8 << 20;
 
 interface Storage {
   readonly element: Omit<SchemaElement, "name">;
+  readonly note?: GeometryColumnNote;
   convert(value: never): unknown;
 }
 
 const UTF8: Storage["element"] = { type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } };
 const unchanged = (value: unknown): unknown => value;
 
-function storageOf(dataType: DataType, checked: (geometry: unknown) => unknown): Storage {
+interface Written {
+  readonly type: Kind;
+  readonly coordinates?: readonly unknown[];
+  readonly geometries?: readonly Written[];
+}
+
+/** Well-known binary has an empty point as NaNs. */
+function withEmptyPoints(written: Written): Written {
+  const { type, coordinates = [], geometries } = written;
+  const filled = (position: unknown) =>
+    (position as number[]).length > 0 ? (position as number[]) : [Number.NaN, Number.NaN];
+  if (type === "Point") return { type, coordinates: filled(coordinates) };
+  if (type === "MultiPoint") return { type, coordinates: coordinates.map(filled) };
+  return geometries ? { type, geometries: geometries.map(withEmptyPoints) } : written;
+}
+
+function storageOf(name: string, dataType: DataType, checked: (geometry: unknown) => unknown): Storage {
   if (dataType === bool) return { element: { type: "BOOLEAN" }, convert: unchanged };
   if (dataType === real) return { element: { type: "DOUBLE" }, convert: unchanged };
   if (dataType === int || dataType === longint || dataType === duration)
@@ -31,11 +50,15 @@ function storageOf(dataType: DataType, checked: (geometry: unknown) => unknown):
       convert: (value: number) => BigInt(value + UNIX_TIME_OF_ORIGIN),
     };
   }
-  if (geometryColumnOf("", dataType)) {
-    return {
-      element: { type: "BYTE_ARRAY", logical_type: { type: "GEOMETRY" } },
-      convert: (value) => checked(dataType.toGeoJson?.(value)),
-    };
+  if (GEOMETRY_TYPES.includes(dataType)) {
+    const note = new GeometryColumnNote(name, dataType === geography);
+    function convert(value: AnyGeometry): unknown {
+      const written = dataType.toGeoJson?.(value) as Written;
+      note.add(value, written.type);
+      return withEmptyPoints(checked(written) as Written);
+    }
+    const type = dataType === geography ? "GEOGRAPHY" : "GEOMETRY";
+    return { element: { type: "BYTE_ARRAY", logical_type: { type } }, note, convert };
   }
   return {
     element: UTF8,
@@ -54,12 +77,11 @@ export const parquetexport = fileWriter({
     const columns = schema.attributes.map(({ name, dataType }) => ({
       name,
       data: [] as unknown[],
-      ...storageOf(dataType, checked),
+      ...storageOf(name, dataType, checked),
     }));
     const output = new ByteWriter();
     const parquet = new ParquetWriter({
       writer: output,
-      kvMetadata: [typeNote(schema)],
       schema: [
         { name: "schema", num_children: columns.length },
         ...columns.map(({ name, element }): SchemaElement => ({ name, repetition_type: "OPTIONAL", ...element })),
@@ -96,6 +118,7 @@ export const parquetexport = fileWriter({
       },
       finish() {
         writeGroup();
+        parquet.kvMetadata = [typeNote(schema), ...geoNotes(columns.flatMap(({ note }) => note ?? []))];
         parquet.finish();
         drain();
       },

@@ -1,29 +1,38 @@
 import type { ColumnChunk, FileMetaData } from "hyparquet";
 import { type Context, isCall, operator, type ScanRange, streamType } from "../../../core/index.ts";
 import { rangesIn } from "../../relational/index.ts";
+import { givenGeometryTypes, TYPES_OPTION } from "../geometry/given-types.ts";
 import { systemWarnings } from "../geometry/systems.ts";
 import { bindFiles, type FileFormat, fileReader } from "../inference/file-reader.ts";
 import { matchColumns } from "../inference/matching.ts";
+import { settingsIn } from "../inference/options.ts";
+import { excerpt } from "../io/files.ts";
 import { about } from "../io/patterns.ts";
 import { ParquetFile } from "./file.ts";
+import { describedColumns } from "./geo-note.ts";
 import { type GroupPart, readGroups } from "./groups.ts";
-import { holdsGeometries, readingsOf } from "./readings.ts";
+import { holdsBytes, holdsGeometries, readingsOf } from "./readings.ts";
 import { type Field, leavesOf } from "./schema.ts";
 import { notedTypes } from "./type-note.ts";
 
 /** GeoParquet describes a column's coordinate system in the footer. Parquet's own types name it, or a note that does. */
-function systemOf({ key_value_metadata: notes }: FileMetaData, { element }: Field): unknown {
-  const note = (name: string) => notes?.find(({ key }) => key === name)?.value;
-  const named = (element.logical_type as { crs?: string }).crs;
-  const described = JSON.parse(note("geo") || "{}")?.columns?.[element.name]?.crs;
+function systemOf(metadata: FileMetaData, { element }: Field): unknown {
+  const note = (name: string) => metadata.key_value_metadata?.find(({ key }) => key === name)?.value;
+  const named = (element.logical_type as { crs?: string } | undefined)?.crs;
+  const described = describedColumns(metadata)[element.name]?.crs;
   return described ?? (named && (note(named.replace(/^projjson:/, "")) ?? named));
 }
 
-function inspectFile(path: string, { registry, memory }: Context) {
+function inspectFile(path: string, types: string | undefined, context: Context) {
+  const { registry, memory } = context;
   const file = new ParquetFile(path, memory);
   try {
     const { metadata, identity } = file;
     const notes = notedTypes(metadata);
+    const ofBytes = file.columns.filter(holdsBytes).map(({ element }) => element.name);
+    givenGeometryTypes(types, ofBytes, context).forEach(
+      (given, at) => void (given && notes.set(ofBytes[at], given.name)),
+    );
     const readings = file.columns.flatMap((field, column) => {
       const { name } = field.element;
       const noted = notes.get(name);
@@ -35,6 +44,10 @@ function inspectFile(path: string, { registry, memory }: Context) {
       }));
     });
     const warnings = file.columns.filter(holdsGeometries).flatMap((field) => systemWarnings(systemOf(metadata, field)));
+    for (const [name, { encoding = "WKB" } = {}] of Object.entries(describedColumns(metadata))) {
+      if (encoding !== "WKB")
+        warnings.push(`the column ${excerpt(name)} is read as JSON, since its geometries are not in WKB`);
+    }
     return { path, identity, metadata, readings, warnings: [...new Set(warnings)] };
   } finally {
     file.close();
@@ -69,8 +82,10 @@ const PARQUET: FileFormat = {
   endings: [".parquet", ".geoparquet"],
   help: "Reads a Parquet file, and of it only the columns that the query uses.",
   example: ["readparquet('examples/files/towns.parquet') max[Population]", "1084831"],
-  inspect({ paths }, context) {
-    const found = paths.map((path) => inspectFile(path, context));
+  takesOptions: true,
+  inspect({ paths, options }, context) {
+    const { types } = settingsIn("readparquet", options, TYPES_OPTION);
+    const found = paths.map((path) => inspectFile(path, types, context));
     const { columns, positions } = matchColumns(
       paths,
       found.map(({ readings }) => readings),
@@ -109,7 +124,11 @@ export const parquetBlocks = operator({
   bind(call) {
     const [{ plan }, ...limits] = call.arity(4, Infinity);
     if (!isCall(plan, "readparquet") || plan.operator !== readparquet) return undefined;
-    const { schema, read } = bindFiles(PARQUET, call, [call.argumentFor(plan.args[0])]);
+    const { schema, read } = bindFiles(
+      PARQUET,
+      call,
+      plan.args.map((argument) => call.argumentFor(argument)),
+    );
     const ranges = rangesIn(call, limits, schema);
     return { type: streamType(schema.type), run: () => read(ranges()) };
   },

@@ -2,8 +2,10 @@
 import type { LogicalType, RowGroup } from "hyparquet";
 import { type DataType, dataFromList, readList, type ScanRange, UserError } from "../../../core/index.ts";
 import { DAY, duration, instant } from "../../datetime/index.ts";
+import { readWkb } from "../../spatial/index.ts";
 import { bool, int, longint, real, string, text } from "../../standard/index.ts";
-import { GeometryGuess, geometryColumnOf, geometryPartOf } from "../geometry/shapes.ts";
+import { figureAs, GEOMETRY_TYPES } from "../geometry/given-types.ts";
+import { GeometryGuess, geometryPartOf } from "../geometry/shapes.ts";
 import type { FileColumn } from "../inference/file-reader.ts";
 import {
   areInts,
@@ -144,9 +146,7 @@ function ofScalars(file: ParquetFile, column: Field, hints: Hints): Typed {
   return type === "INT32" || type === "INT64" ? ofInts(file, column, meaning, hints) : ofBytes(meaning, hints.noted);
 }
 
-function geometryColumns(file: ParquetFile, column: Field, { noted, found }: Hints) {
-  const known = noted && geometryColumnOf(column.element.name, noted);
-  if (known) return [known];
+function geometryColumns(file: ParquetFile, column: Field, found: FileColumn | undefined) {
   if (found) return [geometryPartOf(found.heading, found.dataType)];
   const guess = new GeometryGuess();
   for (const values of allValues(file, column)) {
@@ -161,6 +161,18 @@ function geometryColumns(file: ParquetFile, column: Field, { noted, found }: Hin
     }
   }
   return guess.columns(column.element.name);
+}
+
+export const holdsBytes = (column: Field): boolean => isFlat(column) && column.element.type === "BYTE_ARRAY";
+
+/** From well-known binary, or from a text in any of the usual forms. */
+function ofGivenType({ element }: Field, dataType: DataType): Typed {
+  const ofFigure = figureAs(dataType);
+  const isText = ["STRING", "JSON"].includes(meaningOf(element)?.type ?? "");
+  return each(dataType, (bytes: Buffer) => {
+    if (bytes.length === 0) return undefined;
+    return isText ? dataType.fromText?.(textOf(bytes)) : ofFigure(readWkb(bytes).figure);
+  });
 }
 
 export const holdsGeometries = ({ element }: Field): boolean =>
@@ -188,8 +200,10 @@ export function readingsOf(
     open: (file, group) => new FlatReader(new Pages(file, group, column, true), dataType, convert),
     mayHold: (group, range) => dataType === longint || mayHold(group, column, convert, range),
   });
+  if (noted && GEOMETRY_TYPES.includes(noted) && holdsBytes(column))
+    return [reading(source, ofGivenType(column, noted))];
   if (!holdsGeometries(column)) return [reading(source, ofScalars(file, column, { noted, found }))];
-  return geometryColumns(file, column, { noted, found }).map(({ heading, dataType, convert }) =>
+  return geometryColumns(file, column, found).map(({ heading, dataType, convert }) =>
     reading(
       heading,
       each(dataType, (bytes: Buffer) => convert(geometryOf(bytes))),

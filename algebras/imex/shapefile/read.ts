@@ -3,10 +3,9 @@ import { extname } from "node:path";
 import { type Context, UserError } from "../../../core/index.ts";
 import { systemWarnings } from "../geometry/systems.ts";
 import { fileReader } from "../inference/file-reader.ts";
-import { matchColumns, widened } from "../inference/matching.ts";
+import { tableOfFiles } from "../inference/matching.ts";
 import { batchesOfRows, type Placed, type RowColumn } from "../inference/rows.ts";
 import { byteChunks } from "../io/chunks.ts";
-import { about } from "../io/patterns.ts";
 import { type Encoding, notedEncoding, standardEncoding } from "./code-pages.ts";
 import { columnsIn, recordsIn } from "./dbase.ts";
 import { geometryOf, shapesIn, shapeTypeIn } from "./shapes.ts";
@@ -75,22 +74,8 @@ export const readshapefile = fileReader({
   companions: (path) => [".dbf", ".cpg", ".prj"].flatMap((extension) => companionOf(path, extension) ?? []),
   inspect({ paths }, context) {
     const files = paths.map((path) => inspectFile(path, context));
-    const { columns, positions } = matchColumns(
-      paths,
-      files.map((file) => file.columns),
-      context,
+    return tableOfFiles(files, context, ({ path, table }, columns, needed, context) =>
+      batchesOfRows(path, featuresIn(path, table, context), columns, needed),
     );
-    const typesOf = (some: typeof columns) => some.map(({ dataType }) => dataType);
-    return {
-      columns,
-      warnings: files.flatMap(({ path, warnings }) => warnings.map((warning) => about(path, paths, warning))),
-      *read(needed, context) {
-        for (const [at, { path, table, columns: all }] of files.entries()) {
-          const own = positions[at].map((position) => all[position]);
-          const rows = batchesOfRows(path, featuresIn(path, table, context), own, needed);
-          yield* widened(rows, typesOf(own), typesOf(columns));
-        }
-      },
-    };
   },
 });

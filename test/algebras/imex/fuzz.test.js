@@ -69,6 +69,7 @@ async function parquet(options) {
 
 const IMPORT = `${relation("N: int, X: real, Day: string, Note: text")} csvimport[FILE, 2, "#", ",", TRUE]`;
 const fixture = (name) => ({ parquet: readFileSync(`test/algebras/imex/fixtures/${name}.parquet`) });
+const example = (name) => readFileSync(`examples/files/${name}`);
 const SAMPLES = [
   ["CSV", "readcsv(FILE)", IN_TEXT, { csv: CSV }],
   ["CSV with types", "readcsv(FILE, 'types=N:longint,X:real,Day:instant')", IN_TEXT, { csv: CSV }],
@@ -83,6 +84,14 @@ const SAMPLES = [
     IN_JSON,
     { json: FEATURES.map((f) => `\x1e${JSON.stringify(f)}\n`).join("") },
   ],
+  [
+    "Moving Features JSON",
+    "readmfjson(FILE)",
+    IN_JSON,
+    { json: JSON.stringify(JSON.parse(example("walk.mfjson"))).repeat(2) },
+  ],
+  ["GPX", "readgpx(FILE)", IN_TEXT, { gpx: example("walk.gpx") }],
+  ["GeoPackage", "readgeopackage(FILE)", IN_BINARY, { gpkg: example("towns.gpkg") }],
   ["polygons", "readshapefile(FILE)", IN_BINARY, shapefile(POLYGON, RINGS)],
   ["lines", "readshapefile(FILE)", IN_BINARY, { ...shapefile(POLYLINE, RINGS), cpg: "437", prj: 'PROJCS["x"]' }],
   ["points", "readshapefile(FILE)", IN_BINARY, shapefile(MULTIPOINT, RINGS[0])],
