@@ -24,6 +24,9 @@ export function bytesForStrings(length: number): Uint8Array {
   throw new UserError("more than 2 GiB of strings would have to be held at once", { hint: "set a lower --memory" });
 }
 
+/** So many entries are decoded as one string. V8 would ask the system for fresh memory for each much longer one. */
+const PAGE_ENTRIES = 512;
+
 /** The same string for keeping. One that was read from a column may be a slice that holds on to all the others. */
 export const detached = (text: string): string => (text.length < LONG_STRING ? ` ${text}`.slice(1) : text);
 
@@ -37,7 +40,8 @@ export class Dictionary {
   #offsets: Int32Array | undefined;
   #hashes: Int32Array | undefined;
   #quickHashes: Int32Array | undefined;
-  #asciiText: string | undefined;
+  /** The bytes as text, if they are ASCII. */
+  #pages: (string | undefined)[] | undefined;
   #readsUntilDecode: number;
   #weights: Weights | undefined;
 
@@ -97,12 +101,15 @@ export class Dictionary {
     const needle = Buffer.from(text);
     const marks = allocate.bytes(size);
     const searched = bytes.subarray(0, offsets[size]);
-    let code = 0;
+    let [code, found] = [0, 0];
     for (let at = searched.indexOf(needle, offsets[0]); at >= 0; at = searched.indexOf(needle, offsets[++code])) {
       while (offsets[code + 1] <= at) code++;
       // A match that runs on into the next entry is none, and no later one can fit either.
       if (at + needle.length <= offsets[code + 1]) marks[code] = 1;
+      found++;
     }
+    // These will be read next, and so few are no reason to decode all.
+    if (found < size / 4 && this.#readsUntilDecode >= 0) this.#readsUntilDecode = found + (size >> 5);
     return marks;
   }
 
@@ -139,16 +146,31 @@ export class Dictionary {
     const offsets = this.#offsets as Int32Array;
     const start = offsets[code];
     const end = offsets[code + 1];
-    if (this.#asciiText !== undefined && end - start < LONG_STRING) return this.#asciiText.slice(start, end);
+    const pages = this.#pages;
+    if (pages !== undefined && end - start < LONG_STRING) {
+      const base = offsets[code & -PAGE_ENTRIES];
+      const page = pages[(code / PAGE_ENTRIES) | 0] ?? this.#decodePage(pages, code & -PAGE_ENTRIES);
+      return page.slice(start - base, end - base);
+    }
     if (this.#readsUntilDecode-- === 0) this.#startKeeping();
     return this.#decodeOne(code);
+  }
+
+  #decodePage(pages: (string | undefined)[], first: number): string {
+    const { bytes, offsets, size } = this;
+    const page = bytes.toString("latin1", offsets[first], offsets[Math.min(first + PAGE_ENTRIES, size)]);
+    const index = first / PAGE_ENTRIES;
+    // Entries are mostly read once and in order, so a page that is left behind may die young. If read again, it stays.
+    if (index === pages.length && index > 0) pages[index - 1] = undefined;
+    pages[index] = page;
+    return page;
   }
 
   #startKeeping(): void {
     const { bytes, size } = this;
     if (bytes.length > Math.min(slackBytes(), 1 << 28)) return;
     if (size <= SMALL) this.#strings = new Array(size);
-    else if (bytes.length < size * LONG_STRING && isAscii(bytes)) this.#asciiText = bytes.toString("latin1");
+    else if (bytes.length < size * LONG_STRING && isAscii(bytes)) this.#pages = [];
     else return;
     recent.push(this);
     let held = recent.reduce((sum, { bytes }) => sum + bytes.length, 0);
@@ -156,7 +178,7 @@ export class Dictionary {
       const oldest = recent.shift() as Dictionary;
       held -= oldest.bytes.length;
       oldest.#strings = undefined;
-      oldest.#asciiText = undefined;
+      oldest.#pages = undefined;
       oldest.#readsUntilDecode = oldest.size >> 5;
     }
   }
