@@ -71,9 +71,9 @@ export function bufferOn(body: Geoid, value: AnyGeometry, distance: number, step
 }
 
 export const geoidBuffer = geographic({
-  name: "buffer",
+  name: "bufferRegion",
   help: "With a geoid, the distance is in metres. The region is cut in two where it crosses the antimeridian.",
-  example: ["makepoint(13.0, 52.0089) inside buffer(makepoint(13, 52), 1000, wgs84())", "TRUE"],
+  example: ["makepoint(13.0, 52.0089) inside bufferRegion(makepoint(13, 52), 1000, wgs84())", "TRUE"],
   overloads: [
     signature([planarTypes, [int, real], geoid], region, (value, distance, body) => bufferOn(body, value, distance)),
     signature([planarTypes, [int, real], int, geoid], region, (value, distance, n, body) =>

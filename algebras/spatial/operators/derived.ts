@@ -59,9 +59,9 @@ export const derivedOperators = [
     run: (value) => centroidOf(figureOf(value)),
   }),
   overloaded({
-    name: "buffer",
+    name: "bufferRegion",
     help: "All within a distance of a geometry; a negative one shrinks a region. A quarter circle has 8 or n segments.",
-    example: ["area(buffer(makepoint(0, 0), 1.0, 1))", "2.0"],
+    example: ["area(bufferRegion(makepoint(0, 0), 1.0, 1))", "2.0"],
     overloads: [
       signature([planarTypes, [int, real]], region, (value, distance) => buffered(figureOf(value), distance)),
       signature([planarTypes, [int, real], int], region, (value, distance, n) =>
