@@ -46,6 +46,8 @@ export interface Index {
   readonly name: string;
   readonly attribute: string;
   readonly access: IndexAccess;
+  /** On each server, for an flist of indexes. */
+  readonly type: Type;
 }
 
 /** A relation, or an flist of tuples. */
@@ -196,9 +198,10 @@ export class Catalog {
     const { objects, registry } = this.context;
     const accesses = registry.algebras.flatMap(({ indexes }) => indexes ?? []);
     return [...objects.names()].flatMap((name) => {
-      const access = accesses.find(({ type }) => unwrap(within(objects.typeOf(name)), type));
+      const type = within(objects.typeOf(name)) ?? "";
+      const access = accesses.find((each) => unwrap(type, each.type));
       const attribute = access && objects.hasValue(name) && attributeOf(objects.valueOf(name));
-      return access && attribute && schema.find(attribute) ? [{ name, attribute, access }] : [];
+      return access && attribute && schema.find(attribute) ? [{ name, attribute, access, type }] : [];
     });
   }
 }

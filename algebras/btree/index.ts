@@ -1,7 +1,7 @@
 import { algebra } from "../../core/index.ts";
 import { BTREE } from "./btree.ts";
 import { batchLookups, joinOperators } from "./joins.ts";
-import { keytree, keytreeOperators } from "./keytree.ts";
+import { keytree, keytreeAccess, keytreeOperators } from "./keytree.ts";
 import { indexConstructor, indexOperators } from "./kind.ts";
 import { EXACT_MATCH, RANGES, searchOperators } from "./queries.ts";
 
@@ -38,5 +38,6 @@ export const btreeAlgebra = algebra({
       join: "indexjoin",
       orderedJoin: "hybridmergejoin",
     },
+    keytreeAccess,
   ],
 });

@@ -6,6 +6,7 @@ import {
   type Context,
   columnOf,
   fieldsOf,
+  type IndexAccess,
   mapBatches,
   operator,
   Schema,
@@ -171,5 +172,14 @@ const keyrangeS = operator({
     };
   },
 });
+
+export const keytreeAccess: IndexAccess = {
+  type: NAME,
+  searches: [],
+  compound: {
+    attributesOf: (type) => fieldsOf(type[2])?.map(([name]) => name) ?? [],
+    ids: (...args) => [keyrangeS.name, ...args],
+  },
+};
 
 export const keytreeOperators = [creator, keyrangeS];

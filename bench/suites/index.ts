@@ -1,6 +1,7 @@
 import type { Suite } from "../suite.ts";
 import { berlinmod, berlinmodThreads } from "./berlinmod.ts";
 import { berlinmodGenerator } from "./berlinmod-generator.ts";
+import { changes } from "./changes.ts";
 import { files } from "./files.ts";
 import { sqlServers, threads } from "./gains.ts";
 import { load } from "./load.ts";
@@ -25,6 +26,7 @@ export const SUITES: readonly Suite[] = [
   load,
   size,
   files,
+  changes,
   plans,
   sql,
   inMemory,

@@ -1,4 +1,5 @@
 import type { NestedList } from "../language/nested-list.ts";
+import type { Type } from "../types/type.ts";
 
 /**
  * How a query planner can use the indexes that one type constructor makes. It uses one only if its value has an
@@ -9,6 +10,12 @@ export interface IndexAccess {
   readonly type: string;
   /** Of those that serve a predicate, the first whose expression type-checks is taken. */
   readonly searches: readonly IndexSearch[];
+  /** @internal For an index whose key has several attributes. */
+  readonly compound?: {
+    attributesOf(indexType: Type): string[];
+    /** For keys that begin with `equal`, and go on within the bounds. Each bound is one value or none. */
+    ids(index: string, equal: NestedList, least: NestedList, greatest: NestedList): NestedList;
+  };
   /** An operator `stream index relation op[key function]` that joins on equal keys. Default: a search per tuple. */
   readonly join?: string;
   /** An operator `stream index relation op[Attribute]` that does so for a stream in the order of that attribute. */

@@ -2,6 +2,7 @@ import { checkExpression } from "../../core/host.ts";
 import {
   type Context,
   type FunctionPlan,
+  type IndexAccess,
   type IndexSearch,
   type NestedList,
   UserError,
@@ -69,7 +70,7 @@ export function ifAccepted<P>(build: () => P): P | undefined {
 }
 
 /** The search as a function of its keys, whose parameters have names that no object can have. */
-function searchFunction(how: IndexSearch, index: Index, keys: readonly Expression[], context: Context) {
+function searchFunction(how: Pick<IndexSearch, "ids">, index: Index, keys: readonly Expression[], context: Context) {
   const names = keys.map((_, i) => `#${i}`);
   const parameters = keys.map(({ type }, i) => [names[i], storedType(type)]);
   const ids = how.ids(index.name, ...names);
@@ -80,6 +81,48 @@ function searchFunction(how: IndexSearch, index: Index, keys: readonly Expressio
   return ifAccepted(() => checkExpression(["fun", ...parameters, body], context) as FunctionPlan);
 }
 
+const boundsAmong = (terms: readonly Term[]) =>
+  [">", "<"].map((sign) => terms.find(({ operator }) => operator === sign || operator === `${sign}=`));
+
+/** By equalities on the first attributes of the key, one of which may be an `in`, and bounds on the next. */
+function prefixSearch(
+  index: Index,
+  compound: NonNullable<IndexAccess["compound"]>,
+  termsOn: (attribute: string) => Term[],
+  lookup: Lookup,
+  context: Context,
+): Search | undefined {
+  const equal: Term[] = [];
+  let prefixes: Expression[][] = [[]];
+  let bounds: (Term | undefined)[] = [];
+  for (const terms of compound.attributesOf(index.type).map(termsOn)) {
+    const term = terms.find(({ operator, keys }) => operator === "=" && (keys.length === 1 || prefixes.length === 1));
+    if (!term) {
+      bounds = boundsAmong(terms);
+      break;
+    }
+    equal.push(term);
+    prefixes = prefixes.flatMap((prefix) => withoutRepeats(term.keys).map((key) => [...prefix, key]));
+  }
+  const limits = bounds.filter((bound) => bound !== undefined);
+  if (equal.length + limits.length === 0) return undefined;
+  const keys = prefixes.map((prefix) => [...prefix, ...limits.flatMap((bound) => bound.keys)]);
+  const [least, greatest] = [bounds[0] ? [equal.length] : [], bounds[1] ? [keys[0].length - 1] : []];
+  const search = (name: string, ...given: NestedList[]) =>
+    compound.ids(
+      name,
+      given.slice(0, equal.length),
+      least.map((i) => given[i]),
+      greatest.map((i) => given[i]),
+    );
+  const ids = searchFunction({ ids: search }, index, keys[0], context);
+  const share = selectivityOfAll(
+    [...equal, ...limits].map(({ predicate }) => predicate),
+    lookup,
+  );
+  return ids && { index, ids, operator: "prefix", keys, share };
+}
+
 /** The searches that serve some of the predicates with acceptable keys, the most selective first. */
 export function searchesFor(
   { source, columns }: Scan,
@@ -88,11 +131,13 @@ export function searchesFor(
   lookup: Lookup,
   context: Context,
 ): Search[] {
+  const termsOn = (attribute: string): Term[] => {
+    const column = columns.find(({ name }) => name === attribute);
+    return predicates.flatMap((each) => (column && termOn(column, each)) ?? []).filter(({ keys }) => keys.every(isKey));
+  };
   const searches = source.indexes.flatMap((index) => {
-    const column = columns.find(({ name }) => name === index.attribute);
-    const terms = predicates
-      .flatMap((each) => (column && termOn(column, each)) ?? [])
-      .filter(({ keys }) => keys.every(isKey));
+    if (index.access.compound) return prefixSearch(index, index.access.compound, termsOn, lookup, context) ?? [];
+    const terms = termsOn(index.attribute);
     const search = (operator: string, keys: Search["keys"], used: readonly Term[]): Search[] => {
       const predicates = used.map(({ predicate }) => predicate);
       for (const how of index.access.searches) {
@@ -101,9 +146,7 @@ export function searchesFor(
       }
       return [];
     };
-    const [low, high] = [">", "<"].map((sign) =>
-      terms.find(({ operator }) => operator === sign || operator === `${sign}=`),
-    );
+    const [low, high] = boundsAmong(terms);
     return [
       ...(low && high ? search("between", [[...low.keys, ...high.keys]], [low, high]) : []),
       ...terms.flatMap((term) =>

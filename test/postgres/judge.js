@@ -102,6 +102,8 @@ export function useJudge(options) {
     (await server.client.query({ text: inPostgres(sql), values, rowMode: "array" })).rows;
   const judge = {
     postgres,
+    /** With the whole answer of the client library. */
+    query: (sql) => server.client.query(sql),
     /** How many queries had rows in both, an error in both, or were refused by one. */
     counts: { same: 0, failed: 0, refused: 0, skipped: 0 },
 
