@@ -58,7 +58,7 @@ export class Source {
     readonly name: string,
     readonly schema: Schema,
     readonly rows: number,
-    private readonly statistics: Statistics | undefined,
+    private readonly statistics: () => Statistics | undefined,
     readonly spread: Spread | undefined,
     readonly is: (property: Property, attribute: string) => boolean,
     private readonly findIndexes: () => Index[] = () => [],
@@ -67,7 +67,7 @@ export class Source {
   ) {}
 
   static ofFlow(name: string, schema: Schema, rows: number, read: Source["read"]): Source {
-    return new Source(name, schema, rows, undefined, undefined, () => false, undefined, read);
+    return new Source(name, schema, rows, () => undefined, undefined, () => false, undefined, read);
   }
 
   /** Those that are up to date. */
@@ -77,7 +77,7 @@ export class Source {
   }
 
   estimateOf(attribute: string): ColumnEstimate {
-    const { rows, statistics } = this;
+    const [{ rows }, statistics] = [this, this.statistics()];
     const { index = 0, dataType } = this.schema.find(attribute) ?? {};
     if (!statistics || !dataType || rows === 0) return { domain: Math.max(1, rows), nulls: 0, sourceRows: rows };
     const { least, most, undefinedCount } = statistics.attributes[index];
@@ -150,7 +150,7 @@ export class Catalog {
       );
     if (!unwrap(type, "flist")) {
       const table = value as Table;
-      return new Source(name, schema, table.rowCount, table.statistics(), undefined, is, () =>
+      return new Source(name, schema, table.rowCount, () => table.statistics(), undefined, is, () =>
         this.#indexes(
           schema,
           (type) => type,
@@ -171,7 +171,7 @@ export class Catalog {
       name,
       schema,
       tuples,
-      statistics,
+      () => statistics,
       {
         servers,
         ofObjects: kind === "DLO",

@@ -55,7 +55,7 @@ interface Engine {
 }
 
 async function terzoIn(home: string): Promise<Engine> {
-  const built: { open: typeof open } = await import(new URL("../../dist/index.js", import.meta.url).href);
+  const built: { open: typeof open } = await import(new URL("../../dist/index.mjs", import.meta.url).href);
   const connection = await built.open({ home, database: "bench" });
   return {
     run: (sql, params) => connection.run(sql, params && { params }),

@@ -1,7 +1,6 @@
 // What insert, update and delete have in common.
 
 import type { Node, RangeVar, ResTarget, ReturningClause, WithClause } from "libpg-query";
-import { declare } from "../binding/declared.ts";
 import { ExpressionBinder } from "../binding/expressions.ts";
 import { bindQuery, withTables } from "../binding/query.ts";
 import { type Bound, type Field, type Scope, within } from "../binding/scope.ts";
@@ -11,7 +10,7 @@ import { type Column, choice, type Expression, newColumn, test } from "../logica
 import { extend, filter, grouping, isRepeatable, type Relation, rowCount } from "../logical/relations.ts";
 import { columnsOfFields, type PlannedSql, Stages } from "../planning.ts";
 import { locationOf } from "../syntax.ts";
-import { assigned, defaultOf } from "../tables/assigning.ts";
+import { assigned, columnForSlot, defaultOf } from "../tables/assigning.ts";
 import { declaredFor } from "../tables/definition.ts";
 import { scanOf } from "../tables/scanning.ts";
 import { slotOf, type Target, targetOf } from "../tables/target.ts";
@@ -73,7 +72,7 @@ export class Change {
     const columns = values.map((value, i) => {
       const declared = declaredFor(slots[i].type);
       const fits = value.kind === "column" && value.declared?.name === declared?.name && values.indexOf(value) === i;
-      return fits ? value : declare(newColumn(slots[i].attribute, slots[i].dataType), declared);
+      return fits ? value : columnForSlot(slots[i]);
     });
     return {
       relation: extend(

@@ -1,15 +1,17 @@
 import type { InsertStmt, Node, SelectStmt } from "libpg-query";
+import { PlanBuilder } from "../../core/host.ts";
+import { streamOfRows, Table } from "../../core/index.ts";
 import { isStringLiteral } from "../binding/coercion.ts";
 import { ExpressionBinder } from "../binding/expressions.ts";
 import { bindQuery } from "../binding/query.ts";
 import type { Bound, Scope } from "../binding/scope.ts";
 import { type Branch, unionAll } from "../binding/set-operations.ts";
 import { attach } from "../binding/subqueries.ts";
-import { type Constant, type Expression, newColumn } from "../logical/expressions.ts";
-import { ONE_ROW, type Relation } from "../logical/relations.ts";
+import { type Constant, type Expression } from "../logical/expressions.ts";
+import { ONE_ROW, type Relation, type Values } from "../logical/relations.ts";
 import { columnsOfFields, type PlannedSql } from "../planning.ts";
 import { itemsIn, locationOf, selectIn } from "../syntax.ts";
-import { assigned, defaultOf } from "../tables/assigning.ts";
+import { assigned, columnForSlot, defaultOf } from "../tables/assigning.ts";
 import { Change, resTargets } from "./change.ts";
 import { planUpsert, withoutConflicts } from "./conflicts.ts";
 
@@ -51,7 +53,7 @@ function listedRows(lists: readonly Node[][], statement: InsertStmt, change: Cha
 
 function together(branches: readonly Branch[], { target: { slots } }: Change): Branch {
   if (branches.every(({ values }) => values.every(({ kind }) => kind === "constant"))) {
-    const columns = slots.map(({ attribute, dataType }) => newColumn(attribute, dataType));
+    const columns = slots.map(columnForSlot);
     const rows = branches.map(({ values }) => values.map((value) => (value as Constant).value));
     return { relation: { kind: "values", columns, rows }, values: columns };
   }
@@ -94,6 +96,14 @@ function newRows(statement: InsertStmt, change: Change, scope: Scope): Bound {
   return change.withValues(relation, values);
 }
 
+/** There is nothing to optimize, which would take longer than a small insert does. */
+function planConstantRows({ rows }: Values, { target }: Change, { context }: Scope): PlannedSql {
+  const [plans, { schema }] = [new PlanBuilder(context), target.source];
+  const value = Table.inMemory(schema, [...streamOfRows(schema, rows.map((row) => [...row]))]);
+  const plan = plans.call("sqlinsert", { kind: "constant", type: ["rel", schema.type], value }, plans.object(target.object));
+  return { plan, steps: [{ label: "values", rows: rows.length, inputs: [] }], rules: new Set() };
+}
+
 export function planInsert(statement: InsertStmt, outer: Scope): PlannedSql {
   const change = new Change(statement, outer);
   const { onConflictClause: conflict } = statement;
@@ -112,5 +122,7 @@ export function insertRows(change: Change, added: (scope: Scope) => Bound): Plan
   }
   const scope = change.newScope();
   const rows = added(scope);
+  const isListed = rows.relation.kind === "values" && rows.fields.every(({ column }, i) => (rows.relation as Values).columns[i] === column);
+  if (isListed && !statement.returningClause) return planConstantRows(rows.relation as Values, change, scope);
   return change.applied("sqlinsert", rows, columnsOfFields(rows), scope);
 }

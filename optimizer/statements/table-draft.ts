@@ -5,17 +5,15 @@ import { sessionEditor } from "../../core/host.ts";
 import { isStream, type Type, UserError, unwrap } from "../../core/index.ts";
 import { bindCast } from "../binding/casts.ts";
 import { asCondition } from "../binding/coercion.ts";
-import { declare } from "../binding/declared.ts";
 import { type Bound, type Field, type Scope, sameName } from "../binding/scope.ts";
 import { spreadTable } from "../changes/spreading.ts";
-import { columnsOf, newColumn, nullOf, UNTYPED } from "../logical/expressions.ts";
+import { columnsOf, nullOf, UNTYPED } from "../logical/expressions.ts";
 import { Names } from "../physical/names.ts";
 import { Stages } from "../planning.ts";
 import { locationOf, namesIn, unqualified } from "../syntax.ts";
-import { assigned, type Slot } from "../tables/assigning.ts";
+import { assigned, columnForSlot, type Slot } from "../tables/assigning.ts";
 import {
   type CheckDefinition,
-  declaredFor,
   FORMAT_VERSION,
   type IndexDefinition,
   type Label,
@@ -90,11 +88,7 @@ export class TableDraft {
 
   /** New columns for the slots, as an expression sees them. */
   fields(): Field[] {
-    return this.slots.map(({ name, attribute, dataType, type }) => ({
-      table: this.name,
-      name,
-      column: declare(newColumn(attribute, dataType), declaredFor(type)),
-    }));
+    return this.slots.map((slot) => ({ table: this.name, name: slot.name, column: columnForSlot(slot) }));
   }
 
   change(position: number, parts: Partial<Slot>): void {

@@ -2,9 +2,12 @@ import type { TypeName } from "libpg-query";
 import { UserError } from "../../core/index.ts";
 import { bindCast } from "../binding/casts.ts";
 import { cast, coerce, isCharacters, isNumber, isStringLiteral } from "../binding/coercion.ts";
+import { declare } from "../binding/declared.ts";
 import { sqlFunctionCall } from "../binding/functions.ts";
 import type { Scope } from "../binding/scope.ts";
 import {
+  type Column,
+  newColumn,
   choice,
   type Expression,
   integer,
@@ -22,6 +25,9 @@ import { storedExpression } from "./stored-sql.ts";
 export interface Slot extends ColumnDefinition {
   readonly dataType: string;
 }
+
+export const columnForSlot = ({ attribute, dataType, type }: Slot): Column =>
+  declare(newColumn(attribute, dataType), declaredFor(type));
 
 const typeNameOf = ({ name, modifiers }: SqlType): TypeName => ({
   names: [{ String: { sval: name } }],

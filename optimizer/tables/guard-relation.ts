@@ -16,9 +16,6 @@ import {
 import { whileUnchanged } from "./naming.ts";
 import { rowRulesOf } from "./row-rules.ts";
 
-/** Beyond this share of the rows, and this number, building an index anew is quicker than changing it. */
-const [REBUILT_SHARE, REBUILT_ROWS] = [1 / 8, 1 << 12];
-
 const lookalikes = whileUnchanged<string[]>("objects by tuple type");
 
 /** The other objects that are made of the relation's tuple type, apart from indexes that a table lists. */
@@ -56,11 +53,9 @@ function followWithScriptIndexes(
   const plans = new PlanBuilder(context);
   const editor = context.use(sessionEditor);
   for (const object of indexes) {
-    if (difference) follow(object, table, difference, context);
-    else {
-      const { type, value } = editor.evaluate(indexPlan(definitionOfIndex(object, context), plans.object(name), plans));
-      editor.write().put(object, { ...(editor.entry(object) as ObjectEntry), type }, value);
-    }
+    if (difference && follow(object, table, difference, context)) continue;
+    const { type, value } = editor.evaluate(indexPlan(definitionOfIndex(object, context), plans.object(name), plans));
+    editor.write().put(object, { ...(editor.entry(object) as ObjectEntry), type }, value);
   }
 }
 
@@ -73,14 +68,13 @@ export function guardRelation(
 ): void {
   const { objects } = context;
   const table = objects.valueOf(name) as Table;
-  const { fromVersion, difference: exact } = (change?.inPlace && table.changesSince(change.inPlace.fromRevision)) ?? {};
-  const difference = exact && exact.size <= Math.max(REBUILT_ROWS, table.rowCount * REBUILT_SHARE) ? exact : undefined;
+  const { fromVersion, difference } = (change?.inPlace && table.changesSince(change.inPlace.fromRevision)) ?? {};
   if (context.use(changedBySql).has(name)) followWithScriptIndexes(name, table, fromVersion, difference, context);
   if (!definition) return;
 
   const rules = rowRulesOf(name, definition, table.schema, context);
   if (change && rules.isBroken) {
-    for (const tuples of exact?.added() ?? table.scan()) {
+    for (const tuples of difference?.added() ?? table.scan()) {
       context.checkCancelled();
       rules.verify(tuples);
     }
@@ -88,16 +82,15 @@ export function guardRelation(
   for (const index of definition.indexes) {
     const { origin } = (objects.hasValue(index.object) ? objects.valueOf(index.object) : {}) as Partial<AnyIndex>;
     const version = origin?.attribute === index.keys[0].attribute ? origin.version : undefined;
-    if (version === table.version) {
-      if (!change?.inPlace) continue;
-    } else if (difference && version !== undefined && version === fromVersion)
-      follow(index.object, table, difference, context);
-    else {
+    const isCurrent = version === table.version;
+    if (isCurrent && !change?.inPlace) continue;
+    const wasCurrent = !isCurrent && difference && version !== undefined && version === fromVersion;
+    const added = wasCurrent ? follow(index.object, table, difference, context) : undefined;
+    if (!isCurrent && !added) {
       const plans = new PlanBuilder(context);
       storeIndex(index, indexPlan(index, plans.object(name), plans), context);
     }
-    const repeated =
-      index.unique && repeatedKey(objects.valueOf(index.object) as PagedIndex, table, difference, context);
+    const repeated = index.unique && repeatedKey(objects.valueOf(index.object) as PagedIndex, added, context);
     if (repeated) throw duplicateKey(name, definition, index, repeated, context);
   }
 }

@@ -42,34 +42,45 @@ export function storeIndex({ object }: IndexDefinition, plan: Plan, context: Con
 /** Whether `follow` can change an index of this type. */
 export const canFollow = (type: Type): boolean => /^(btree|hash|keytree|rtree3?)$/.test(constructorName(type) ?? "");
 
-const sameEntries = ({ keyType }: PagedIndex, a: Batch, b: Batch): boolean => {
+/** Beyond this share of the rows, and this number, building an index anew is quicker than changing it. */
+const [REBUILT_SHARE, REBUILT_ROWS] = [1 / 32, 1 << 12];
+
+const mostFollowed = ({ rowCount }: Table): number => Math.max(REBUILT_ROWS, rowCount * REBUILT_SHARE);
+
+function sameEntries({ keyType }: PagedIndex, a: Batch, b: Batch): boolean {
   if (a.length !== b.length) return false;
+  const [[keysA, idsA], [keysB, idsB]] = [a.vectors, b.vectors];
   for (let row = 0; row < a.length; row++) {
-    const [[keyA, idA], [keyB, idB]] = [a.values(row), b.values(row)];
-    if (
-      idA !== idB ||
-      (keyA !== keyB && (keyA === undefined || keyB === undefined || keyType.compare(keyA, keyB) !== 0))
-    )
-      return false;
+    const [x, y] = [keysA.get(row), keysB.get(row)];
+    if (x !== y && (x === undefined || y === undefined || keyType.compare(x, y) !== 0)) return false;
+    if (idsA.get(row) !== idsB.get(row)) return false;
   }
   return true;
-};
+}
 
-function followInPages(index: PagedIndex, table: Table, difference: Difference, context: Context): void {
-  const added = difference.added()[Symbol.iterator]();
-  const entries = (tuples: Batch) => entriesFor(index, tuples, table.schema);
-  let next = added.next();
+/** Gives the entries that it has added; or undefined, with nothing changed, if there is too much to do. */
+function followInPages(index: PagedIndex, table: Table, difference: Difference, context: Context): Batch[] | undefined {
+  const [removed, added]: Batch[][] = [[], []];
+  let room = mostFollowed(table);
+  const fitsInto = (list: Batch[], entries: Batch): boolean => {
+    list.push(entries);
+    room -= entries.length;
+    return room >= 0;
+  };
+  const entriesOf = (tuples: Batch) => entriesFor(index, tuples, table.schema);
+  const later = difference.added()[Symbol.iterator]();
+  let next = later.next();
   for (const tuples of difference.removed()) {
     context.checkCancelled();
-    const removed = entries(tuples);
+    const entries = entriesOf(tuples);
     // Most updates leave the key alone.
-    if (!next.done && sameEntries(index, removed, entries(next.value))) next = added.next();
-    else index.change({ removed, added: undefined }, context);
+    if (!next.done && sameEntries(index, entries, entriesOf(next.value))) next = later.next();
+    else if (!fitsInto(removed, entries)) return undefined;
   }
-  for (; !next.done; next = added.next()) {
-    context.checkCancelled();
-    index.change({ removed: undefined, added: entries(next.value) }, context);
-  }
+  for (; !next.done; next = later.next()) if (!fitsInto(added, entriesOf(next.value))) return undefined;
+  for (const entries of removed) index.change({ removed: entries, added: undefined }, context);
+  for (const entries of added) index.change({ removed: undefined, added: entries }, context);
+  return added;
 }
 
 function followInBoxes(
@@ -94,14 +105,20 @@ function followInBoxes(
   }
 }
 
-/** For an index that was current before the difference. */
-export function follow(object: string, table: Table, difference: Difference, context: Context): void {
+/**
+ * For an index that was current before the difference. Gives the new entries of a B-tree or hash index. Undefined if it
+ * is better built anew.
+ */
+export function follow(object: string, table: Table, difference: Difference, context: Context): Batch[] | undefined {
   const index = context.objects.valueOf(object) as AnyIndex;
   const origin = index.origin as NonNullable<AnyIndex["origin"]>;
-  if (index instanceof PagedIndex) followInPages(index, table, difference, context);
-  else followInBoxes(object, origin.attribute, table, difference, context);
+  const isPaged = index instanceof PagedIndex;
+  const added = isPaged ? followInPages(index, table, difference, context) : difference.size <= mostFollowed(table) ? [] : undefined;
+  if (!added) return undefined;
+  if (!isPaged) followInBoxes(object, origin.attribute, table, difference, context);
   index.origin = { ...origin, version: table.version };
   index.revision++;
+  return added;
 }
 
 export function duplicateKey(
@@ -121,11 +138,10 @@ export function duplicateKey(
 
 const valuesOf = (index: PagedIndex, key: unknown): readonly unknown[] => (partsOf(index) ? (key as unknown[]) : [key]);
 
-/** The values of a key that the B-tree has twice: among those of the added tuples, or else among all. */
+/** The values of a key that the B-tree has twice: among those of the added entries, or else among all. */
 export function repeatedKey(
   index: PagedIndex,
-  table: Table,
-  difference: Difference | undefined,
+  added: readonly Batch[] | undefined,
   context: Context,
 ): readonly unknown[] | undefined {
   const within = (key: unknown): readonly unknown[] | undefined => {
@@ -139,12 +155,11 @@ export function repeatedKey(
     }
     return undefined;
   };
-  if (!difference) return within(undefined);
-  for (const tuples of difference.added()) {
+  if (!added) return within(undefined);
+  for (const { length, vectors } of added) {
     context.checkCancelled();
-    const [keys] = entriesFor(index, tuples, table.schema).vectors;
-    for (let row = 0; row < tuples.length; row++) {
-      const key = keys.get(row);
+    for (let row = 0; row < length; row++) {
+      const key = vectors[0].get(row);
       const repeated = valuesOf(index, key).includes(undefined) ? undefined : within(key);
       if (repeated) return repeated;
     }
