@@ -67,7 +67,16 @@ export class Source {
   ) {}
 
   static ofFlow(name: string, schema: Schema, rows: number, read: Source["read"]): Source {
-    return new Source(name, schema, rows, () => undefined, undefined, () => false, undefined, read);
+    return new Source(
+      name,
+      schema,
+      rows,
+      () => undefined,
+      undefined,
+      () => false,
+      undefined,
+      read,
+    );
   }
 
   /** Those that are up to date. */
@@ -150,15 +159,22 @@ export class Catalog {
       );
     if (!unwrap(type, "flist")) {
       const table = value as Table;
-      return new Source(name, schema, table.rowCount, () => table.statistics(), undefined, is, () =>
-        this.#indexes(
-          schema,
-          (type) => type,
-          (index) => {
-            const { origin } = index as HasOrigin;
-            return origin?.version === table.version ? origin.attribute : undefined;
-          },
-        ),
+      return new Source(
+        name,
+        schema,
+        table.rowCount,
+        () => table.statistics(),
+        undefined,
+        is,
+        () =>
+          this.#indexes(
+            schema,
+            (type) => type,
+            (index) => {
+              const { origin } = index as HasOrigin;
+              return origin?.version === table.version ? origin.attribute : undefined;
+            },
+          ),
       );
     }
     const { kind, present, tuples, tuplesByServer, statistics, partitioning } = distributionOf(value, context);

@@ -96,7 +96,10 @@ export class ServedProgram {
       else if (result.kind === "value") plain = valueToPlain(result, context, toPlain);
       else if (result.kind !== "sequence") plain = result.kind === "text" ? result.text : result.rows;
     };
-    await session.run(command.replace(/;\s*$/, ""), { params, types, result, innerResult: result });
+    const changed = (rows: number): void => {
+      plain = rows;
+    };
+    await session.run(command.replace(/;\s*$/, ""), { params, types, result, changed, innerResult: result });
     return plain;
   }
 

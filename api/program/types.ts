@@ -39,7 +39,10 @@ export type PlainRow = Record<string, unknown>;
 
 /** One session. A command that fails rejects with a UserError. */
 export interface Connection {
-  /** Runs one command, of the executable language or SQL. Gives its result as a plain value, a relation as an array. */
+  /**
+   * Runs one command, of the executable language or SQL. Gives its result as a plain value, a relation as an array.
+   * A change without `returning` gives the number of its rows.
+   */
   run<T = unknown>(command: string, options?: QueryOptions): Promise<T>;
   /** Runs a query and gives its rows as they are asked for. No other command can run until the loop has ended. */
   rows<T = PlainRow>(query: string, options?: QueryOptions): AsyncIterable<T>;

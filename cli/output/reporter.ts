@@ -43,6 +43,7 @@ export class Reporter {
   readonly #progress = new Progress(this.#errors, () => this.terminal.errors);
   readonly #report: Output | undefined;
   #reportedResult: string | undefined;
+  #changedRows: number | undefined;
 
   readonly console: Context["console"] = {
     print: (line) => {
@@ -80,6 +81,7 @@ export class Reporter {
 
   #started(place: Place, context: Context): ResultSink {
     this.#progress.commandStarted();
+    this.#changedRows = undefined;
     const listsOnly = this.setup.options.format === "nested";
     const reported = this.#report !== undefined && place.depth === 0;
     const show = (result: Result): void => {
@@ -92,6 +94,9 @@ export class Reporter {
       result: (result) => {
         if (reported) this.#reportedResult = listText(result, context);
         show(result);
+      },
+      changed: (rows) => {
+        this.#changedRows = rows;
       },
       innerResult: (result) => {
         if (!listsOnly) show(result);
@@ -114,9 +119,9 @@ export class Reporter {
       !failure &&
       !/^\s*(\?|help|q|quit)\b/i.test(place.command.text)
     ) {
-      this.#errors.line(
-        milliseconds < 1000 ? `(${milliseconds.toFixed(1)} ms)` : `(${(milliseconds / 1e3).toFixed(2)} s)`,
-      );
+      const time = milliseconds < 1000 ? `${milliseconds.toFixed(1)} ms` : `${(milliseconds / 1e3).toFixed(2)} s`;
+      const rows = this.#changedRows;
+      this.#errors.line(rows === undefined ? `(${time})` : `(${rows} ${rows === 1 ? "row" : "rows"}, ${time})`);
       this.#errors.flush();
     }
   }

@@ -23,6 +23,7 @@ export class Interpreter {
     const finish = async ({ result, command, rows }: Outcome): Promise<Completion> => {
       await workspace.guardChanges();
       if (result) await sink.result?.(result);
+      else if (rows !== undefined) sink.changed?.(rows);
       return { command, rows };
     };
     const done = await workspace.atomically(async (query) => {

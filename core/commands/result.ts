@@ -37,6 +37,8 @@ export interface Outcome extends Completion {
 export interface ResultSink {
   /** If it gives a promise, the command stays on its snapshot until that is settled, and other sessions go on. */
   result?(result: Result): unknown;
+  /** In place of a result, how many rows a statement has changed. */
+  changed?(rows: number): void;
   /** The result of a command within a loop or sequence. */
   innerResult?(result: Result): unknown;
   /** A failure within `{ }`, after which the sequence went on. */

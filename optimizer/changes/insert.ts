@@ -7,7 +7,7 @@ import { bindQuery } from "../binding/query.ts";
 import type { Bound, Scope } from "../binding/scope.ts";
 import { type Branch, unionAll } from "../binding/set-operations.ts";
 import { attach } from "../binding/subqueries.ts";
-import { type Constant, type Expression } from "../logical/expressions.ts";
+import type { Constant, Expression } from "../logical/expressions.ts";
 import { ONE_ROW, type Relation, type Values } from "../logical/relations.ts";
 import { columnsOfFields, type PlannedSql } from "../planning.ts";
 import { itemsIn, locationOf, selectIn } from "../syntax.ts";
@@ -99,8 +99,17 @@ function newRows(statement: InsertStmt, change: Change, scope: Scope): Bound {
 /** There is nothing to optimize, which would take longer than a small insert does. */
 function planConstantRows({ rows }: Values, { target }: Change, { context }: Scope): PlannedSql {
   const [plans, { schema }] = [new PlanBuilder(context), target.source];
-  const value = Table.inMemory(schema, [...streamOfRows(schema, rows.map((row) => [...row]))]);
-  const plan = plans.call("sqlinsert", { kind: "constant", type: ["rel", schema.type], value }, plans.object(target.object));
+  const value = Table.inMemory(schema, [
+    ...streamOfRows(
+      schema,
+      rows.map((row) => [...row]),
+    ),
+  ]);
+  const plan = plans.call(
+    "sqlinsert",
+    { kind: "constant", type: ["rel", schema.type], value },
+    plans.object(target.object),
+  );
   return { plan, steps: [{ label: "values", rows: rows.length, inputs: [] }], rules: new Set() };
 }
 
@@ -122,7 +131,9 @@ export function insertRows(change: Change, added: (scope: Scope) => Bound): Plan
   }
   const scope = change.newScope();
   const rows = added(scope);
-  const isListed = rows.relation.kind === "values" && rows.fields.every(({ column }, i) => (rows.relation as Values).columns[i] === column);
+  const isListed =
+    rows.relation.kind === "values" &&
+    rows.fields.every(({ column }, i) => (rows.relation as Values).columns[i] === column);
   if (isListed && !statement.returningClause) return planConstantRows(rows.relation as Values, change, scope);
   return change.applied("sqlinsert", rows, columnsOfFields(rows), scope);
 }

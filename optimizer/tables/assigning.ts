@@ -7,10 +7,10 @@ import { sqlFunctionCall } from "../binding/functions.ts";
 import type { Scope } from "../binding/scope.ts";
 import {
   type Column,
-  newColumn,
   choice,
   type Expression,
   integer,
+  newColumn,
   nullOf,
   strictCall,
   stringOf,

@@ -113,7 +113,11 @@ export function follow(object: string, table: Table, difference: Difference, con
   const index = context.objects.valueOf(object) as AnyIndex;
   const origin = index.origin as NonNullable<AnyIndex["origin"]>;
   const isPaged = index instanceof PagedIndex;
-  const added = isPaged ? followInPages(index, table, difference, context) : difference.size <= mostFollowed(table) ? [] : undefined;
+  const added = isPaged
+    ? followInPages(index, table, difference, context)
+    : difference.size <= mostFollowed(table)
+      ? []
+      : undefined;
   if (!added) return undefined;
   if (!isPaged) followInBoxes(object, origin.attribute, table, difference, context);
   index.origin = { ...origin, version: table.version };

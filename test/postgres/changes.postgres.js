@@ -1,9 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { UserError } from "../../core/index.ts";
 import { openSqlSession } from "../optimizer/oracle.js";
 import { ChangeMaker, SPREAD } from "../optimizer/random-changes.js";
-import { Master } from "../support/cluster.js";
-import { seeds, useJudge } from "./judge.js";
+import { seeds, terzoOnServers, useJudge } from "./judge.js";
 
 const judge = useJudge();
 const NO_ROWS = "((rel (tuple ())) ())";
@@ -129,16 +127,7 @@ describe("on relations", () => {
 });
 
 describe("on flists", () => {
-  let master;
-  beforeAll(async () => {
-    master = await Master.start({ servers: 3 });
-  });
-  afterAll(() => master?.remove());
-  async function terzo(sql) {
-    const { ok, internal, error, result } = await master.attempt(sql);
-    if (ok) return result;
-    throw internal ? new Error(error) : new UserError(error);
-  }
+  const terzo = terzoOnServers();
 
   test.each(seeds(2 * MORE))("random changes and rollbacks, seed %i", (seed) =>
     play(terzo, new ChangeMaker(100 + seed, { spread: true }), 40),
