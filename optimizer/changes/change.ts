@@ -39,7 +39,7 @@ function valueOfAssignment({ val }: ResTarget, { text }: Scope): Node {
     : text.fail(at, `${ncolumns} columns get ${args.length} values`, undefined, "42601");
 }
 
-/** Rows whose first fields are the target's columns, with the values that they are to have. */
+/** One statement. The first fields of its rows are the table's columns. */
 export class Change {
   readonly target: Target;
   readonly stages: Stages;
@@ -54,6 +54,10 @@ export class Change {
     this.target = targetOf(relation, outer);
     this.alias = relation.alias?.aliasname ?? relation.relname ?? "";
     this.stages = new Stages(outer.context);
+  }
+
+  get returns(): boolean {
+    return this.statement.returningClause !== undefined;
   }
 
   /** Each stage needs its own, since rules change the tables of `with` in place. */

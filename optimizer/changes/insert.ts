@@ -1,17 +1,20 @@
 import type { InsertStmt, Node, SelectStmt } from "libpg-query";
 import { PlanBuilder } from "../../core/host.ts";
-import { streamOfRows, Table } from "../../core/index.ts";
+import { type Plan, streamOfRows, Table } from "../../core/index.ts";
 import { isStringLiteral } from "../binding/coercion.ts";
 import { ExpressionBinder } from "../binding/expressions.ts";
+import { withValues } from "../binding/parameters.ts";
 import { bindQuery } from "../binding/query.ts";
 import type { Bound, Scope } from "../binding/scope.ts";
 import { type Branch, unionAll } from "../binding/set-operations.ts";
 import { attach } from "../binding/subqueries.ts";
 import type { Constant, Expression } from "../logical/expressions.ts";
 import { ONE_ROW, type Relation, type Values } from "../logical/relations.ts";
+import { simplify } from "../logical/simplify.ts";
+import { planOnce } from "../plan-draft.ts";
 import { columnsOfFields, type PlannedSql } from "../planning.ts";
 import { itemsIn, locationOf, selectIn } from "../syntax.ts";
-import { assigned, columnForSlot, defaultOf } from "../tables/assigning.ts";
+import { assigned, columnForSlot, defaultOf, type Slot } from "../tables/assigning.ts";
 import { Change, resTargets } from "./change.ts";
 import { planUpsert, withoutConflicts } from "./conflicts.ts";
 
@@ -32,37 +35,45 @@ function positionsFor(count: number, { cols }: InsertStmt, change: Change, { tex
   );
 }
 
-function listedRows(lists: readonly Node[][], statement: InsertStmt, change: Change, scope: Scope): Branch[] {
-  const positions = positionsFor(lists[0].length, statement, change, scope, lists[0]);
+/** The values of each row, for these positions. */
+function boundRows(lists: readonly Node[][], positions: readonly number[], change: Change, scope: Scope): Branch[] {
+  const { text, context } = scope;
   return lists.map((list) => {
-    if (list.length !== positions.length)
-      scope.text.fail(
-        locationOf(list),
-        `the rows differ in their number of values: ${positions.length} and ${list.length}`,
-        undefined,
-        "42601",
-      );
+    if (list.length !== positions.length) {
+      const message = `the rows differ in their number of values: ${positions.length} and ${list.length}`;
+      text.fail(locationOf(list), message, undefined, "42601");
+    }
     const binder = new ExpressionBinder(scope, { name: "values" }, bindQuery);
-    const values = change.target.slots.map((slot, position) => {
-      const node = list[positions.indexOf(position)];
-      return node ? change.valueFor(position, node, binder, scope) : defaultOf(slot, scope);
-    });
+    const given = list.map((node, i) => change.valueFor(positions[i], node, binder, scope));
+    // A plan for any parameters would need a branch for each row.
+    const values = lists.length > 1 ? given.map((value) => simplify(withValues(value, context), context)) : given;
     return { relation: attach(ONE_ROW, binder.subqueries), values };
   });
 }
 
-function together(branches: readonly Branch[], { target: { slots } }: Change): Branch {
+function together(branches: readonly Branch[], slots: readonly Slot[]): Branch {
   if (branches.every(({ values }) => values.every(({ kind }) => kind === "constant"))) {
     const columns = slots.map(columnForSlot);
     const rows = branches.map(({ values }) => values.map((value) => (value as Constant).value));
     return { relation: { kind: "values", columns, rows }, values: columns };
   }
   if (branches.length === 1) return branches[0];
-  const union = unionAll(
-    branches,
-    slots.map(({ attribute }) => attribute),
-  );
+  const union = unionAll(branches, slots.map(({ attribute }) => attribute));
   return { relation: union, values: union.columns };
+}
+
+/** A default that is no constant is computed afterwards, for each row. */
+function listedRows(lists: readonly Node[][], statement: InsertStmt, change: Change, scope: Scope): Branch {
+  const { slots } = change.target;
+  const positions = positionsFor(lists[0].length, statement, change, scope, lists[0]);
+  const defaults = slots.map((slot, i) => (positions.includes(i) ? undefined : defaultOf(slot, scope)));
+  const listed = [...slots.keys()].filter((i) => !defaults[i] || defaults[i].kind === "constant");
+  const branches = boundRows(lists, positions, change, scope).map(({ relation, values }) => ({
+    relation,
+    values: listed.map((i) => defaults[i] ?? values[positions.indexOf(i)]),
+  }));
+  const { relation, values } = together(branches, listed.map((i) => slots[i]));
+  return { relation, values: slots.map((_, i) => values[listed.indexOf(i)] ?? defaults[i]) };
 }
 
 /** A string literal in the select list takes the column's type. */
@@ -92,24 +103,20 @@ function newRows(statement: InsertStmt, change: Change, scope: Scope): Bound {
   const { relation, values } =
     select && !isBareValues(select)
       ? selectedRows(select, statement, change, scope)
-      : together(listedRows(select?.valuesLists?.map(itemsIn) ?? [[]], statement, change, scope), change);
+      : listedRows(select?.valuesLists?.map(itemsIn) ?? [[]], statement, change, scope);
   return change.withValues(relation, values);
 }
 
-/** There is nothing to optimize, which would take longer than a small insert does. */
+/** There is nothing to optimize, which would take longer than a small insert does. Nor is the plan worth keeping. */
 function planConstantRows({ rows }: Values, { target }: Change, { context }: Scope): PlannedSql {
+  planOnce(context);
   const [plans, { schema }] = [new PlanBuilder(context), target.source];
-  const value = Table.inMemory(schema, [
-    ...streamOfRows(
-      schema,
-      rows.map((row) => [...row]),
-    ),
-  ]);
-  const plan = plans.call(
-    "sqlinsert",
-    { kind: "constant", type: ["rel", schema.type], value },
-    plans.object(target.object),
+  const batches = streamOfRows(
+    schema,
+    rows.map((row) => [...row]),
   );
+  const constant: Plan = { kind: "constant", type: ["rel", schema.type], value: Table.inMemory(schema, [...batches]) };
+  const plan = plans.call("sqlinsert", constant, plans.object(target.object));
   return { plan, steps: [{ label: "values", rows: rows.length, inputs: [] }], rules: new Set() };
 }
 
@@ -131,9 +138,8 @@ export function insertRows(change: Change, added: (scope: Scope) => Bound): Plan
   }
   const scope = change.newScope();
   const rows = added(scope);
-  const isListed =
-    rows.relation.kind === "values" &&
-    rows.fields.every(({ column }, i) => (rows.relation as Values).columns[i] === column);
-  if (isListed && !statement.returningClause) return planConstantRows(rows.relation as Values, change, scope);
-  return change.applied("sqlinsert", rows, columnsOfFields(rows), scope);
+  const [{ relation }, columns] = [rows, columnsOfFields(rows)];
+  if (relation.kind === "values" && !change.returns && columns.every((column, i) => column === relation.columns[i]))
+    return planConstantRows(relation, change, scope);
+  return change.applied("sqlinsert", rows, columns, scope);
 }

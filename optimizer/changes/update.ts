@@ -66,7 +66,7 @@ export function planUpdate(statement: UpdateStmt, outer: Scope): PlannedSql {
   const updated = (rows: Bound, scope: Scope, hit?: Column): Bound => {
     const set = change.set(statement.targetList, rows, scope, hit);
     const { relation, fields } = change.withValues(set.relation, set.values);
-    const others = statement.returningClause ? rows.fields.slice(length) : [];
+    const others = change.returns ? rows.fields.slice(length) : [];
     return { relation, fields: [...fields, ...others, ...(hit ? [hidden(hit)] : [])] };
   };
   if (change.target.source.spread) {
@@ -91,7 +91,7 @@ export function planDelete(statement: DeleteStmt, outer: Scope): PlannedSql {
   }
   const read = change.twice((scope) => {
     const { rows, hit } = marked(change, choice, scope);
-    const fields = statement.returningClause ? rows.fields : rows.fields.slice(0, slots.length);
+    const fields = change.returns ? rows.fields : rows.fields.slice(0, slots.length);
     return { ...rows, fields: [...fields, hidden(hit)] };
   }, !choice.from);
   const left = whereMarked(read(), not);

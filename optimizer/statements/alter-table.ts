@@ -165,7 +165,10 @@ export function alterTable({ relation = {}, cmds = [], objtype, missing_ok }: Al
 export function truncate({ relations = [] }: TruncateStmt, scope: Scope): Outcome {
   const { context } = scope;
   for (const node of relations) {
-    const target = targetOf("RangeVar" in node ? node.RangeVar : {}, scope);
+    const table = "RangeVar" in node ? node.RangeVar : {};
+    const object = scope.catalog.objectNamed(writtenName(table, scope));
+    if (object !== undefined && !context.objects.hasValue(object)) TableDraft.withoutValue(object, scope).storeNoRows();
+    const target = targetOf(table, scope);
     if (target.source.spread) TableDraft.of(target, scope).storeNoRows();
     else {
       (context.objects.valueOf(target.object) as Table).clear();

@@ -14,11 +14,13 @@ import { locationOf, namesIn, unqualified } from "../syntax.ts";
 import { assigned, columnForSlot, type Slot } from "../tables/assigning.ts";
 import {
   type CheckDefinition,
+  definitionOf,
   FORMAT_VERSION,
   type IndexDefinition,
   type Label,
   type TableDefinition,
 } from "../tables/definition.ts";
+import { descriptionOf } from "../tables/description.ts";
 import { isTaken, labelFor, nameTaken } from "../tables/naming.ts";
 import { expressionText, rowBinder } from "../tables/stored-sql.ts";
 import { slotOf, type Target } from "../tables/target.ts";
@@ -50,7 +52,8 @@ export function columnType(typeName: TypeName, { text, context }: Scope): Pick<S
   return text.at(typeName.location, () => {
     const { name } = unqualified(typeName.names);
     const { typmods = [] } = typeName;
-    if (/^(small|big)?serial[248]?$/.test(name)) text.refuse(typeName.location, `the type ${name}`);
+    if (/^(small|big)?serial[248]?$/.test(name))
+      text.refuse(typeName.location, `the type ${name}`, "give the numbers yourself, as with row_number()");
     const inner = typmods.flatMap((node) => ("ColumnRef" in node ? namesIn(node.ColumnRef.fields) : []));
     const nested = inner.length > 0 && !typeName.arrayBounds && context.registry.dataType([name, ...inner]);
     if (nested) return { type: undefined, dataType: nested.name };
@@ -74,6 +77,14 @@ export class TableDraft {
   static of({ name, object, slots, definition, key }: Target, scope: Scope): TableDraft {
     const parts = { slots: [...slots], checks: [...definition.checks], indexes: [...definition.indexes], spread: key };
     return Object.assign(new TableDraft({ name, object }, scope), parts);
+  }
+
+  /** As `create` makes a relation, or as a dump brings back a table on the servers. */
+  static withoutValue(object: string, scope: Scope): TableDraft {
+    const { name, kind, columns, checks, indexes } = descriptionOf(object, scope.context);
+    const { spread } = (definitionOf(object, scope.context) ?? {}) as Partial<TableDefinition>;
+    if (kind !== "table" && !spread) throw new UserError(`${name} has no value yet, and no key to spread its rows by`);
+    return Object.assign(new TableDraft({ name, object }, scope), { slots: [...columns], checks, indexes, spread });
   }
 
   get name(): string {

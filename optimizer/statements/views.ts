@@ -52,6 +52,8 @@ export function createView(
   const { text, context } = scope;
   const select = selectIn(query) as SelectStmt;
   if (options || withCheckOption !== "NO_CHECK_OPTION") text.refuse(view.location, "an option of a view");
+  if (/\brecursive\s+view\b/i.test(Buffer.from(text.text).toString("utf8", 0, view.location)))
+    text.refuse(view.location, "create recursive view", "write create view ... as with recursive ...");
   const [old] = replace ? objectsNamed(writtenName(view, scope), context, (object) => isView(object, context)) : [];
   const label = old ? { name: sqlNameOf(old, context), object: old } : newLabel(view, false, scope);
   const sql = queryText(text, view.location ?? 0);
@@ -71,8 +73,5 @@ export function createView(
     context.use(sessionEditor).write().put(object, { type: textType.name, hasValue: true, definition }, sql);
   if (old) keepingViews(false, context, put);
   else put();
-  // `create recursive view` has a query other than its text.
-  const problem = problemOf(object, context);
-  if (problem) throw problem;
   return { command: "CREATE VIEW" };
 }

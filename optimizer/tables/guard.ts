@@ -3,7 +3,7 @@
 
 import { changedBySql } from "../../algebras/sql/index.ts";
 import { type ObjectChange, sessionEditor } from "../../core/host.ts";
-import { type Context, UserError, unwrap } from "../../core/index.ts";
+import { type Context, fieldsOf, tupleWithin, UserError, unwrap } from "../../core/index.ts";
 import { definedTables, definitionOf, FORMAT_VERSION, sqlNameOf, type TableDefinition } from "./definition.ts";
 import { guardRelation } from "./guard-relation.ts";
 import { guardSpread } from "./guard-spread.ts";
@@ -31,12 +31,29 @@ function forgetIndex(index: string, [table, definition]: [string, TableDefinitio
     .define(table, { ...definition, indexes } as TableDefinition);
 }
 
+/** A dump may have been edited. */
+function checkDefinition(object: string, context: Context): void {
+  const definition = definitionOf(object, context) as TableDefinition | undefined;
+  const names = fieldsOf(tupleWithin(context.use(sessionEditor).entry(object)?.type ?? ""))?.map(([name]) => name) ?? [];
+  const areAttributes = (parts: readonly { attribute: string }[]) =>
+    Array.isArray(parts) && parts.every((part) => names.includes(part?.attribute));
+  const fits = ({ columns, checks, indexes }: TableDefinition) =>
+    [checks, indexes].every(Array.isArray) &&
+    areAttributes(columns) &&
+    columns.map(({ attribute }) => attribute).join() === names.join() &&
+    checks.every((check) => areAttributes(check?.columns)) &&
+    indexes.every((index) => areAttributes(index?.keys) && index.keys.length > 0);
+  if (definition && !fits(definition)) throw new UserError(`the definition of ${object} does not fit its attributes`);
+}
+
 export function guardChanges(changes: readonly ObjectChange[], context: Context): void {
   const editor = context.use(sessionEditor);
   const kindOf = (name: string) => editor.entry(name)?.definition?.kind;
   const tables = new Map<string, ObjectChange | undefined>();
   for (const change of changes)
     if (kindOf(change.name) === "table" || context.use(changedBySql).has(change.name)) tables.set(change.name, change);
+
+  for (const [name, change] of tables) if (!change?.inPlace) checkDefinition(name, context);
 
   for (const { name, before, inPlace } of changes) {
     const was = before?.definition;

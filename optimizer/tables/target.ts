@@ -34,6 +34,8 @@ export function findTarget(table: RangeVar, scope: Scope): Target | undefined {
         ? "a view"
         : entry.derivation && "derived";
     if (what) throw new UserError(`${name} is ${what}, so it cannot be changed as a table`, { code: "42809" });
+    if (!entry?.hasValue)
+      throw new UserError(`${name} has no value yet`, { hint: `truncate ${name} makes it an empty table` });
     const source = catalog.source(object);
     const definition = tableDefinitionOf(object, source.schema, context);
     const slots = definition.columns.map((column, i) => ({

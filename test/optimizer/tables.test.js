@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Cancelled } from "../../core/host.ts";
@@ -101,6 +102,18 @@ describe("constraints", () => {
     await run(`save database to '${dump}';\nclose database;\nrestore database copy from '${dump}'`);
     await expectAllToHold();
     expect([await objects(), await column("select * from v")]).toEqual([before, [2, 3]]);
+
+    const text = readFileSync(dump, "utf8");
+    await run("close database");
+    for (const [from, to, message] of [
+      ['(2 "a"', '(1 "a"', "duplicate key (k) = (1)"],
+      ["(X real)", "(Y real)", "the definition of t does not fit its attributes"],
+    ]) {
+      writeFileSync(dump, text.replace(from, to));
+      await fails(`restore database copy from '${dump}'`, message);
+    }
+    await run("open database copy");
+    await expectAllToHold();
   });
 
   scenario("are checked at the end of the statement, and follow renaming", async () => {
@@ -274,7 +287,7 @@ scenario("changes take parameters, and a default is computed for each row", asyn
     command: "UPDATE",
     rows: 1,
   });
-  await run("insert into t (k) values (3), (4)");
+  await session.session.run("insert into t (k) values ($1), ($1 + $2)", { params: [3, 1] });
   expect(await rows("select max(s), max(d), count(distinct r) from t")).toEqual([["'; --!", "2020-02-03", 4]]);
 });
 

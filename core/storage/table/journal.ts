@@ -44,7 +44,7 @@ export class Journal {
   upTo(now: TableState): Difference | undefined {
     const { before } = this;
     if (!this.#ids) return undefined;
-    const ids = Int32Array.from(new Set(this.#ids.filter((id) => id < before.nextId))).sort();
+    const ids = new Int32Array(this.#ids).sort().filter((id, i, all) => id < before.nextId && id !== all[i - 1]);
     return {
       size: ids.length + now.nextId - before.nextId,
       removed: () => tuples(before, ids),
