@@ -58,7 +58,10 @@ function together(branches: readonly Branch[], slots: readonly Slot[]): Branch {
     return { relation: { kind: "values", columns, rows }, values: columns };
   }
   if (branches.length === 1) return branches[0];
-  const union = unionAll(branches, slots.map(({ attribute }) => attribute));
+  const union = unionAll(
+    branches,
+    slots.map(({ attribute }) => attribute),
+  );
   return { relation: union, values: union.columns };
 }
 
@@ -72,7 +75,10 @@ function listedRows(lists: readonly Node[][], statement: InsertStmt, change: Cha
     relation,
     values: listed.map((i) => defaults[i] ?? values[positions.indexOf(i)]),
   }));
-  const { relation, values } = together(branches, listed.map((i) => slots[i]));
+  const { relation, values } = together(
+    branches,
+    listed.map((i) => slots[i]),
+  );
   return { relation, values: slots.map((_, i) => values[listed.indexOf(i)] ?? defaults[i]) };
 }
 

@@ -34,7 +34,8 @@ function forgetIndex(index: string, [table, definition]: [string, TableDefinitio
 /** A dump may have been edited. */
 function checkDefinition(object: string, context: Context): void {
   const definition = definitionOf(object, context) as TableDefinition | undefined;
-  const names = fieldsOf(tupleWithin(context.use(sessionEditor).entry(object)?.type ?? ""))?.map(([name]) => name) ?? [];
+  const names =
+    fieldsOf(tupleWithin(context.use(sessionEditor).entry(object)?.type ?? ""))?.map(([name]) => name) ?? [];
   const areAttributes = (parts: readonly { attribute: string }[]) =>
     Array.isArray(parts) && parts.every((part) => names.includes(part?.attribute));
   const fits = ({ columns, checks, indexes }: TableDefinition) =>

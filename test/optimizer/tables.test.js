@@ -54,13 +54,13 @@ describe("names", () => {
   scenario("the commands of the executable language keep their meaning", async () => {
     await run(`create table : int;
       update table := 3;
-      let insert = 1;
-      let view = table + insert;
+      let truncate = 1;
+      let view = table + truncate;
       begin transaction;
-      delete insert;
+      delete truncate;
       abort transaction;
       delete table`);
-    expect(await objects()).toEqual(["insert", "view"]);
+    expect(await objects()).toEqual(["truncate", "view"]);
     await fails("commit transaction", "no transaction is running");
     expect((await session.command("explain analyze query view")).plain).toContain("total:");
   });

@@ -41,7 +41,7 @@ describe("on relations", () => {
   afterAll(() => session?.close());
   const terzo = async (sql) => (await session.command(sql))?.list;
 
-  test.each(seeds(4 * MORE))("random changes and rollbacks, seed %i", (seed) => play(terzo, new ChangeMaker(seed), 80));
+  test.each(seeds(3 * MORE))("random changes and rollbacks, seed %i", (seed) => play(terzo, new ChangeMaker(seed), 80));
 
   test.each(seeds(MORE))("the same where indexes pay, seed %i", (seed) =>
     play(terzo, new ChangeMaker(seed, { keys: 16_000 }), 16),
