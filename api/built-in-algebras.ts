@@ -9,6 +9,7 @@ import { hadoopAlgebra } from "../algebras/hadoop/index.ts";
 import { hashAlgebra } from "../algebras/hash/index.ts";
 import { imexAlgebra } from "../algebras/imex/index.ts";
 import { lineAlgebra } from "../algebras/lines/index.ts";
+import { postgisAlgebra } from "../algebras/postgis/index.ts";
 import { randomAlgebra } from "../algebras/random/index.ts";
 import { rangeAlgebra } from "../algebras/ranges/index.ts";
 import { relationalAlgebra } from "../algebras/relational/index.ts";
@@ -42,6 +43,7 @@ export const builtInAlgebras: readonly Algebra[] = [
   rangeAlgebra,
   geodesyAlgebra,
   tripAlgebra,
+  postgisAlgebra,
   rtreeAlgebra,
   graphAlgebra,
   randomAlgebra,

@@ -4,6 +4,7 @@ export type { AggregateOperator } from "./algebra/aggregate.ts";
 export { resultOfNoRows } from "./algebra/aggregation.ts";
 export type { Objects } from "./algebra/context.ts";
 export { Registry } from "./algebra/registry.ts";
+export { overloadsOf } from "./algebra/signature.ts";
 export { stateFormOf } from "./algebra/state-accumulator.ts";
 export { type OperatorEntry, operatorEntries, type TypeEntry, typeEntries } from "./commands/documentation.ts";
 export { type ChangeGuard, type Editor, sessionEditor } from "./commands/editor.ts";

@@ -38,6 +38,9 @@ const ALIASES = byName({
   percentile_cont: "quantile_cont",
   percentile_disc: "quantile_disc quantile",
   string_agg: "group_concat listagg",
+  st_union_agg: "st_union",
+  st_collect_agg: "st_collect",
+  st_makeline_agg: "st_makeline",
 });
 
 /** The operator behind the aggregate of that name, if there is one that may take that many arguments. */

@@ -24,7 +24,7 @@ import { type Expression, isFixed, type StreamShape, storedType, UNTYPED } from 
 import { ARGUMENT_PREFIX, checkAggregate } from "../logical/partial-aggregates.ts";
 import { constantPlan } from "../physical/expressions.ts";
 import { planOnce } from "../plan-draft.ts";
-import { coerce, comparesMoving, dataTypeOf, isStringLiteral } from "./coercion.ts";
+import { coerce, comparesMoving, dataTypeOf, isStringLiteral, SHAPE_TYPES } from "./coercion.ts";
 import { isStoredFunction } from "./own-functions.ts";
 import { named } from "./scope.ts";
 
@@ -131,6 +131,7 @@ function alternativesFor(argument: Expression, others: readonly Expression[], co
   }
   if (isStringLiteral(argument)) return ["text", "instant", "int", "real", "duration"];
   if (comparesMoving(argument, context)) return ["mbool"];
+  if (SHAPE_TYPES.includes(argument.type)) return ["geometry"];
   return { int: ["real"], longint: ["real", "int"], string: ["text"], text: ["string"] }[argument.type as "int"] ?? [];
 }
 

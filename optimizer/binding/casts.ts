@@ -191,7 +191,9 @@ export function bindCast(operand: Expression, target: TypeName, context: Context
   const type =
     SQL_TYPES.get(name.toLowerCase()) ?? (isStandard && name !== "point" ? undefined : algebraType(name, context));
   if (!type) throw new UserError(`the type ${name} is not supported`);
-  const modifiers = (target.typmods ?? []).map((node) => {
+  // The kind and the SRID in geometry(Point, 4326) are not kept.
+  const written = /^geo(metr|graph)y$/i.test(name) ? [] : (target.typmods ?? []);
+  const modifiers = written.map((node) => {
     if ("A_Const" in node && node.A_Const.ival) return node.A_Const.ival.ival ?? 0;
     throw new UserError("a type modifier must be a whole number");
   });

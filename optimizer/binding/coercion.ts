@@ -25,10 +25,13 @@ import {
   refuseMicroseconds,
 } from "./time-literals.ts";
 
+export const SHAPE_TYPES = ["point", "points", "line", "sline", "region", "rect"];
+
 /** Each type takes the place of those before it in its row. */
 const WIDENING = [
   ["int", "longint", "real"],
   ["string", "text"],
+  ...SHAPE_TYPES.map((shape) => [shape, "geometry", "geography"]),
 ];
 
 /** A string literal may stand for a value of any type. */

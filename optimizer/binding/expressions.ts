@@ -55,6 +55,7 @@ import { binaryOperation, isMatching, unaryOperation } from "./operators.ts";
 import { bindOrder, bindWithinGroup } from "./orderings.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
 import { bindParameter, itemsOfParameter, itemsOfText } from "./parameters.ts";
+import { isPostgisName, postgisCall } from "./postgis.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
 import { givesRows } from "./table-functions.ts";
@@ -348,6 +349,8 @@ export class ExpressionBinder {
     if (name === "now" && args.length === 0) return this.#clock(name);
     const known = sqlFunctionCall(name, args, context, new Map(named.map(([key, node]) => [key, this.bind(node)])));
     if (known) return known;
+    const ofPostgis = isPostgisName(name) && postgisCall(name, args, context);
+    if (ofPostgis) return ofPostgis;
     const arity = mostArguments(aggregateNamed(name, 1, context) ?? "", context);
     if (arity && !context.registry.operators(name).some(({ madeBy }) => madeBy === "overloaded")) {
       throw new UserError(`${name} takes ${arity === 1 ? "one argument" : `${arity} arguments`}`);

@@ -6,6 +6,7 @@ import { cast, coerce, days, isCharacters, isNumber, isStringLiteral } from "./c
 import { comparison, comparisonNamed } from "./comparisons.ts";
 import { approximatedFrom, computedFrom, declare, declaredOf, scaleOf, withTime } from "./declared.ts";
 import { foldDecimals } from "./literals.ts";
+import { postgisCall } from "./postgis.ts";
 import { CALENDAR_INTERVAL, computedInterval, intervalConstant, intervalIn, partsOfInterval } from "./time-literals.ts";
 
 export const asCharacters = (operand: Expression, context: Context): Expression =>
@@ -161,6 +162,8 @@ export function binaryOperation(symbol: string, given: Expression, other: Expres
       );
     case "^":
       return approximatedFrom(operatorCall("sqlpower", [left, right], context), [left, right]);
+    case "&&":
+      return postgisCall("st_intersects_extent", [left, right], context) as Expression;
     case "&":
       return operatorCall("binand", [left, right], context);
     default:

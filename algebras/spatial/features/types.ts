@@ -9,6 +9,7 @@ import {
 } from "../../../core/index.ts";
 import { type Box, padded } from "../geometry/box.ts";
 import { areaOfBox } from "../geometry/region.ts";
+import { sline } from "../sline-type.ts";
 import { line, NARROWINGS, point, points, rect, region } from "../types.ts";
 import { figureToGeoJson } from "./geojson.ts";
 import { type AnyGeometry, featureOf, SimpleFeature } from "./simple-feature.ts";
@@ -73,7 +74,7 @@ export const planarTypes: readonly DataType<AnyGeometry>[] = [point, points, lin
 /** The function that casts a geometry to another of these types, if both are among them. */
 export function geometryConversion(from: DataType, to: DataType): ((value: never) => unknown) | undefined {
   if (from === rect && to === geometry) return (box: Box) => featureOf(areaOfBox(box));
-  if (from !== geography && !planarTypes.includes(from as DataType<AnyGeometry>)) return undefined;
+  if (from !== geography && from !== sline && !planarTypes.includes(from as DataType<AnyGeometry>)) return undefined;
   if (to === geometry) return featureOf;
   if (to === geography) return (value: AnyGeometry) => inDegrees(featureOf(value));
   const isFeature = from === geometry || from === geography;
