@@ -88,6 +88,7 @@ export { padding, withPadding } from "./compute/joining/padding.ts";
 export { undefinedRows } from "./compute/joining/unknowns.ts";
 export { bucketsOf } from "./compute/partitioning/placement.ts";
 export { sortStream } from "./compute/sorting/external-sort.ts";
+export { sortedPartitions } from "./compute/sorting/in-parts.ts";
 export { columnComparator, firstNot, isOrdered, rowComparator, type SortKey } from "./compute/sorting/order.ts";
 export { RadixSorter } from "./compute/sorting/radix.ts";
 export { topK } from "./compute/sorting/top-k.ts";

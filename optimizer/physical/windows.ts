@@ -4,7 +4,6 @@ import { startsWith } from "../logical/relations.ts";
 import type { Frame, Window, WindowFunction } from "../logical/windows.ts";
 import { fixedPlans } from "./expressions.ts";
 import { described, type Flow } from "./flow.ts";
-import { sorted } from "./limits.ts";
 import type { Planner } from "./planner.ts";
 import type { Operand, Writer } from "./writer.ts";
 
@@ -40,13 +39,17 @@ export function planWindow(relation: Window, input: Flow, needed: ReadonlySet<Co
     const narrow = writer.project(input, needed);
     flow = partition.length > 0 ? exchange.repartitioned(narrow, partition) : exchange.gathered(narrow);
   }
-  if (flow !== input || !isSortedAlready(relation)) flow = sorted(flow, relation, writer);
+  const sorts = (partition.length > 0 || order.length > 0) && (flow !== input || !isSortedAlready(relation));
   const group: Type = ["rel", tupleWithin(flow.plan.type) as Type];
   const list = functions.map((each) => [
     each.column,
     writer.plans.function([group], (rows) => bodyOf(each, rows, writer)),
     ...(each.frame ? [frameOf(each.frame, writer)] : []),
   ]);
-  const keys = order.map(({ column, descending }) => (descending ? [column, "desc"] : column));
-  return described(writer.piped(flow, "window", partition, keys, list), "window");
+  const keys = order.map(({ column, descending, nullsFirst }) => {
+    const nulls = nullsFirst === descending ? [nullsFirst ? "nullsfirst" : "nullslast"] : [];
+    return [column, descending ? "desc" : "asc", ...nulls];
+  });
+  const windowed = writer.piped(flow, sorts ? "hashwindow" : "window", partition, keys, list);
+  return described(windowed, sorts ? "sort and window" : "window");
 }

@@ -72,7 +72,7 @@ test("explain prints a plan that runs, with one sort for windows that can share 
     max(n) over (w groups between 2 preceding and current row exclude ties)
     from t window w as (partition by k order by id desc)`;
   const { plan } = explanation((await db.command(`explain ${sql}`)).plain);
-  expect(plan.match(/sortby|window/g)).toEqual(["sortby", "window", "window"]);
+  expect(plan.match(/sortby|\w*window/g)).toEqual(["hashwindow", "window"]);
   expect((await db.run(`${plan};`)).list).toBe((await db.command(sql)).list);
 });
 

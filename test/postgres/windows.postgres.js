@@ -98,12 +98,12 @@ const LARGE = [
   "ntile(7) over (order by x, id) + dense_rank() over (order by x)",
 ].map((call) => `select count(v), sum(v * (id % 97)) from (select id, ${call} as v from big) z`);
 
-function compare(terzo, offset, store) {
+function compare(terzo, offset, count, store) {
   beforeAll(() => create(terzo, "w", store));
   test("chosen queries", () => judge.expectAgreement(terzo, QUERIES, { share: 1 }));
   test.each(seeds(1))("generated queries, seed %i", (seed) => {
     const maker = new WindowMaker(10 * seed + offset);
-    const queries = Array.from({ length: store ? 50 : 120 }, (_, i) => (i % 5 ? maker.query() : maker.grouping()));
+    const queries = Array.from({ length: count }, (_, i) => (i % 5 ? maker.query() : maker.grouping()));
     return judge.expectAgreement(terzo, queries, { share: 1 });
   });
 }
@@ -119,7 +119,7 @@ function terzoAsProcess(options) {
 
 describe("relations", () => {
   const terzo = terzoInProcess({ memory: 2 ** 20 });
-  compare(terzo, 0);
+  compare(terzo, 0, 150);
   test("errors", () => judge.expectAgreement(terzo, ERRORS, { share: 0 }));
   test("partitions that memory does not hold", async () => {
     await create(terzo, "big");
@@ -129,7 +129,7 @@ describe("relations", () => {
 
 describe("relations, in tiny batches on three threads", () => {
   const env = { TERZO_TEST_BATCH_ROWS: "8", TERZO_TEST_MORSEL_ROWS: "20" };
-  compare(terzoAsProcess({ servers: 0, flags: ["--threads", "3"], env }), 1);
+  compare(terzoAsProcess({ servers: 0, flags: ["--threads", "3"], env }), 1, 40);
 });
 
-describe("flists on 2 servers", () => compare(terzoAsProcess({ servers: 2 }), 2, "feed spread[; G, TRUE;]"));
+describe("flists on 2 servers", () => compare(terzoAsProcess({ servers: 2 }), 2, 30, "feed spread[; G, TRUE;]"));

@@ -14,7 +14,7 @@ import { bool, int } from "../../standard/index.ts";
 import { asSorting, orderList } from "../rules/steps.ts";
 
 /** A list such as `A, B desc`. */
-export function sortKeys(list: Argument, schema: Schema): SortKey[] {
+function sortKeys(list: Argument, schema: Schema): SortKey[] {
   const items = list.items();
   if (items.length === 0) list.fail("expected at least one attribute");
   return items.map((item) => {

@@ -32,7 +32,7 @@ export interface Frame {
 
 export const DEFAULT_FRAME: Frame = { unit: "byrange", starts: { kind: "unbounded" }, ends: { kind: "current" } };
 
-function wordAmong<W extends string>(argument: Argument, words: readonly W[]): W {
+export function wordAmong<W extends string>(argument: Argument, words: readonly W[]): W {
   const { plan } = argument;
   return (
     words.find((word) => plan.kind === "identifier" && plan.name === word) ??

@@ -5,18 +5,21 @@ import {
   BATCH_BYTES,
   BATCH_ROWS,
   Batch,
+  type Binding,
   type Call,
   freeParameters,
   inStretches,
   isPure,
   operator,
+  type Schema,
+  type SortKey,
   type Stream,
   type StreamInput,
+  sortedPartitions,
   streamType,
 } from "../../../core/index.ts";
-import { sortKeys } from "../sorting/operators.ts";
 import { overFrames } from "./folding.ts";
-import { DEFAULT_FRAME, type Frame, type FrameFinder, finderOf, frameIn, measuresFor } from "./frames.ts";
+import { DEFAULT_FRAME, type Frame, type FrameFinder, finderOf, frameIn, measuresFor, wordAmong } from "./frames.ts";
 import { type Evaluation, positionalOf, positionalOperators } from "./positions.ts";
 import { type Measure, Section, type Sectioning, sectionsOf } from "./sections.ts";
 import { Stretch } from "./stretch.ts";
@@ -79,11 +82,66 @@ function readerOf(functions: readonly WindowFunction[], width: number, sign: num
   };
 }
 
-const window = operator({
-  name: "window",
+/** Such as `A, B desc, [C, asc, nullslast]`. */
+function orderIn(list: Argument, schema: Schema): SortKey[] {
+  return list.items().map((item) => {
+    const [attribute, direction, nulls, extra] = item.plan.kind === "list" ? item.items() : [item];
+    if (!attribute || extra) item.fail("expected an attribute, which asc or desc may follow");
+    const descending = direction !== undefined && wordAmong(direction, ["asc", "desc"]) === "desc";
+    const undefinedIsGreatest =
+      nulls && (wordAmong(nulls, ["nullsfirst", "nullslast"]) === "nullsfirst") === descending;
+    return { index: attribute.attributeOf(schema).index, descending, undefinedIsGreatest };
+  });
+}
+
+function bindWindow(call: Call, sorts: boolean): Binding {
+  const [source, partitionNames, orderNames, list] = call.arity(4);
+  const { context } = call;
+  const input = source.tuples();
+  const { schema } = input;
+  const partition = partitionNames.items().map((name) => name.attributeOf(schema));
+  const keys = orderIn(orderNames, schema);
+  const [order, sign] = [keys.map(({ index }) => schema.attributes[index]), keys[0]?.descending ? -1 : 1];
+  const functions = functionsIn(call, list, input, order);
+  const measures = new Set(functions.flatMap((each) => each.measures));
+  const sectioning = { context, schema, partition, order, sign, measures };
+  const startReading = () => readerOf(functions, schema.attributes.length, sign);
+
+  const onPartitions = call.portable(function* (rows: Stream): Stream {
+    const read = startReading();
+    for (const { section } of sectionsOf(rows, sectioning)) yield* read(section, 0, section.length);
+  });
+  const onStretches = call.portable((blocks: readonly Batch[], bounds: readonly number[]) => {
+    const [read, section] = [startReading(), new Section(bounds, (block) => blocks[block])];
+    return (start: number, end: number) => read(section, start, end);
+  });
+  // Where bounds are given row by row, a frame depends on those before it.
+  const isInOrder = functions.some(({ frame }) => frame.starts.kind === "reaching" || frame.ends.kind === "reaching");
+  function* collect(rows: Stream) {
+    const read = startReading();
+    for (const { section, held } of sectionsOf(rows, sectioning))
+      yield held.length > 0 && !isInOrder ? { blocks: held } : read(section, 0, section.length);
+  }
+  function run(): Stream {
+    const work = { schema, partition: partition.map(({ index }) => index), order: keys, onPartitions };
+    const rows = sorts ? sortedPartitions(context, input.open(), work) : input.open();
+    if (partition.length === 0) return inStretches(context, rows, collect, onStretches);
+    return sorts ? rows : onPartitions(rows);
+  }
+  return { type: streamType(call.schema([...schema.attributes, ...functions]).type), run };
+}
+
+const WINDOW = {
   syntax: "_ op[list; list; funlist]",
   implicit: ["GROUP"],
   signature: "stream(tuple) x attributes x (A [asc | desc], ...) x (Name: rel -> T [:: frame], ...) -> stream(tuple)",
+  reads: "named",
+  splits: { byKey: [[1]] },
+} as const;
+
+const window = operator({
+  ...WINDOW,
+  name: "window",
   help:
     "Appends to each tuple functions of its frame: some tuples of its partition, which is the run of tuples that agree " +
     "on the first attributes. Each partition must be sorted by the second ones. A frame is byrows, byrange or " +
@@ -94,44 +152,21 @@ const window = operator({
     "((1 1) (2 3) (3 5))",
   ],
   pulls: "onDemand",
-  reads: "named",
-  splits: { byKey: [[1]] },
   needs: { order: [[1]] },
   keeps: { everyTuple: true, order: true },
-  bind(call) {
-    const [source, partitionNames, orderNames, list] = call.arity(4);
-    const { context } = call;
-    const input = source.tuples();
-    const { attributes } = input.schema;
-    const partition = partitionNames.items().map((name) => name.attributeOf(input.schema));
-    const keys = orderNames.items().length > 0 ? sortKeys(orderNames, input.schema) : [];
-    const [order, sign] = [keys.map(({ index }) => attributes[index]), keys[0]?.descending ? -1 : 1];
-    const functions = functionsIn(call, list, input, order);
-    const measures = new Set(functions.flatMap((each) => each.measures));
-    const sectioning = { context, schema: input.schema, partition, order, sign, measures };
-    const startReading = () => readerOf(functions, attributes.length, sign);
-
-    const onePartition = call.portable((blocks: readonly Batch[], bounds: readonly number[]) => {
-      const [read, section] = [startReading(), new Section(bounds, (block) => blocks[block])];
-      return (start: number, end: number) => read(section, start, end);
-    });
-    // Where bounds are given row by row, a frame depends on those before it.
-    const isInOrder = functions.some(({ frame }) => frame.starts.kind === "reaching" || frame.ends.kind === "reaching");
-    const maySplit = partition.length === 0 && !isInOrder;
-    function* parts(rows: Stream) {
-      const read = startReading();
-      for (const { section, held } of sectionsOf(rows, sectioning))
-        yield maySplit && held.length > 0 ? { blocks: held } : read(section, 0, section.length);
-    }
-    function* alone(): Stream {
-      const read = startReading();
-      for (const { section } of sectionsOf(input.open(), sectioning)) yield* read(section, 0, section.length);
-    }
-    return {
-      type: streamType(call.schema([...attributes, ...functions]).type),
-      run: () => (maySplit ? inStretches(context, input.open(), parts, onePartition) : alone()),
-    };
-  },
+  bind: (call) => bindWindow(call, false),
 });
 
-export const windowOperators = [window, ...positionalOperators];
+const hashwindow = operator({
+  ...WINDOW,
+  name: "hashwindow",
+  help:
+    "Like window, on input in any order. It sorts each partition, with undefined as the least value unless the order " +
+    "says [A, asc, nullslast] or [A, desc, nullsfirst]. The order of the partitions is unspecified.",
+  example: ["intstream(1, 3) ts[N: .] hashwindow[; N desc; Place: group rank] consume", "((3 1) (2 2) (1 3))"],
+  pulls: "all",
+  keeps: { everyTuple: true },
+  bind: (call) => bindWindow(call, true),
+});
+
+export const windowOperators = [window, hashwindow, ...positionalOperators];

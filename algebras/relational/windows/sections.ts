@@ -5,12 +5,10 @@ import {
   Allowance,
   type Attribute,
   allocate,
-  BATCH_ROWS,
   type Batch,
   type Context,
   coalesced,
   compact,
-  concatBatches,
   firstNot,
   NumberColumn,
   Schema,
@@ -112,11 +110,8 @@ class Blocks {
   }
 
   section(partitions: readonly number[]): Section {
-    const { bounds, held, file, length } = this;
-    if (file) return new Section(bounds, cached(file), partitions);
-    if (held.length !== 2 || length > 2 * BATCH_ROWS) return new Section(bounds, (block) => held[block], partitions);
-    const whole = concatBatches(held);
-    return new Section([0, length], () => whole, partitions);
+    const { bounds, held, file } = this;
+    return new Section(bounds, file ? cached(file) : (block) => held[block], partitions);
   }
 
   clear(): void {
@@ -168,18 +163,21 @@ function* measured(rows: Stream, { order, sign, measures }: Sectioning): Stream 
   for (const arrived of coalesced(rows)) {
     const batch = compact(arrived);
     const peers = measures.has("peers") ? allocate.doubles(batch.length) : undefined;
-    if (peers && order.length > 0) group = numberGroups(finder.startsIn(batch), group, peers);
+    if (peers && order.length > 0) {
+      const starts = finder.startsIn(batch);
+      numberGroups(starts, group, peers);
+      group += starts.length;
+    }
     const places = measures.has("places") ? placesOf(batch.column(order[0].index) as NumberColumn, sign) : undefined;
     yield batch.extended([peers, places].map((data) => (data ? new NumberColumn("real", data) : ABSENT)));
   }
 }
 
-/** Gives the last number. */
-function numberGroups(starts: Int32Array, before: number, numbers: Float64Array): number {
-  for (let at = 0; at < starts.length; at++) numbers[starts[at]] = 1;
-  let group = before;
-  for (let row = 0; row < numbers.length; row++) numbers[row] = group += numbers[row];
-  return group;
+function numberGroups(starts: Int32Array, before: number, numbers: Float64Array): void {
+  for (let at = 0, row = 0; at <= starts.length; at++) {
+    const end = at < starts.length ? starts[at] : numbers.length;
+    for (; row < end; row++) numbers[row] = before + at;
+  }
 }
 
 export function placesOf({ data, valid }: NumberColumn, sign: number): Float64Array {

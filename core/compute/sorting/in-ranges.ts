@@ -124,7 +124,11 @@ export function sortedOnThreads(context: Context, rows: Batch, sortKeys: readonl
   const hasObjects = batch.vectors.some(({ source }) => source.kind === "object");
   if (size === 1 || length < LEAST_SPLIT_ROWS || hasObjects) return sortedRows(rows, sortKeys);
 
-  const keys = sortKeys.map(({ descending = false }, index) => ({ index, descending }));
+  const keys = sortKeys.map(({ descending = false, undefinedIsGreatest }, index) => ({
+    index,
+    descending,
+    undefinedIsGreatest,
+  }));
   const count = RANGES_PER_THREAD * size;
   const sample = rowRange(0, SAMPLES_PER_RANGE * count).map((at) => (mix(at + 1) >>> 0) % length);
   const ranked = sortedRows(batch.select(sample), keys);

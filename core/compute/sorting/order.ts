@@ -6,6 +6,8 @@ export interface SortKey {
   /** The attribute's position. */
   readonly index: number;
   readonly descending?: boolean;
+  /** Default: it is the least value. */
+  readonly undefinedIsGreatest?: boolean | undefined;
 }
 
 /** Compares a row on one side with a row on the other: negative, zero or positive. */
@@ -14,7 +16,8 @@ export type Comparator = (left: number, right: number) => number;
 /** `rightKeys` only say where the keys are in the right batch. */
 export function rowComparator(left: Batch, right: Batch, keys: readonly SortKey[], rightKeys = keys): Comparator {
   const comparatorOf = (key: number): Comparator => {
-    const compare = columnComparator(left.column(keys[key].index), right.column(rightKeys[key].index));
+    const { index, undefinedIsGreatest } = keys[key];
+    const compare = columnComparator(left.column(index), right.column(rightKeys[key].index), undefinedIsGreatest);
     return keys[key].descending ? (i, j) => -compare(i, j) : compare;
   };
   const first = comparatorOf(0);
@@ -31,12 +34,15 @@ export function rowComparator(left: Batch, right: Batch, keys: readonly SortKey[
   };
 }
 
-/** For two columns of one type. Undefined equals undefined and comes first. */
-export function columnComparator(left: Column, right: Column): Comparator {
+/** For two columns of one type. Undefined equals undefined and by default comes first. */
+export function columnComparator(left: Column, right: Column, undefinedIsGreatest = false): Comparator {
+  const sign = undefinedIsGreatest ? -1 : 1;
   if (left.kind === "absent") throw new Error("a key attribute is absent");
   if (left.kind === "object") {
     const others = (right as ObjectColumn).values;
-    return (i, j) => compareValues(left.dataType, left.values[i], others[j]);
+    const { values, dataType } = left;
+    return (i, j) =>
+      compareValues(dataType, values[i], others[j]) * (values[i] === undefined || others[j] === undefined ? sign : 1);
   }
   const compare = left.kind === "number" ? numbers(left, right as NumberColumn) : strings(left, right as StringColumn);
   const [leftValid, rightValid] = [left.valid, (right as NumberColumn | StringColumn).valid];
@@ -44,7 +50,7 @@ export function columnComparator(left: Column, right: Column): Comparator {
   return (i, j) => {
     const x = leftValid ? leftValid[i] : 1;
     const y = rightValid ? rightValid[j] : 1;
-    return x & y ? compare(i, j) : x - y;
+    return x & y ? compare(i, j) : sign * (x - y);
   };
 }
 

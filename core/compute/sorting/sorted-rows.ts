@@ -19,11 +19,11 @@ const ROWS_PER_RANKED_ENTRY = 4;
 export function sortedRows(batch: Batch, keys: readonly SortKey[]): Int32Array {
   const sorter = new KeySorter(batch.length);
   let first: Step | undefined;
-  for (const { index, descending } of keys.toReversed()) {
+  for (const { index, descending, undefinedIsGreatest = false } of keys.toReversed()) {
     const next = first;
     let step: Step | undefined;
     first = (start, end) => {
-      step ??= sorter.stepFor(batch.column(index), descending ? -1 : 0, next);
+      step ??= sorter.stepFor(batch.column(index), descending ? -1 : 0, next, undefinedIsGreatest);
       step(start, end);
     };
   }
@@ -40,8 +40,9 @@ class KeySorter extends RadixSorter {
     super(rowRange(0, length));
   }
 
-  stepFor(column: Column, flip: number, next: Step | undefined): Step {
-    if (column.kind === "object" || column.kind === "absent") return this.#byComparing(column, flip, next);
+  stepFor(column: Column, flip: number, next: Step | undefined, undefinedIsGreatest: boolean): Step {
+    if (column.kind === "object" || column.kind === "absent")
+      return this.#byComparing(column, flip, next, undefinedIsGreatest);
     let step: Step;
     if (column.kind === "string") step = this.#byStrings(column, flip, next);
     else if (column.data instanceof Int32Array) step = this.#byInts(column.data, flip, next);
@@ -51,7 +52,7 @@ class KeySorter extends RadixSorter {
     }
     const { valid } = column;
     if (!valid) return step;
-    return this.#byInts(Int32Array.from(valid), flip, (start, end) =>
+    return this.#byInts(allocate.intsOf(valid), undefinedIsGreatest ? ~flip : flip, (start, end) =>
       (valid[this.rows[start]] ? step : next)?.(start, end),
     );
   }
@@ -114,8 +115,8 @@ class KeySorter extends RadixSorter {
     };
   }
 
-  #byComparing(column: Column, flip: number, next: Step | undefined): Step {
-    const compare = columnComparator(column, column);
+  #byComparing(column: Column, flip: number, next: Step | undefined, undefinedIsGreatest = false): Step {
+    const compare = columnComparator(column, column, undefinedIsGreatest);
     return (start, end) => {
       const { words, rows } = this;
       // Arrays sort stably, and notice what is in order already.
