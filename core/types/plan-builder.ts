@@ -25,6 +25,11 @@ export class PlanBuilder {
     return resolveCall(isPlugIn ? name : registry.builtInName(name), args, this.context);
   }
 
+  /** @internal The call with a binding for this query. That of a kept plan has the values of its first. */
+  rebound({ name, operator, args }: CallPlan): CallPlan {
+    return callOf(name, [operator], args, this.context);
+  }
+
   /** @internal The type that the call's operator gives for other arguments; undefined if it refuses them. */
   typeWith({ name, operator }: CallPlan, args: readonly Plan[]): Type | undefined {
     try {

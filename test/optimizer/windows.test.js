@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { valueToPlain } from "../../core/host.ts";
 import { aggregate, int, string } from "../../index.ts";
 import { translateSql } from "../../optimizer/command.ts";
 import { heading, sessionWith } from "../support/plug-ins.js";
@@ -81,4 +82,18 @@ test("a condition on the partition's key is tested before the window, and any ot
   const sql = "select * from (select k, n, count(*) over (partition by k) as c from t) z where k = 1 and n = 2";
   const { plan } = explanation((await db.command(`explain ${sql}`)).plain);
   expect(plan).toMatch(/filter\[\.K = 1\].*window.*filter\[\.N = 2\]/s);
+});
+
+test("a kept plan takes new parameters for offsets and fractions", async () => {
+  const db = await open(60);
+  const sql = `select sum(n) over (order by id rows $1 preceding) as s, lag(id, $1) over (order by id) as l,
+    quantile_disc(id, $2) over (order by id rows 20 preceding) as q,
+    (select percentile_disc($2) within group (order by id) from t) as p from t order by id desc limit 1`;
+  const answer = async (...params) => {
+    let rows;
+    await db.session.run(sql, { params, result: (result) => (rows = valueToPlain(result, db.context)) });
+    return rows;
+  };
+  expect(await answer(1, 0.25)).toEqual([{ S: 9, L: 59, Q: 45, P: 15 }]);
+  expect(await answer(2, 0.75)).toEqual([{ S: 17, L: 58, Q: 55, P: 45 }]);
 });

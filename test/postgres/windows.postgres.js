@@ -51,6 +51,8 @@ const QUERIES = [
   "select id, sum(k) over (order by id rows between 9007199254740991 preceding and 3000000000 following) from w",
   "select id, median(x) over (partition by g order by id rows between 3 preceding and 2 following exclude current row) from w",
   "select id, median(k) over (partition by p), median(x) over (order by k), arg_max(x, id * 7 % 301) over (order by k groups 1 preceding) from w",
+  "select id, median(x) over (partition by p order by k groups between 2 preceding and 3 following exclude ties) from w",
+  "select id, median(k) over (order by id rows between 30 following and 45 following), median(k) over (order by x) from w",
   "select p, median(x), arg_max(x, id * 7 % 301) from w group by p",
 ];
 

@@ -86,31 +86,49 @@ interface Percentile {
 const resultOf = (type: DataType, { interpolates }: Percentile): DataType =>
   interpolates && type === int ? real : type;
 
-function percentileOf(dataType: DataType, percentile: Percentile): Aggregation {
-  const result = resultOf(dataType, percentile);
-  return ofAllValues(dataType, result, (values, groupCount) => {
-    const [fraction, isDescending] = [percentile.fraction(), percentile.isDescending()];
-    const results = new Array<unknown>(groupCount).fill(undefined);
-    if (fraction === undefined) return results;
-    if (!(fraction >= 0 && fraction <= 1)) throw new UserError(`the fraction ${fraction} is not between 0 and 1`);
-    const counts = values.counts(groupCount);
-    const places = counts.map((count) => {
+/** How a percentile follows from sorted values. */
+export interface Picking {
+  /** Counted from 0. It may lie between two values. */
+  placeAmong(count: number): number;
+  between(before: unknown, after: unknown, place: number): unknown;
+}
+
+/** Undefined if the fraction is. */
+function pickingOf(percentile: Percentile, result: DataType): Picking | undefined {
+  const [fraction, isDescending] = [percentile.fraction(), percentile.isDescending()];
+  if (fraction === undefined) return undefined;
+  if (!(fraction >= 0 && fraction <= 1)) throw new UserError(`the fraction ${fraction} is not between 0 and 1`);
+  return {
+    placeAmong(count) {
       const place = percentile.interpolates ? fraction * (count - 1) : Math.max(Math.ceil(fraction * count) - 1, 0);
       return isDescending ? count - 1 - place : place;
-    });
+    },
+    between(before, after, place) {
+      if (place % 1 === 0 || before === after) return before;
+      const value = (before as number) + ((after as number) - (before as number)) * (place % 1);
+      return result === real ? value : Math.round(value) + 0;
+    },
+  };
+}
+
+/** With `picking`, a window need not sort each frame. */
+function percentileOf(dataType: DataType, percentile: Percentile): Aggregation & { picking(): Picking | undefined } {
+  const result = resultOf(dataType, percentile);
+  const aggregation = ofAllValues(dataType, result, (values, groupCount) => {
+    const picking = pickingOf(percentile, result);
+    const results = new Array<unknown>(groupCount).fill(undefined);
+    if (!picking) return results;
+    const counts = values.counts(groupCount);
+    const places = counts.map(picking.placeAmong);
     const found: Neighbours = (group, before, after) => {
-      const share = places[group] % 1;
-      if (share === 0 || before === after) results[group] = before;
-      else {
-        const between = (before as number) + ((after as number) - (before as number)) * share;
-        results[group] = result === real ? between : Math.round(between) + 0;
-      }
+      results[group] = picking.between(before, after, places[group]);
     };
     const grouped = dataType.layout === "int" || dataType.layout === "real" ? values.grouped(counts) : undefined;
     if (grouped) bySelecting(grouped, places, found);
     else bySorting(values, places, found);
     return results;
   });
+  return { ...aggregation, picking: () => pickingOf(percentile, result) };
 }
 
 const modeOf = (dataType: DataType, isDescending: () => boolean): Aggregation =>

@@ -26,14 +26,11 @@ export interface GroupAggregate {
   readonly moreValues: readonly FunctionPlan[];
 }
 
+const aggregationIn = ({ binding }: CallPlan) => ("run" in binding ? binding.aggregation : undefined);
+
 function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggregate | undefined {
-  const aggregation = plan.kind === "call" && "run" in plan.binding ? plan.binding.aggregation : undefined;
-  if (
-    plan.kind !== "call" ||
-    !aggregation ||
-    !isPure(plan) ||
-    plan.args.slice(1).some((argument) => freeParameters(argument).size > 0)
-  ) {
+  const declared = plan.kind === "call" && aggregationIn(plan);
+  if (!declared || !isPure(plan) || plan.args.slice(1).some((argument) => freeParameters(argument).size > 0)) {
     return undefined;
   }
   const [parameter] = group.parameters;
@@ -46,6 +43,8 @@ function asAggregate(plan: Plan, group: FunctionPlan, start: RowView): GroupAggr
   };
   const view = viewOf(plan.args[0]);
   if (!view) return undefined;
+  const hasValues = plan.args.slice(1).some(({ kind }) => kind !== "identifier");
+  const aggregation = (hasValues && aggregationIn(start.plans.rebound(plan))) || declared;
   const [value, ...moreValues] = aggregatedAttributes(aggregation).map(({ name }) => view.attribute(name));
   return { call: plan, aggregation, condition: view.condition(), value, moreValues };
 }

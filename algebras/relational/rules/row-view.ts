@@ -28,7 +28,7 @@ export function isSmall(plan: Plan): boolean {
 /** What a chain of filters, projections and extensions does to one tuple, as expressions over that tuple. */
 export class RowView {
   private constructor(
-    private readonly plans: PlanBuilder,
+    readonly plans: PlanBuilder,
     /** The identity function, whose parameter all the expressions use. */
     private readonly base: FunctionPlan,
     private readonly computed: ReadonlyMap<string, Plan>,

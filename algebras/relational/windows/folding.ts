@@ -25,7 +25,8 @@ import {
 import { aggregatesIn, foldOfGroupFunctions } from "../grouping/group-functions.ts";
 import { RowView } from "../rules/row-view.ts";
 import type { Frame, FrameFinder } from "./frames.ts";
-import { type Growing, growing } from "./growing.ts";
+import { growing } from "./growing.ts";
+import { slidingPercentile } from "./percentiles.ts";
 import { mergeByHalves, PieceFolder, type Pieces } from "./pieces.ts";
 import type { Evaluation } from "./positions.ts";
 import type { Section } from "./sections.ts";
@@ -159,12 +160,15 @@ function numberMarked(marks: Int32Array): Int32Array {
   return firsts.subarray(0, run + 1);
 }
 
-const byGrowing =
-  (grown: Growing, fold: GroupFold, otherwise: Folding): Folding =>
+/** Gives the only aggregate of a fold for some frames, or undefined if it cannot. */
+type Shortcut = (section: Section) => (frames: readonly Ranges[]) => Column | undefined;
+
+const byShortcut =
+  (shortcut: Shortcut, fold: GroupFold, otherwise: Folding): Folding =>
   (section) => {
-    const [first, second] = [grown(section), otherwise(section)];
+    const [first, second] = [shortcut(section), otherwise(section)];
     return (frames) => {
-      const column = first(frames[0]);
+      const column = first(frames);
       return column ? resultsOf(fold, column.length, [column]) : second(frames);
     };
   };
@@ -176,8 +180,10 @@ function foldingOf(call: Call, input: StreamInput, { fn, dataType }: OfGroup, fr
   const aggregates = aggregatesIn([fn.plan], RowView.of(input.element, plans)) ?? [];
   if (!isMergeable(fold)) {
     const grows = frame.starts.kind === "unbounded" && frame.ends.kind !== "unbounded" && !frame.exclusion;
-    const grown = grows && aggregates.length === 1 && growing(call, input.element, aggregates[0]);
-    return grown ? byGrowing(grown, fold, byGrouping(context, fold)) : byGrouping(context, fold);
+    const [only] = aggregates.length === 1 ? aggregates : [];
+    const shortcut =
+      only && (slidingPercentile(call, input.element, only) ?? (grows && growing(call, input.element, only)));
+    return shortcut ? byShortcut(shortcut, fold, byGrouping(context, fold)) : byGrouping(context, fold);
   }
   const tallies = aggregates.flatMap(({ aggregation }) =>
     "tally" in aggregation ? aggregation.tally : "start" in aggregation ? [] : aggregation.record,

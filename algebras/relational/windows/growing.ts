@@ -16,10 +16,8 @@ import type { GroupAggregate } from "../grouping/group-functions.ts";
 import type { Section } from "./sections.ts";
 import type { Ranges } from "./stretch.ts";
 
-/** Gives the aggregate for each range, or undefined once a state cannot be looked at. */
-export type Growing = (section: Section) => (ranges: Ranges) => Column | undefined;
-
-export function growing(call: Call, tuple: Type, aggregate: GroupAggregate): Growing | undefined {
+/** For frames of one range. The function gives undefined once a state cannot be looked at. */
+export function growing(call: Call, tuple: Type, aggregate: GroupAggregate) {
   const { aggregation } = aggregate;
   if ("tally" in aggregation || !("start" in aggregation)) return undefined;
   const compile = (fn: FunctionPlan) => call.argumentFor(fn).function([tuple]);
@@ -34,10 +32,10 @@ export function growing(call: Call, tuple: Type, aggregate: GroupAggregate): Gro
   }
 
   const { context } = call;
-  return (section) => {
+  return (section: Section) => {
     let state: { readonly accumulator: Accumulator; readonly start: number; end: number } | undefined;
     let isOpaque = false;
-    return ({ starts, ends }) => {
+    return ([{ starts, ends }]: readonly Ranges[]): Column | undefined => {
       const results: Vector[] = [];
       for (const [at, start] of starts.entries()) {
         context.checkCancelled();
