@@ -32,6 +32,7 @@ const QUERIES = [
   "select g, sum(k), rank() over (order by sum(k) desc), sum(sum(k)) over (order by g) from w group by g having count(*) > 1",
   "select id, r from (select id, g, row_number() over (partition by g order by x desc, id) as r from w) z where r <= 2 and g > 0",
   "select id, r from (select id, count(*) over (partition by g) as r from w) z where id < 9",
+  "select id, rank() over a, percent_rank() over a, cume_dist() over a, row_number() over (order by odd desc, id) from w window a as (order by x nulls first)",
   "select distinct g, count(*) over (partition by g) from w",
   "select distinct on (g) g, id from w order by g, lag(id) over (order by k, id) desc, id",
   "select id from w order by rank() over (order by x desc), id limit 7",

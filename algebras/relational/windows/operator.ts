@@ -27,6 +27,7 @@ import { Stretch } from "./stretch.ts";
 interface WindowFunction extends AttributeSpec {
   readonly frame: Frame;
   readonly measures: readonly Measure[];
+  readonly readsOnlyPeers: boolean;
   /** Each of its results may be as large as many rows. */
   readonly mayGrow: boolean;
   /** Missing if nothing reads the result. */
@@ -51,6 +52,7 @@ function functionsIn(call: Call, list: Argument, input: StreamInput, order: Sect
       dataType,
       frame,
       measures: !isNeeded || !uses ? [] : uses === "frame" ? measuresFor(frame) : [uses],
+      readsOnlyPeers: positional?.readsOnlyPeers ?? false,
       mayGrow: isNeeded && !positional && (dataType.layout === "string" || dataType.layout === "object"),
       start: isNeeded ? start : undefined,
     };
@@ -107,10 +109,6 @@ function bindWindow(call: Call, sorts: boolean): Binding {
   const sectioning = { context, schema, partition, order, sign, measures };
   const startReading = () => readerOf(functions, schema.attributes.length, sign);
 
-  const onPartitions = call.portable(function* (rows: Stream): Stream {
-    const read = startReading();
-    for (const { section } of sectionsOf(rows, sectioning)) yield* read(section, 0, section.length);
-  });
   const onStretches = call.portable((blocks: readonly Batch[], bounds: readonly number[]) => {
     const [read, section] = [startReading(), new Section(bounds, (block) => blocks[block])];
     return (start: number, end: number) => read(section, start, end);
@@ -122,12 +120,25 @@ function bindWindow(call: Call, sorts: boolean): Binding {
     for (const { section, held } of sectionsOf(rows, sectioning))
       yield held.length > 0 && !isInOrder ? { blocks: held } : read(section, 0, section.length);
   }
-  function run(): Stream {
-    const work = { schema, partition: partition.map(({ index }) => index), order: keys, onPartitions };
-    const rows = sorts ? sortedPartitions(context, input.open(), work) : input.open();
-    if (partition.length === 0) return inStretches(context, rows, collect, onStretches);
-    return sorts ? rows : onPartitions(rows);
+  function* oneByOne(rows: Stream): Stream {
+    const read = startReading();
+    for (const { section } of sectionsOf(rows, sectioning)) yield* read(section, 0, section.length);
   }
+  const onPartitions = call.portable((rows: Stream) =>
+    partition.length > 0 ? oneByOne(rows) : inStretches(context, rows, collect, onStretches),
+  );
+  const onRange = call.portable(function* (rows: Stream, before: number, total: number): Stream {
+    for (const { section } of sectionsOf(rows, sectioning))
+      yield* startReading()(new Section(section.bounds, section.block, [-before, total - before]), 0, section.length);
+  });
+  const work = {
+    schema,
+    partition: partition.map(({ index }) => index),
+    order: keys,
+    onPartitions,
+    onRange: functions.every(({ readsOnlyPeers }) => readsOnlyPeers) ? onRange : undefined,
+  };
+  const run = () => (sorts ? sortedPartitions(context, input.open(), work) : onPartitions(input.open()));
   return { type: streamType(call.schema([...schema.attributes, ...functions]).type), run };
 }
 

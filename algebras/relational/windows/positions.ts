@@ -27,6 +27,8 @@ export type Evaluation = (stretch: Stretch) => Vector;
 export interface Positional {
   readonly dataType: DataType;
   readonly uses?: "peers" | "frame";
+  /** Of the other rows, it needs only the numbers. */
+  readonly readsOnlyPeers?: boolean;
   /** Called whenever the window runs. */
   start(frames: FrameFinder): Evaluation;
 }
@@ -100,6 +102,7 @@ const ranking = (heading: Heading, uses: "peers" | undefined, compute: (stretch:
     return {
       dataType,
       ...(uses && { uses }),
+      readsOnlyPeers: compute !== denseRanks,
       start: () => (rows) => new Vector(new NumberColumn(layout, compute(rows))),
     };
   });

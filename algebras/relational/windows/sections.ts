@@ -38,7 +38,7 @@ export class Section {
     /** The positions at which its blocks begin, and its end. */
     readonly bounds: readonly number[],
     readonly block: (number: number) => Batch,
-    /** Likewise for its partitions. */
+    /** Likewise for its partitions. One of which it holds only some groups of peers reaches beyond it. */
     readonly partitions: readonly number[] = [0, bounds[bounds.length - 1]],
   ) {}
 

@@ -66,6 +66,7 @@ export class Stretch {
       const search: Search = {
         ...this.partitions,
         start,
+        total: section.length,
         targets,
         includesEqual: side === "ends",
         peers: measure === "places" && targets.some(Number.isNaN) ? this.peers(side) : undefined,
@@ -90,7 +91,7 @@ export class Stretch {
       const value = section.measureAt(position, measure);
       return value < target || (Number.isNaN(value) && position < start && !Number.isNaN(target));
     };
-    return firstNot(isBefore, partitions.starts[0], partitions.ends[0]);
+    return firstNot(isBefore, Math.max(partitions.starts[0], 0), Math.min(partitions.ends[0], section.length));
   }
 }
 
@@ -113,6 +114,7 @@ function spreadPartitions(
 
 interface Search extends Ranges {
   readonly start: number;
+  readonly total: number;
   readonly targets: Float64Array;
   readonly includesEqual: boolean;
   readonly peers: Int32Array | undefined;
@@ -123,12 +125,12 @@ interface Search extends Ranges {
 
 /** Goes on until all rows are done or another block is needed. NaNs lie at the ends of a partition. */
 function advance(search: Search, values: Float64Array, offset: number): void {
-  const { starts, ends, start, targets, includesEqual, peers, found } = search;
+  const { starts, ends, start, total, targets, includesEqual, peers, found } = search;
   const limit = offset + values.length;
   let { row, position } = search;
   rows: for (; row < found.length; row++) {
     const target = targets[row];
-    const end = ends[row];
+    const end = Math.min(ends[row], total);
     if (position < starts[row]) position = starts[row];
     if (peers !== undefined && Number.isNaN(target)) position = Math.max(position, peers[row]);
     else {

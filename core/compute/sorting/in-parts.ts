@@ -203,20 +203,36 @@ const partitionsLayer = layerKind<PortableRecipe>("partitions", (recipe, worksho
   eachMorsel(portableFrom<OnPartitions>(recipe, workshop)),
 );
 
+/** Gets the rows of one range, the number of rows before it, and that of all. */
+type OnRange = (rows: Stream, before: number, total: number) => Stream;
+
+const eachRange =
+  (onRange: OnRange, bounds: readonly number[]): Wrapping =>
+  (below) =>
+    inBlocks(bounds, (part, start) =>
+      start > 0 ? [] : onRange(below(bounds[part], bounds[part + 1]), bounds[part], bounds[bounds.length - 1]),
+    )(below);
+
+const rangesLayer = layerKind<[PortableRecipe, readonly number[]]>("ranges", ([recipe, bounds], workshop) =>
+  eachRange(portableFrom<OnRange>(recipe, workshop), bounds),
+);
+
 export interface Partitioned {
   readonly schema: Schema;
   /** The positions of the attributes on which a partition's rows agree. */
   readonly partition: readonly number[];
   readonly order: readonly SortKey[];
-  /** Gets any number of whole partitions at a time. Must be portable. Without a partition, it is not called. */
+  /** Gets any number of whole partitions at a time, or without such attributes all rows. Must be portable. */
   readonly onPartitions: OnPartitions;
+  /** May be called instead for all rows, on ranges that keep rows with equal keys together. Must be portable. */
+  readonly onRange?: OnRange | undefined;
 }
 
 /** Sorts each partition, stably. The partitions come in no promised order. Spills what the budget cannot hold. */
 export function sortedPartitions(context: Context, input: Stream, work: Partitioned): Stream {
-  const { schema, partition, order, onPartitions } = work;
+  const { schema, partition, order, onPartitions, onRange } = work;
   const keys = [...partition.map((index) => ({ index })), ...order];
-  if (keys.length === 0) return input;
+  if (keys.length === 0) return onPartitions(input);
   const layer = partitionsLayer(eachMorsel(onPartitions), (enlist) => recipeOf(onPartitions, enlist));
   // Objects may be equal within a tolerance, and then a run depends on where it began.
   const hasObjectKeys = partition.some((index) => schema.attributes[index].dataType.layout === "object");
@@ -229,11 +245,16 @@ export function sortedPartitions(context: Context, input: Stream, work: Partitio
       const routing = batch ? undefined : routingFor(load.batches, partition, keys);
       if (routing) {
         const source = sourceOfParts(context, load.drain(), routing, keys);
-        return yield { input: source, layers: partition.length > 0 ? [layer] : [] };
+        const { bounds } = source;
+        const ranges =
+          onRange && rangesLayer(eachRange(onRange, bounds), (enlist) => [recipeOf(onRange, enlist), bounds]);
+        const top = partition.length > 0 ? layer : ranges;
+        if (top) return yield { input: source, layers: [top] };
+        return yield* roundsOf(onPartitions(new SplitStream(context, () => [{ input: source, layers: [] }])));
       }
       load.allowance.release();
       const sorted = sortStream(context, schema, reader.rest(load.drain()), keys);
-      if (partition.length === 0 || hasObjectKeys) yield* roundsOf(hasObjectKeys ? onPartitions(sorted) : sorted);
+      if (partition.length === 0 || hasObjectKeys) yield* roundsOf(onPartitions(sorted));
       else yield* byRuns(context, sorted, partition, layer, onPartitions);
     } finally {
       load.allowance.release();
