@@ -1,5 +1,5 @@
 import { parentPort, type ResourceLimits, type Transferable, Worker, workerData } from "node:worker_threads";
-import { CancelFlag, fromPlainError, type PlainError, toPlainError } from "../core/front.ts";
+import { CancelFlag, fromPlainError, Moved, type PlainError, toPlainError } from "../core/front.ts";
 
 interface Request {
   readonly id: number;
@@ -13,6 +13,7 @@ interface Reply {
   readonly error?: PlainError;
 }
 
+type Unmoved<T> = T extends Moved<infer V> ? V : T;
 type Methods<T> = Record<keyof T, (...args: never[]) => unknown>;
 
 /** Room for the deepest expression that the language allows. */
@@ -55,7 +56,7 @@ export class EngineThread<Executor extends Methods<Executor>> {
     method: M,
     args: Parameters<Executor[M]>,
     transferred: readonly Transferable[] = [],
-  ): Promise<Awaited<ReturnType<Executor[M]>>> {
+  ): Promise<Unmoved<Awaited<ReturnType<Executor[M]>>>> {
     if (this.#death) return Promise.reject(this.#death);
     const id = ++this.#lastId;
     this.#worker.ref();
@@ -78,12 +79,14 @@ export class EngineThread<Executor extends Methods<Executor>> {
 /** The other end, in the thread itself: answers calls with the methods of an executor. */
 export function serveCalls<Executor extends Methods<Executor>>(create: (cancel: CancelFlag) => Executor): void {
   const executor = create(new CancelFlag(workerData));
-  const reply = (message: Reply) => parentPort?.postMessage(message);
+  const reply = (message: Reply, moved?: readonly Transferable[]) => parentPort?.postMessage(message, moved);
   parentPort?.on("message", async (request: Request | undefined) => {
     if (!request) return parentPort?.close();
     const { id, method, args } = request;
     try {
-      reply({ id, value: await executor[method as keyof Executor](...(args as never[])) });
+      const value = await executor[method as keyof Executor](...(args as never[]));
+      if (value instanceof Moved) reply({ id, value: value.value }, value.buffers);
+      else reply({ id, value });
     } catch (error) {
       reply({ id, error: toPlainError(error) });
     }

@@ -21,10 +21,20 @@ export interface HelperData {
   readonly plugIns: { modules: readonly string[]; folder: string; fingerprints: (string | undefined)[] };
 }
 
+export const plugInsOf = (
+  engine: Engine,
+  modules: readonly string[],
+  folder = process.cwd(),
+): HelperData["plugIns"] => ({
+  modules,
+  folder,
+  fingerprints: engine.registry.algebras.map((each) => fingerprints.get(each)),
+});
+
 /** Lets the engine's queries use several threads. They start when a query first wants them. */
 export function attachThreads(engine: Engine, threads: Threads): void {
   const { count, modules = [], folder = process.cwd(), entry = new URL("helper.js", import.meta.url) } = threads;
-  const plugIns = { modules, folder, fingerprints: engine.registry.algebras.map((each) => fingerprints.get(each)) };
+  const plugIns = plugInsOf(engine, modules, folder);
   const loaded = new Int32Array(new SharedArrayBuffer(4));
   if (count === 1) tuneForThreads(count);
   engine.provide(

@@ -2,15 +2,14 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readCatalog } from "../cluster/catalog.ts";
-import type { ClusterAccess } from "../cluster/master/attach.ts";
-import { Coordinator } from "../cluster/master/coordinator.ts";
+import { Coordinator, type CoordinatorHandlers } from "../cluster/master/coordinator.ts";
 import type { Fleet } from "../cluster/master/fleet.ts";
 import { listedFleet } from "../cluster/master/listed-fleet.ts";
 import { LocalFleet } from "../cluster/master/local-fleet.ts";
 import { builtInRunner, type JobRunner } from "../cluster/master/runner.ts";
 import { requireSparkSubmit } from "../cluster/spark/installation.ts";
 import { SparkRunner } from "../cluster/spark/spark-runner.ts";
-import { type CancelFlag, defaultMemory, serveBridge } from "../core/front.ts";
+import { defaultMemory } from "../core/front.ts";
 import { masterFolder } from "../psfs/folder.ts";
 import { readKeys } from "../psfs/keys.ts";
 import { Network } from "../psfs/sockets.ts";
@@ -19,7 +18,8 @@ import type { EngineOptions } from "./options.ts";
 import { visibleText } from "./terminal-text.ts";
 
 export interface StartedCluster {
-  readonly access: ClusterAccess;
+  readonly size: number;
+  readonly handlers: CoordinatorHandlers;
   /** The budget of the master's process. */
   readonly memory: number | undefined;
   close(): Promise<void>;
@@ -37,13 +37,14 @@ interface Servers {
 const beside = (name: string): URL => new URL(name, import.meta.url);
 
 /** The main thread's half of a cluster. Nothing is started or called before a command needs it. */
-export function startCluster(options: EngineOptions, cancel: CancelFlag): StartedCluster {
+export function startCluster(options: EngineOptions): StartedCluster {
   const servers = options.cluster === undefined ? localServers(options) : listedServers(options.cluster, options);
   const { size, fleet, network, memory } = servers;
   const runner = runnerFor(options, servers);
   const coordinator = new Coordinator({ fleet, network, runner, folder: masterFolder(options.home) });
   return {
-    access: { size, coordinator: serveBridge(coordinator.handlers(), cancel) },
+    size,
+    handlers: coordinator.handlers(),
     memory,
     close: () => coordinator.close(),
   };

@@ -1,6 +1,6 @@
 import type { Transferable } from "node:worker_threads";
 import type { ClusterAccess } from "../cluster/master/attach.ts";
-import type { CancelFlag } from "../core/front.ts";
+import { type CancelFlag, serveBridge } from "../core/front.ts";
 import type { EngineOptions } from "./options.ts";
 
 /** What the engine's thread is sent. */
@@ -17,9 +17,9 @@ export async function startSession<Options extends EngineOptions>(
 ): Promise<() => Promise<void>> {
   const cluster =
     options.servers || options.cluster !== undefined
-      ? (await import("./start-cluster.ts")).startCluster(options, thread.cancel)
+      ? (await import("./start-cluster.ts")).startCluster(options)
       : undefined;
-  const access = cluster?.access;
+  const access = cluster && { size: cluster.size, coordinator: serveBridge(cluster.handlers, thread.cancel) };
   const setup = { options: { ...options, memory: cluster?.memory ?? options.memory }, cluster: access };
   await open(setup, access ? [access.coordinator.port] : []);
   return () => thread.call("close", []).finally(() => cluster?.close());

@@ -1,6 +1,8 @@
 // What a task computes. It is data: a typed plan, whose only objects are the inputs.
 
 import {
+  type Access,
+  currentAccess,
   listFromPlain,
   listToPlain,
   packPlain,
@@ -53,6 +55,8 @@ export interface Program extends Expression {
   readonly output: ProgramOutput;
   readonly database: string;
   readonly encoding: string;
+  /** Set for a client of a server. */
+  readonly access?: Access | undefined;
 }
 
 /** No script can spell it, so it hides no attribute. */
@@ -60,6 +64,12 @@ export const inputName = (input: number): string => `$${input + 1}`;
 
 // The encoder's results share a buffer, all of which would be cloned with them.
 export const encode = (value: unknown): Uint8Array => new Uint8Array(packPlain(value));
+
+/** Its task gets the access of the command that is running. */
+export function encodeProgram(program: Program): Uint8Array {
+  const access = currentAccess();
+  return encode(access ? { ...program, access: { readOnly: access.readOnly, files: access.files } } : program);
+}
 
 export const encodePlan = (plan: Plan, context: Context): Uint8Array => encode(planToPlain(plan, context));
 

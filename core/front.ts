@@ -3,6 +3,8 @@
 export { strictDecoder } from "./commands/decoding.ts";
 export { Cancelled, messageOf, type Span, UserError } from "./errors.ts";
 export { onOneLine, type ScriptCommand, ScriptCutter } from "./language/script.ts";
+export { looksLikeSql } from "./language/sql-text.ts";
+export { isWithin, withoutLinks } from "./scopes/access.ts";
 export { tryLock } from "./storage/bytes/file-lock.ts";
 export { attempt } from "./storage/bytes/files.ts";
 export { defaultMemory } from "./storage/default-memory.ts";

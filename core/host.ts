@@ -14,6 +14,8 @@ export { dataFromPlain, rowsFromPlain } from "./commands/plain-rows.ts";
 export {
   type Completion,
   dataToText,
+  type Heading,
+  listPieces,
   type Outcome,
   type Result,
   type ResultSink,
@@ -22,6 +24,7 @@ export {
   resultToList,
   rowsOf,
   rowToPlain,
+  type Shape,
   type TypedValue,
   valueToPlain,
 } from "./commands/result.ts";
@@ -43,6 +46,10 @@ export { evaluate } from "./execution/compiler.ts";
 export { exchangesOf } from "./execution/exchanges.ts";
 export type { Profile } from "./execution/profile.ts";
 export { rewrite } from "./execution/rewrite.ts";
+export { Hub } from "./lanes/hub.ts";
+export { Lane } from "./lanes/lane.ts";
+export type { LaneLink } from "./lanes/protocol.ts";
+export type { Arbiter } from "./lanes/replicas.ts";
 export { COMMAND_FORMS, COMMAND_WORDS, SLOTS } from "./language/command-forms.ts";
 export { MAX_DEPTH, tooDeep } from "./language/limits.ts";
 export { ListReader } from "./language/list-reader.ts";
@@ -58,6 +65,7 @@ export { admitPlugIns } from "./plug-ins/admit.ts";
 export { serveAsHelper } from "./pool/helper.ts";
 export { ThreadPool, threadPool } from "./pool/pool.ts";
 export type { HelperSetup } from "./pool/protocol.ts";
+export { type Access, currentAccess, requireWriter, restrictTo, statefulCallCount } from "./scopes/access.ts";
 export { Engine } from "./scopes/engine.ts";
 export { type Query, runningQuery } from "./scopes/query.ts";
 export { SessionScope } from "./scopes/session-scope.ts";
@@ -74,6 +82,7 @@ export { distinctCount, mergeStatistics, type Statistics } from "./storage/segme
 export { SegmentWriter } from "./storage/segment/writer.ts";
 export { Store } from "./storage/store.ts";
 export type { Difference } from "./storage/table/journal.ts";
+export { uniqueId } from "./storage/unique-id.ts";
 export { suggestion } from "./suggest.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";

@@ -112,6 +112,7 @@ export { partReader, type StreamPart } from "./pipelines/parts.ts";
 export { scanTable } from "./pipelines/scanning.ts";
 export { inStretches } from "./pipelines/stretches.ts";
 export { collectTable } from "./pipelines/tables.ts";
+export { searchFor, userFile } from "./scopes/access.ts";
 export { checkCancelled } from "./scopes/query.ts";
 export type { BlobWriter, Extent, StoredBlob } from "./storage/blob.ts";
 export type { Reservation } from "./storage/memory.ts";

@@ -1,8 +1,8 @@
 // SQL to typed plans: bind, apply the rules, choose the operators.
 
 import type { Node } from "libpg-query";
-import { exchangesOf, planAsCommand, rewrite, sessionEditor, type Translation } from "../core/host.ts";
-import { type Context, Table, UserError } from "../core/index.ts";
+import { exchangesOf, parameters, planAsCommand, rewrite, sessionEditor, type Translation } from "../core/host.ts";
+import { type Context, Table, tupleWithin, UserError } from "../core/index.ts";
 import { bindQuery } from "./binding/query.ts";
 import type { Scope } from "./binding/scope.ts";
 import { planChange } from "./changes/index.ts";
@@ -52,11 +52,12 @@ export function translateCommand({ words, query, hasPlan }: SqlCommand, context:
     });
   }
   const planned = planSql(query, context);
-  const { plan, command } = planned;
+  const { plan, command, headings } = planned;
   if (words.join(" ") === "explain query") return explained(planned, context);
-  if (!command || verb !== "query") return { words, plan };
+  if (!command || verb !== "query") return { words, plan, headings };
+  if (context.use(parameters).onlyDescribes) return tupleWithin(plan.type) ? { words, plan, headings } : { command };
   const { type, value } = context.use(sessionEditor).evaluate(plan);
   return value instanceof Table
-    ? { command, rows: value.rowCount, result: { kind: "value", type, value } }
+    ? { command, rows: value.rowCount, result: { kind: "value", type, value, headings } }
     : { command, rows: value as number };
 }

@@ -1,6 +1,9 @@
 // From bound queries to one typed plan.
 
+import type { Heading } from "../core/host.ts";
 import type { Context, Plan } from "../core/index.ts";
+import { declaredOf } from "./binding/declared.ts";
+import { headingOf } from "./binding/headings.ts";
 import { type Bound, Budget, type Scope } from "./binding/scope.ts";
 import { Catalog, Source } from "./catalog.ts";
 import { Estimator } from "./costs/estimates.ts";
@@ -19,6 +22,7 @@ export interface PlannedSql {
   readonly rules: ReadonlySet<string>;
   /** For a change, its name. The plan then gives the number of changed rows, or what `returning` asks for. */
   readonly command?: string | undefined;
+  readonly headings: readonly Heading[];
 }
 
 export const scopeFor = (text: QueryText, context: Context): Scope => ({
@@ -37,6 +41,7 @@ export class Stages {
   readonly planner: Planner;
   readonly #planning: Planning;
   readonly #steps: Step[] = [];
+  #headings: Heading[] = [];
 
   constructor(context: Context) {
     this.#planning = { context, estimator: new Estimator(), applied: new Set(), assumptions: [] };
@@ -86,6 +91,10 @@ export class Stages {
     const [all, columns] = [this.flow(bound), columnsOfFields(bound)];
     const result = all.job ? exchange.gathered(writer.project(all, new Set(columns))) : all;
     this.note(result);
+    this.#headings = bound.fields.map((field) => ({
+      name: headingOf(field),
+      declared: declaredOf(field.column)?.name,
+    }));
     const headings = new Names(context);
     const to = bound.fields.map(({ name }) => headings.attribute(name));
     return writer.reshaped(result.plan, columns.map(writer.names.of), to);
@@ -93,7 +102,8 @@ export class Stages {
 
   /** `last` makes the result of the stream's relation, or of what another `sink` gives. */
   finish(stream: Plan, last = (relation: Plan): Plan => relation, sink?: "count"): PlannedSql {
-    return { plan: last(this.planner.writer.finish(stream, sink)), steps: this.#steps, rules: this.#planning.applied };
+    const plan = last(this.planner.writer.finish(stream, sink));
+    return { plan, steps: this.#steps, rules: this.#planning.applied, headings: this.#headings };
   }
 }
 

@@ -9,7 +9,7 @@ import { MAX_FRAME_BYTES, type Network } from "./sockets.ts";
 
 export { bytes, checked, count };
 
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 /** The shapes of each request and of its reply, by name. */
 export type Protocol = Record<string, { readonly request: v.GenericSchema; readonly reply: v.GenericSchema }>;

@@ -2,7 +2,7 @@
 
 import { cluster } from "../../cluster/master/cluster.ts";
 import type { Job, JobResult, TaskRequest } from "../../cluster/master/job.ts";
-import { decodeStatistics, type Expression, encode, type ProgramOutput } from "../../cluster/program.ts";
+import { decodeStatistics, type Expression, encodeProgram, type ProgramOutput } from "../../cluster/program.ts";
 import type { Context, Type } from "../../core/index.ts";
 import { mergeStatistics } from "../../psfs/piece-writer.ts";
 import type { Computation, Flist, Row } from "./flist.ts";
@@ -25,7 +25,7 @@ export function programOf(
   output: ProgramOutput,
   context: Context,
 ): Uint8Array {
-  return encode({
+  return encodeProgram({
     plan,
     list,
     type,

@@ -12,6 +12,7 @@ import {
   type Type,
   UserError,
   unwrap,
+  userFile,
 } from "../../core/index.ts";
 import { checkWorkFileName } from "../../psfs/folder.ts";
 import { reached, waitForAll } from "../../psfs/node.ts";
@@ -163,7 +164,7 @@ export const spreadFiles = operator({
         const { node } = call.context.use(cluster);
         const sent = Array.from({ length: Math.min(files, servers) }, (_, i) => ({
           server: i + 1,
-          path: join(folder, `${name}_${i}`),
+          path: userFile(join(folder, `${name}_${i}`)),
           id: node.newId(),
         })).filter(({ server, path }) => {
           const exists = statSync(path, { throwIfNoEntry: false })?.isFile();

@@ -9,6 +9,7 @@ function stateful(heading: Stateful & Partial<Operator>, result: DataType, bind:
   const { args, ...rest } = heading;
   return operator({
     ...rest,
+    reach: "session",
     signature: `${args.map(({ name }) => name).join(" x ")} -> ${result.name}`.trim(),
     bind(call) {
       for (const [i, argument] of call.arity(args.length).entries()) argument.value(args[i]);

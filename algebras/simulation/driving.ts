@@ -57,6 +57,7 @@ export const drivingOperators = [
       "The vehicle slows down at bends, and brakes and stops at random. Lengths are in metres and speeds in km/h.",
     example: [`val(final(${STREET} sim_create_trip[${DEPARTURE}]))`, "(40.0 0.0)"],
     volatile: true,
+    reach: "session",
     pulls: "all",
     reads: "named",
     bind: (call) =>

@@ -39,7 +39,7 @@ export {
 } from "./intervals.ts";
 export { divideWhole, roundAway } from "./rounding.ts";
 export { plannerSettings } from "./settings.ts";
-export { parseTimestamp } from "./timestamp-text.ts";
+export { parseTimestamp, timestampText } from "./timestamp-text.ts";
 export { type Unit, unitNamed } from "./units.ts";
 
 /** What the plans of SQL queries need beyond the other algebras. The prefix keeps common names free for objects. */

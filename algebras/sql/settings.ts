@@ -10,6 +10,7 @@ export const settingOperators = [
     help: "Sets the estimated bytes up to which SQL plans may copy a join's input to all servers; gives the old limit.",
     example: ["sqlbroadcastlimit(33554432) >= 0", "TRUE"],
     effects: true,
+    reach: "session",
     bind(call) {
       const bytes = call.arity(1)[0].value(int);
       return {

@@ -54,6 +54,7 @@ export const generatorOperators = [
     signature: "int -> bool",
     help: "Seeds the session's random numbers and gives TRUE.",
     example: ["randseed(1)", "TRUE"],
+    reach: "session",
     effects: true,
     bind(call) {
       call.arity(1)[0].value(int);
@@ -79,6 +80,7 @@ export const generatorOperators = [
     signature: "int -> bool",
     help: "Sets the session's counter and gives TRUE.",
     example: ["seqinit(1)", "TRUE"],
+    reach: "session",
     effects: true,
     bind(call) {
       call.arity(1)[0].value(int);
@@ -96,6 +98,7 @@ export const generatorOperators = [
     signature: "-> int",
     help: "The session's counter, which then goes up by 1.",
     example: ["ifthenelse(seqinit(5), seqnext() + seqnext(), 0)", "11"],
+    reach: "session",
     volatile: true,
     bind(call) {
       call.arity(0);

@@ -178,6 +178,7 @@ const printstream = operator({
   help: "Passes the stream on and prints each element or tuple on a line.",
   example: ["intstream(1, 2) printstream count", "2"],
   effects: true,
+  reach: "console",
   pulls: "onDemand",
   bind(call) {
     const { type, schema, ofTuples, open } = call.arity(1)[0].stream();
@@ -206,6 +207,7 @@ const echo = operator({
   help: "Passes the first argument on and prints the last: for a stream at both ends, and with TRUE at each request.",
   example: ['(1 + 1) echo["adding"]', "2"],
   effects: true,
+  reach: "console",
   ...passesOn,
   bind(call) {
     const [source, ...rest] = call.arity(call.args.length > 0 && isStream(call.args[0].type) ? 3 : 2);

@@ -300,7 +300,7 @@ export class Cluster {
   }
 
   #keepCopies(pieces: readonly Piece[]): (piece: Piece) => CopyFault[] {
-    this.context.use(pieceLedger).willKeep(pieces.map(({ id }) => id));
+    if (!this.link.shared) this.context.use(pieceLedger).willKeep(pieces.map(({ id }) => id));
     const servers = [...new Set(pieces.flatMap(({ nodes }) => nodes))];
     const idsOn = (server: number) => pieces.filter(({ nodes }) => nodes.includes(server)).map(({ id }) => id);
     const answers = waitForAll(servers.map((server) => this.node.ask(server, "keep", { ids: idsOn(server) })));

@@ -5,15 +5,26 @@ import type { Scope } from "../../psfs/piece.ts";
 import { Broadcasts } from "./broadcasts.ts";
 import type { CoordinatorHandlers, ServerStatus } from "./coordinator.ts";
 
+/** For the engines of one process that are one master to the data servers, by taking turns. */
+export interface SharedMaster {
+  readonly id: string;
+  /** Its words count the commands, the jobs and the names. */
+  readonly counters: Int32Array;
+  /** Waits for the turn. Gives whether this engine had it last. */
+  enter(): boolean;
+  leave(): void;
+}
+
+const [COMMAND, JOBS, NAMES] = [0, 1, 2];
+
 /** An engine's way to its data servers. They see one master, which runs one command at a time. */
 export class ClusterLink {
   /** Empty until a command has started the servers. */
   roster: readonly ServerStatus[] = [];
   readonly broadcasts = new Broadcasts();
-  #jobs = 0;
+  readonly #counters: Int32Array;
   #master: string | undefined;
-  #command = 1;
-  #names = 0;
+  #turn: "asked for" | "had" | undefined;
   #user: { endCommand(): void } | undefined;
 
   constructor(
@@ -21,30 +32,49 @@ export class ClusterLink {
     /** The number of data servers. Without any, there is no bridge. */
     readonly size: number,
     readonly bridge: Bridge<CoordinatorHandlers> | undefined,
-  ) {}
+    readonly shared?: SharedMaster,
+  ) {
+    [this.#master, this.#counters] = [shared?.id, shared?.counters ?? new Int32Array(3)];
+  }
 
   get scope(): Scope {
+    this.#enter();
     this.#master ??= randomId();
-    return { session: this.#master, command: this.#command };
+    return { session: this.#master, command: 1 + this.#counters[COMMAND] };
   }
 
   newJobNumber(): number {
-    return ++this.#jobs;
+    return ++this.#counters[JOBS];
   }
 
   newName(): string {
-    return `Flist_${this.scope.session}_${++this.#names}`;
+    return `Flist_${this.scope.session}_${++this.#counters[NAMES]}`;
   }
 
   /** A plan runs without a pause, so another session's command has either not begun its work or has done it. */
   passTo(user: { endCommand(): void }): void {
+    this.#enter();
     if (this.#user !== user) this.#user?.endCommand();
     this.#user = user;
   }
 
   nextCommand(): void {
-    this.#command++;
+    this.#counters[COMMAND]++;
     this.#user = undefined;
+  }
+
+  /** After each command. */
+  leave(): void {
+    if (this.#turn) this.shared?.leave();
+    this.#turn = undefined;
+  }
+
+  #enter(): void {
+    if (!this.shared || this.#turn === "had") return;
+    this.#turn = "asked for";
+    // Another's command has freed what this engine had left on the servers.
+    if (!this.shared.enter()) this.broadcasts.clear();
+    this.#turn = "had";
   }
 }
 

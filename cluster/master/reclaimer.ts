@@ -38,6 +38,20 @@ export class Reclaimer {
     // An flist that needs a missing algebra cannot tell its pieces.
     if (!isDue || session.hasUnusableObjects) return;
     ledger.hasGarbage = false;
+    this.#removeUnneeded(ledger);
+  }
+
+  /** Removes all that the session's objects do not refer to. */
+  sweep(): void {
+    const { session } = this;
+    if (session.hasUnusableObjects) return;
+    const ledger = new PieceLedger();
+    ledger.willKeep([...this.livePieces(session.context)]);
+    this.#removeUnneeded(ledger);
+  }
+
+  #removeUnneeded(ledger: PieceLedger): void {
+    const { master, session } = this;
     const servers = master
       .status()
       .flatMap(({ state }, i) => (state === "up" && !ledger.swept.has(i + 1) ? [i + 1] : []));

@@ -35,6 +35,7 @@ const programShape = v.looseObject({
   ]),
   database: v.string(),
   encoding: v.string(),
+  access: v.optional(v.object({ readOnly: v.boolean(), files: v.optional(v.string()) })),
 });
 
 /** Runs a step that reads what a peer has sent, whose faults are the message's. */

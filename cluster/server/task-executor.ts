@@ -1,7 +1,7 @@
 // Runs the tasks of one slot, in the slot's thread.
 
 import { createHash } from "node:crypto";
-import { Bridge, type Engine, evaluate, type Query, SessionScope, toPlainError } from "../../core/host.ts";
+import { Bridge, type Engine, evaluate, type Query, restrictTo, SessionScope, toPlainError } from "../../core/host.ts";
 import { countedWarnings, type Stream, type Type, UserError, unwrap } from "../../core/index.ts";
 import { Folder } from "../../psfs/folder.ts";
 import { PsfsNode, psfsNode } from "../../psfs/node.ts";
@@ -39,6 +39,7 @@ export class TaskExecutor {
     let query: Query | undefined;
     try {
       const prepared = this.#programs.of(order.program);
+      restrictTo(prepared.program.access);
       const inputs = new TaskInputs(prepared.program, order.inputs, this.open, () => (query as Query).use(psfsNode));
       query = this.#startQuery(order, prepared.program, inputs, printed);
       const { pieces, value } = this.#compute(prepared, query.use(psfsNode));

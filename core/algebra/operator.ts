@@ -20,6 +20,8 @@ export interface OperatorHeading {
   readonly volatile?: boolean;
   /** It changes something: an object, a file, the console. */
   readonly effects?: boolean;
+  /** @internal It only prints, or only uses and changes state of its session, so that a read-only user may call it. */
+  readonly reach?: "console" | "session";
 }
 
 export interface Operator extends OperatorHeading, Declarations {

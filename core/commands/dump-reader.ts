@@ -5,6 +5,7 @@ import { Cancelled, UserError } from "../errors.ts";
 import { ListReader, MalformedList } from "../language/list-reader.ts";
 import { isList, type NestedList, TextAtom, writeList } from "../language/nested-list.ts";
 import { abbreviate } from "../language/tokenizer.ts";
+import { userFile } from "../scopes/access.ts";
 import type { ObjectEntry } from "../storage/database-view.ts";
 import { checkType } from "../types/checker.ts";
 import { rowFromList } from "../types/data-lists.ts";
@@ -62,7 +63,7 @@ export class DumpReader {
     let size: number | undefined;
     const onProgress = (read: number): void => {
       bytes = read;
-      size ??= statSync(path).size;
+      size ??= statSync(userFile(path)).size;
       context.checkCancelled();
       context.console.progress(`restoring ${path}`, read, size);
     };

@@ -9,11 +9,11 @@ import { checkExpression } from "../types/checker.ts";
 import { childrenOf, isPure, type Plan } from "../types/plan.ts";
 import { declaredBy } from "../types/properties.ts";
 import { constructorName, fieldsOf, isStream, unwrap } from "../types/type.ts";
-import type { TypedValue } from "./result.ts";
+import type { Shape, TypedValue } from "./result.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** An expression that may come with its typed plan, which then counts instead of the list; or a command that ends in one. */
-export type Planned = Part & { readonly plan?: Plan | undefined };
+export type Planned = Part & { readonly plan?: Plan | undefined } & Pick<Shape, "headings">;
 
 /** Whether an operator with effects is given a value that can be changed in place, or an object to replace. */
 function mayWrite(plan: Plan, context: Context): boolean {

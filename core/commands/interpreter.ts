@@ -30,7 +30,7 @@ export class Interpreter {
       const command: Planned | Outcome = await read(query);
       if ("command" in command) return finish(command);
       const { kind, parts } = recognize(command);
-      if (command.plan) Object.assign(parts[parts.length - 1], { plan: command.plan });
+      if (command.plan) Object.assign(parts[parts.length - 1], { plan: command.plan, headings: command.headings });
       query.context.checkCancelled();
       if (!isSimple(kind)) return { kind, parts };
       const result = (await runSimple(kind, parts, query, workspace)) ?? undefined;

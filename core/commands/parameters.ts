@@ -22,6 +22,8 @@ export class Parameters {
   values: readonly unknown[] | undefined = [];
   /** Set by SQL: the type that each has in the plan. */
   inferred: readonly string[] = [];
+  /** The command is not to be carried out. */
+  onlyDescribes = false;
   #types: NonNullable<ParameterOptions["types"]> = [];
 
   constructor(private readonly context: Context) {}

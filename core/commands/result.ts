@@ -13,8 +13,20 @@ export interface TypedValue {
   readonly value: unknown;
 }
 
+/** A column as SQL sees it: its name in PostgreSQL, and what is known beyond its type, such as `date`. */
+export interface Heading {
+  readonly name: string;
+  readonly declared?: string | undefined;
+}
+
+/** What is known of a value before it is computed. */
+export interface Shape {
+  readonly type: Type;
+  readonly headings?: readonly Heading[] | undefined;
+}
+
 export type Result =
-  | ({ readonly kind: "value" } & TypedValue)
+  | ({ readonly kind: "value" } & TypedValue & Shape)
   /** A plan or help. */
   | { readonly kind: "text"; readonly text: string }
   /** The answer to `list ...`, in its list form and as rows for people. */

@@ -1,6 +1,7 @@
 import type { Context, Service } from "../algebra/context.ts";
 import type { Stream } from "../columns/batch.ts";
 import { UserError } from "../errors.ts";
+import { recognize } from "../language/command-forms.ts";
 import { tooDeep } from "../language/limits.ts";
 import { type NestedList, writeList } from "../language/nested-list.ts";
 import type { Warning } from "../language/operand-stack.ts";
@@ -20,7 +21,8 @@ import { history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
 import { at, ObjectCommands } from "./object-commands.ts";
 import { type ParameterOptions, type Parameters, parameters } from "./parameters.ts";
-import type { Completion, Outcome, ResultSink } from "./result.ts";
+import type { Completion, Outcome, Result, ResultSink, Shape } from "./result.ts";
+import { describeCommand } from "./simple-commands.ts";
 import { type SessionListener, Workspace } from "./workspace.ts";
 
 export interface SessionOptions extends Partial<Omit<Surroundings, "objects">> {
@@ -28,6 +30,8 @@ export interface SessionOptions extends Partial<Omit<Surroundings, "objects">> {
   readonly rewrites?: boolean | undefined;
   readonly translate?: CommandTranslator | undefined;
   readonly guard?: ChangeGuard | undefined;
+  /** For the client of a server, who always begins in a database: others can be made and opened without closing that. */
+  readonly isServed?: boolean;
 }
 
 /**
@@ -37,7 +41,8 @@ export interface SessionOptions extends Partial<Omit<Surroundings, "objects">> {
 export type CommandTranslator = (text: string, context: Context) => Promise<Translation> | undefined;
 
 /** A command to run instead, as its words and then the typed plan of its expression; or what came of running it. */
-export type Translation = { readonly words: readonly string[]; readonly plan: Plan } | Outcome;
+export type Translation =
+  { readonly words: readonly string[]; readonly plan: Plan; readonly headings?: Shape["headings"] } | Outcome;
 
 export interface RunOptions extends ResultSink, ParameterOptions {
   /** Default: the console's. */
@@ -52,12 +57,16 @@ export class Session {
   readonly #translate: CommandTranslator | undefined;
   #lastCommand: Promise<unknown> = Promise.resolve();
 
-  constructor(engine: Engine, { rewrites = true, translate, guard, ...surroundings }: SessionOptions) {
+  constructor(
+    engine: Engine,
+    { rewrites = true, translate, guard, isServed = false, ...surroundings }: SessionOptions,
+  ) {
     this.#workspace = new Workspace(engine, surroundings);
     this.#workspace.rewrites = rewrites;
     this.context = this.#workspace.scope.context;
     this.#translate = translate;
     this.#workspace.guard = guard;
+    this.#workspace.isServed = isServed;
     this.provide(sessionEditor, () => new Editor(this.#workspace));
   }
 
@@ -78,6 +87,24 @@ export class Session {
     return this.#workspace.inTransaction;
   }
 
+  /** This, `rollBack` and `moveTo` are for a server, between commands. */
+  set inTransaction(running: boolean) {
+    this.#workspace.inTransaction = running && this.#workspace.isOpen;
+  }
+
+  rollBack(): void {
+    if (this.#workspace.isOpen) this.#workspace.rollBack();
+  }
+
+  moveTo(database: string | undefined): void {
+    if (this.#workspace.isOpen) this.#workspace.close();
+    if (database !== undefined) this.#workspace.open(database);
+  }
+
+  get rewrites(): boolean {
+    return this.#workspace.rewrites;
+  }
+
   /** Whether the open database has objects that `objects.names()` leaves out, as when their algebra is not loaded. */
   get hasUnusableObjects(): boolean {
     const database = this.#workspace.isOpen ? this.#workspace.database : undefined;
@@ -96,6 +123,23 @@ export class Session {
   /** Runs one command, given without its semicolon. The spans of errors and warnings refer to `text`. */
   run(text: string, options: RunOptions = {}): Promise<Completion> {
     return this.#inOrder(() => this.#run(text, options));
+  }
+
+  /** What a command would give, if anything, and the types of its parameters. Those need no values. */
+  describe(text: string, options: ParameterOptions) {
+    const describe = async (query: Query) => {
+      const given = query.context.use(parameters);
+      given.give(options);
+      [given.values, given.onlyDescribes] = [options.params, true];
+      const translation = await this.#translate?.(text, query.context);
+      if (translation && "command" in translation) return { shape: translation.result, parameterTypes: given.inferred };
+      const list = translation ? [...translation.words, []] : this.#parse(text, given, () => {});
+      const { kind, parts } = recognize({ list, span: undefined });
+      const planned = parts.map((part) => ({ ...part, plan: translation?.plan, headings: translation?.headings }));
+      const shape: Shape | Result | undefined = await describeCommand(kind, planned, query, this.#workspace);
+      return { shape, parameterTypes: given.inferred };
+    };
+    return this.#inOrder(() => this.#workspace.atomically(describe));
   }
 
   /** For plans that come from outside the language: they can run only with the context of a query. */
@@ -156,7 +200,7 @@ export class Session {
         ? [...translation.words, shows ? planToList(translation.plan, context) : []]
         : this.#parse(text, given, isFirst ? warn : () => {});
       if (shows) context.console.print(writeList(list));
-      return { list, span: undefined, plan: translation?.plan };
+      return { list, span: undefined, plan: translation?.plan, headings: translation?.headings };
     };
     try {
       const completion = await new Interpreter(this.#workspace).run(read, options);

@@ -3,13 +3,13 @@ import { UserError } from "../errors.ts";
 import type { CommandKind, Part } from "../language/command-forms.ts";
 import type { StringAtom, TextAtom } from "../language/nested-list.ts";
 import type { Query } from "../scopes/query.ts";
-import { Evaluator } from "./evaluator.ts";
+import { Evaluator, type Planned } from "./evaluator.ts";
 import { explain } from "./explain.ts";
 import { history } from "./history.ts";
 import * as inquiries from "./inquiries.ts";
 import { at, ObjectCommands } from "./object-commands.ts";
 import { Restorer } from "./restore.ts";
-import type { Result } from "./result.ts";
+import type { Result, Shape } from "./result.ts";
 import { Saver } from "./save.ts";
 import { expandPath } from "./text-files.ts";
 import type { Workspace } from "./workspace.ts";
@@ -37,7 +37,7 @@ interface Tools {
   readonly context: Context;
 }
 
-type Action<T> = (tools: Tools, ...parts: Part[]) => T;
+type Action<T> = (tools: Tools, ...parts: Planned[]) => T;
 
 const saver = ({ workspace, objects, context }: Tools) => new Saver(workspace, objects, context);
 const restorer = ({ workspace, objects, context }: Tools) => new Restorer(workspace, objects, context);
@@ -96,6 +96,7 @@ const WITHOUT_RESULT = {
 const query: Action<Result> = ({ evaluator }, expression) => ({
   kind: "value",
   ...evaluator.checkedValue(() => evaluator.check(expression)),
+  ...(expression.headings && { headings: expression.headings }),
 });
 
 const ACTIONS: Record<SimpleKind, Action<Result | Promise<void> | undefined>> = {
@@ -137,4 +138,18 @@ export function runSimple(
   const evaluator = new Evaluator(running, workspace);
   const objects = new ObjectCommands(workspace, evaluator);
   return ACTIONS[kind]({ workspace, evaluator, objects, context: running.context }, ...parts);
+}
+
+/** What the command would give, without running it. An inquiry changes nothing, so it is simply made. */
+export async function describeCommand(
+  kind: CommandKind,
+  parts: readonly Planned[],
+  running: Query,
+  workspace: Workspace,
+): Promise<Shape | Result | undefined> {
+  if (kind === "explain" || kind === "explainAnalyze") return { kind: "text", text: "" };
+  if (isSimple(kind) && kind.startsWith("list")) return (await runSimple(kind, parts, running, workspace)) ?? undefined;
+  if (kind !== "query" && kind !== "querynt") return undefined;
+  workspace.requireOpen();
+  return { type: new Evaluator(running, workspace).check(parts[0]).type, headings: parts[0].headings };
 }

@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { messageOf, UserError } from "../errors.ts";
 import type { TextSource } from "../language/list-reader.ts";
+import { currentAccess, notPermitted, userFile } from "../scopes/access.ts";
 import { uniqueId } from "../storage/unique-id.ts";
 import { strictDecoder } from "./decoding.ts";
 
@@ -9,6 +10,7 @@ const PIECE_BYTES = 1 << 16;
 /** Replaces each `$(NAME)` from the environment. */
 export function expandPath(path: string): string {
   return path.replace(/\$\((\w+)\)/g, (_, name: string) => {
+    if (currentAccess()) throw notPermitted(`a client of a server cannot read the environment variable ${name}`);
     const value = process.env[name];
     if (value === undefined) throw new UserError(`the environment variable ${name} in ${path} is not set`);
     return value;
@@ -32,7 +34,8 @@ export function withTextFile<T>(
   onProgress: ((bytes: number) => void) | undefined,
   use: (source: TextSource) => T,
 ): T {
-  const file = onFile("read", path, () => openSync(path, "r"));
+  const found = userFile(path);
+  const file = onFile("read", path, () => openSync(found, "r"));
   const decode = strictDecoder(path, encoding);
   const buffer = Buffer.allocUnsafe(PIECE_BYTES);
   let total = 0;
@@ -62,7 +65,8 @@ export function readTextFile(path: string, encoding: string): string {
 
 /** Writes UTF-8. A file that exists is replaced only once the new one is complete. */
 export function writeTextFile(path: string, pieces: Iterable<string>): void {
-  const partial = `${path}.${uniqueId()}.partial`;
+  const target = userFile(path, "write");
+  const partial = `${target}.${uniqueId()}.partial`;
   const file = onFile("write", path, () => openSync(partial, "w"));
   let pending = "";
   const flush = () => {
@@ -77,7 +81,7 @@ export function writeTextFile(path: string, pieces: Iterable<string>): void {
     flush();
     onFile("write", path, () => {
       fsyncSync(file);
-      renameSync(partial, path);
+      renameSync(partial, target);
     });
   } finally {
     closeSync(file);

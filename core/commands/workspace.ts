@@ -35,6 +35,8 @@ export class Workspace implements Objects {
   /** Off, plans run as written and read all columns. */
   rewrites = true;
   inTransaction = false;
+  /** The commands for other databases work while one is open. */
+  isServed = false;
   guard: ChangeGuard | undefined;
   /** The running command has been through the guard. */
   #isGuarded = false;
@@ -123,7 +125,9 @@ export class Workspace implements Objects {
 
   /** The name as stored, for a command that needs all databases closed. */
   closedDatabase(name: string): string {
-    if (this.#database) {
+    if (this.isServed && this.#database?.hasChanges)
+      throw new UserError("the transaction has changed something, so it must end first", { code: "25001" });
+    if (this.#database && !this.isServed) {
       throw new UserError(`the database ${this.databaseName} is open`, { hint: "first: close database;" });
     }
     if (!/^[A-Za-z]\w*$/.test(name) || name.length > MAX_DATABASE_NAME) {
@@ -136,9 +140,14 @@ export class Workspace implements Objects {
     const name = this.closedDatabase(written);
     const names = this.home.databaseNames();
     if (!names.includes(name)) {
-      throw new UserError(`there is no database ${name} in ${this.home.path}`, { hint: suggestion(name, names) });
+      throw new UserError(`there is no database ${name} in ${this.home.path}`, {
+        hint: suggestion(name, names),
+        code: "3D000",
+      });
     }
-    this.#database = new DatabaseView(this.home.openDatabase(name), this.scope.context);
+    const shared = this.home.openDatabase(name);
+    if (this.#database) this.close();
+    this.#database = new DatabaseView(shared, this.scope.context);
     this.scope.moveUnder(this.#database.shared);
   }
 
@@ -158,6 +167,8 @@ export class Workspace implements Objects {
 
   delete(written: string): void {
     const name = this.closedDatabase(written);
+    if (this.#database?.shared.name === name)
+      throw new UserError(`the database ${name} is open`, { hint: "first: close database;", code: "55006" });
     this.home.deleteDatabase(name);
     for (const listener of this.listeners) listener.databaseDeleted?.(name);
   }
@@ -178,6 +189,14 @@ export class Workspace implements Objects {
   abort(): void {
     this.inTransaction = false;
     this.database.abort();
+  }
+
+  /** Aborts between commands. */
+  rollBack(): void {
+    const { database } = this;
+    this.abort();
+    database.shared.turn.release(database);
+    this.scope.context.store.reclaim();
   }
 
   /** A command calls this before it has any effect, since it may have to begin again, on what the writer left. */

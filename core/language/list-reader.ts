@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { messageOf, type Span, UserError } from "../errors.ts";
+import { userFile } from "../scopes/access.ts";
 import { MAX_DEPTH, MAX_TEXT_LENGTH, TOO_DEEP } from "./limits.ts";
 import { QUALIFIER } from "./names.ts";
 import { type NestedList, RealAtom, StringAtom, TextAtom } from "./nested-list.ts";
@@ -235,8 +236,9 @@ export class ListReader {
   #file(): TextAtom {
     if (!this.#files) this.fail("a <file> cannot be read from here");
     const path = this.#delimited(6, "</file--->", false);
+    const found = userFile(path);
     try {
-      return new TextAtom(readFileSync(path, "base64"));
+      return new TextAtom(readFileSync(found, "base64"));
     } catch (error) {
       return this.fail(`cannot read ${path}: ${messageOf(error)}`);
     }

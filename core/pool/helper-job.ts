@@ -5,6 +5,7 @@ import { Batch } from "../columns/batch.ts";
 import { shareBatch } from "../columns/shared-batch.ts";
 import { type Measurement, noMeasurement } from "../execution/profile.ts";
 import { buildLayers, itemsOf, type MorselReader } from "../pipelines/layers.ts";
+import { restrictTo } from "../scopes/access.ts";
 import type { Engine } from "../scopes/engine.ts";
 import type { Query } from "../scopes/query.ts";
 import { SessionScope } from "../scopes/session-scope.ts";
@@ -37,6 +38,7 @@ export class HelperJob {
     private readonly send: (message: FromHelper) => void,
   ) {
     const { encoding, temporaryFolder, recipes } = offer;
+    restrictTo(offer.access);
     countSharedIn(recipes);
     const relay = (_: unknown, method: string) =>
       method === "progress" ? () => {} : (...args: unknown[]) => void this.#said.push([method, ...args]);
@@ -55,20 +57,25 @@ export class HelperJob {
     try {
       this.#read = buildLayers(recipes, { context: this.#query.context, measurement });
     } catch (error) {
-      this.#end();
+      this.end();
       throw error;
     }
+  }
+
+  get isAmidMorsel(): boolean {
+    return !this.isOver && this.#current !== undefined;
   }
 
   /** False if there is nothing to do now. */
   step(): boolean {
     if (this.isOver) return false;
-    if (this.#query.cancel.isSet) return this.#end();
+    restrictTo(this.offer.access);
+    if (this.#query.cancel.isSet) return this.end();
     const { control, cuts, window } = this.offer;
     if (((this.#made - Atomics.load(control, TAKEN + this.thread)) | 0) > window) return false;
     if (!this.#current) {
       const morsel = Atomics.add(control, NEXT_MORSEL, 1);
-      if (morsel >= cuts.length - 1) return this.#end();
+      if (morsel >= cuts.length - 1) return this.end();
       this.#current = { morsel, items: itemsOf(this.#read, cuts, morsel), ms: 0 };
     }
     const current = this.#current;
@@ -86,7 +93,7 @@ export class HelperJob {
     current.ms += performance.now() - started;
     if (isDone) this.#report(current.morsel, { ms: current.ms, measured: this.#measured, ...(error && { error }) });
     else if (this.#unsent >= Math.min(KIBIBYTES_PER_MESSAGE, window / 2)) this.#report(current.morsel);
-    if (error) this.#end();
+    if (error) this.end();
     else if (isDone) this.#current = undefined;
     return true;
   }
@@ -115,7 +122,7 @@ export class HelperJob {
     if (end) for (const measurement of this.#measured) if (measurement) Object.assign(measurement, noMeasurement());
   }
 
-  #end(): false {
+  end(): false {
     this.isOver = true;
     try {
       this.#current?.items.return?.();

@@ -6,10 +6,11 @@ import { addMeasurement, type Measurement } from "../execution/profile.ts";
 import { itemsOf, type Layer, type MorselReader } from "../pipelines/layers.ts";
 import type { PipelineRecord } from "../pipelines/record.ts";
 import { TEST_MORSEL_ROWS } from "../pipelines/schedule.ts";
+import { currentAccess } from "../scopes/access.ts";
 import { CancelFlag } from "../threads/cancel-flag.ts";
 import { countShared } from "../threads/garbage-watch.ts";
 import { fromPlainError } from "../threads/plain-error.ts";
-import type { JobMessage, ThreadPool } from "./pool.ts";
+import type { JobMessage, Pool } from "./pool.ts";
 import { NEXT_MORSEL, type Output, TAKEN } from "./protocol.ts";
 import { kibibytesOf } from "./sizes.ts";
 
@@ -39,7 +40,7 @@ export class Job {
   readonly #waiting: number[];
 
   constructor(
-    private readonly pool: ThreadPool,
+    private readonly pool: Pool,
     private readonly context: Context,
     { layers, cuts, isSteady }: { layers: readonly Layer[]; cuts: readonly number[]; isSteady?: boolean },
     private readonly read: MorselReader<unknown>,
@@ -53,7 +54,7 @@ export class Job {
     this.#waiting = new Array(pool.size).fill(0);
     this.#slots = cuts.slice(1).map(() => ({ thread: 0, outputs: [], isDone: false }));
     const { encoding, store } = context;
-    const terms = { recipes, cuts, control, ended: this.#ended.buffer, window, encoding };
+    const terms = { recipes, cuts, control, ended: this.#ended.buffer, window, encoding, access: currentAccess() };
     this.#id = pool.offer(
       (job) => ({ kind: "offer", job, ...terms, temporaryFolder: store.folderForHelpers }),
       (message, thread) => this.#hear(message, thread),

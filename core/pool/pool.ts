@@ -18,8 +18,16 @@ interface Helper {
 /** Starting helpers takes a core for several times as long, so they start once this much work has wanted them. */
 const MS_BEFORE_STARTING = 25;
 /** A wait ends this often, to see whether the user has cancelled. */
-const WAIT_MS = 20;
+export const WAIT_MS = 20;
 const MS_BETWEEN_ROLL_CALLS = 500;
+
+export const helperLost = (): UserError =>
+  new UserError("a thread of the query has ended unexpectedly", {
+    hint: "it may have run out of memory, or a plug-in may have ended it; --threads 1 does without helpers",
+  });
+
+/** What a query needs of the helpers. */
+export type Pool = Pick<ThreadPool, keyof ThreadPool>;
 
 /** The threads of a process that help with its queries, as the thread that runs those sees them. */
 export class ThreadPool {
@@ -110,7 +118,7 @@ export class ThreadPool {
     const [messages, life] = [new MessageChannel(), new MessageChannel()];
     const { limit: memoryLimit, ledger } = this.context.memory.budget;
     const setup = { thread, port: messages.port2, lifeline: life.port2, bells: this.#bells, memoryLimit };
-    this.startHelper?.({ ...setup, ledger: ledger.entries }, [messages.port2, life.port2]);
+    this.startHelper?.({ ...setup, poolSize: this.size, ledger: ledger.entries }, [messages.port2, life.port2]);
     this.#helpers.set(thread, { port: messages.port1, lifeline: life.port1 });
     messages.port1.postMessage({ kind: "cache", changes: this.#cache.everything() } satisfies ToHelper);
   }
@@ -127,9 +135,7 @@ export class ThreadPool {
     this.#lastRollCall = performance.now();
     if (!this.#dropEnded()) return;
     this.#hasLostOne = true;
-    throw new UserError("a thread of the query has ended unexpectedly", {
-      hint: "it may have run out of memory, or a plug-in may have ended it; --threads 1 does without helpers",
-    });
+    throw helperLost();
   }
 
   /** This thread hears no events while it works, but a port whose other end has closed can no longer be moved. */
@@ -149,7 +155,7 @@ export class ThreadPool {
 }
 
 /** Without one that the host provides, queries run on one thread. */
-export const threadPool = service("thread pool", (context) => new ThreadPool(context), {
+export const threadPool = service<Pool>("thread pool", (context) => new ThreadPool(context), {
   scope: "engine",
-  close: (pool: ThreadPool) => pool.close(),
+  close: (pool) => pool.close(),
 });

@@ -4,6 +4,7 @@ import type { MessagePort } from "node:worker_threads";
 import type { SharedBatch, SharedColumn } from "../columns/shared-batch.ts";
 import type { Measurement } from "../execution/profile.ts";
 import type { Recipe } from "../pipelines/layers.ts";
+import type { Access } from "../scopes/access.ts";
 import type { PlainError } from "../threads/plain-error.ts";
 
 export interface HelperSetup {
@@ -14,6 +15,8 @@ export interface HelperSetup {
   readonly lifeline: MessagePort;
   /** By thread, a counter that others raise to wake it. */
   readonly bells: Int32Array;
+  /** How many threads work on one query. */
+  readonly poolSize: number;
   readonly memoryLimit: number;
   readonly ledger: Float64Array;
 }
@@ -33,13 +36,18 @@ export interface Offer {
   /** How many kibibytes of a helper's output may wait. */
   readonly window: number;
   readonly encoding: string;
+  readonly access: Access | undefined;
   readonly temporaryFolder: string;
 }
 
 /** A cached column, or without one its eviction. Without a key, the whole blob is gone. */
 export type CacheChange = readonly [blob: string, key?: number, column?: SharedColumn];
 
-export type ToHelper = Offer | { readonly kind: "cache"; readonly changes: readonly CacheChange[] };
+export type ToHelper =
+  | Offer
+  | { readonly kind: "cache"; readonly changes: readonly CacheChange[] }
+  /** A lane of a server that will offer jobs or, without a port, has ended. */
+  | { readonly kind: "lane"; readonly thread: number; readonly port: MessagePort | undefined };
 
 export type Output = { readonly kibibytes: number } & ({ readonly batch: SharedBatch } | { readonly data: unknown });
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../algebra/context.ts";
 import type { Registry } from "../algebra/registry.ts";
 import { UserError } from "../errors.ts";
+import { requireWriter } from "../scopes/access.ts";
 import { fieldsOf, isFunction, type Type } from "../types/type.ts";
 import { checkNameLength } from "./catalog/catalog.ts";
 import {
@@ -85,10 +86,16 @@ export class DatabaseView {
 
   /** Becomes the writer, unless another is, or has committed since this one began to read. */
   takeTurn(): boolean {
+    requireWriter(`change ${this.shared.name}`);
     if (this.#snapshot && this.#snapshot.revision !== this.shared.revision) return false;
     if (!this.shared.turn.take(this)) return false;
     this.endReading();
     return true;
+  }
+
+  /** From earlier commands of the transaction. */
+  get hasChanges(): boolean {
+    return !this.#kept.isEmpty;
   }
 
   objectNames(): string[] {

@@ -1,8 +1,9 @@
 import type { SharedContext } from "../algebra/context.ts";
-import type { UserError } from "../errors.ts";
+import { UserError } from "../errors.ts";
 import type { Engine } from "../scopes/engine.ts";
 import { Scope } from "../scopes/scope.ts";
-import { Committed, type ObjectVersion, Overlay } from "./catalog/committed.ts";
+import { type CatalogCopy, Committed, type ObjectVersion, Overlay } from "./catalog/committed.ts";
+import type { LogChanges } from "./catalog/log.ts";
 import { Turn } from "./turn.ts";
 
 /** The database as one commit left it. */
@@ -13,11 +14,19 @@ export interface Snapshot {
   release(): void;
 }
 
+/** A database that another thread keeps, and that several threads read and write. */
+export interface Replica extends CatalogCopy {
+  readonly turn: Turn;
+  /** Has it `follow` the commits of others. */
+  catchUp(): void;
+}
+
 /** An open database, shared by the sessions of an engine: its last commit, the snapshots being read, and who may write. */
 export class Database extends Scope {
   readonly context: SharedContext;
   readonly committed: Committed;
-  readonly turn = new Turn();
+  readonly turn: Turn;
+  readonly #replica: Replica | undefined;
   /** Counts the commits since it was opened. */
   revision = 0;
   #sessions = 0;
@@ -29,12 +38,14 @@ export class Database extends Scope {
     readonly name: string,
     readonly folder: string,
     closed: () => void,
-    /** Why it can only be read. */
-    refusal?: UserError,
+    /** Why it can only be read; or what makes it a replica. */
+    source?: UserError | Replica,
   ) {
     super("database", engine, engine.memory.budget);
     this.context = { registry: engine.registry, memory: this.memory };
-    this.committed = new Committed(folder, engine.memory.cache, refusal);
+    this.committed = new Committed(folder, engine.memory.cache, source);
+    this.#replica = source instanceof UserError ? undefined : source;
+    this.turn = this.#replica?.turn ?? new Turn();
     this.atEnd(closed);
     this.atEnd(() => this.committed.close());
   }
@@ -55,6 +66,7 @@ export class Database extends Scope {
   }
 
   snapshot(): Snapshot {
+    if (this.#snapshots.size === 0) this.#replica?.catchUp();
     const snapshot: Snapshot = {
       revision: this.revision,
       replaced: new Overlay(),
@@ -77,6 +89,12 @@ export class Database extends Scope {
       for (const name of changes.types.keys()) if (!replaced.types.has(name)) replaced.types.set(name, types.get(name));
     }
     this.committed.commit(changes);
+    this.revision++;
+  }
+
+  /** For a replica, while no snapshot is open. */
+  follow(changes: LogChanges): void {
+    this.committed.follow(changes);
     this.revision++;
   }
 

@@ -23,8 +23,10 @@ export class Home {
   readonly #open = new Map<string, Database>();
 
   constructor(
-    private readonly engine: Engine,
+    protected readonly engine: Engine,
     path: string,
+    /** Where clients reach the server that holds its databases. */
+    private readonly address?: string,
   ) {
     this.path = resolve(path);
     this.#databases = join(this.path, "databases");
@@ -79,6 +81,10 @@ export class Home {
     return database;
   }
 
+  protected folderOf(name: string): string {
+    return join(this.#databases, name);
+  }
+
   #load(name: string): Database {
     const { release: unlock, refusal } = this.#lock(name);
     const closed = (): void => {
@@ -86,7 +92,7 @@ export class Home {
       unlock();
     };
     try {
-      const folder = join(this.#databases, name);
+      const folder = this.folderOf(name);
       return attempt(`open database ${name}`, () => new Database(this.engine, name, folder, closed, refusal));
     } catch (error) {
       unlock();
@@ -96,7 +102,7 @@ export class Home {
 
   #lock(name: string): DatabaseLock {
     checkName(name);
-    return lockDatabase(join(this.path, "locks", name), name);
+    return lockDatabase(join(this.path, "locks", name), name, this.address);
   }
 
   #changing(name: string, action: string, change: (folder: string, aside: string) => void): void {

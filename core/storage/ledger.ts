@@ -7,14 +7,12 @@ const STRIDE = 8;
 
 /** What each thread of a process holds of its memory budget. Each number has one writer, so none needs a lock. */
 export class Ledger {
-  readonly threads: number;
-
   constructor(
     readonly thread = 0,
     readonly entries: Float64Array = new Float64Array(STRIDE),
-  ) {
-    this.threads = entries.length / STRIDE;
-  }
+    /** Among how many a thread's shares are reckoned. */
+    readonly threads = entries.length / STRIDE,
+  ) {}
 
   static shared(threads: number): Ledger {
     return new Ledger(0, new Float64Array(new SharedArrayBuffer(8 * STRIDE * threads)));

@@ -32,9 +32,9 @@ export class MemoryBudget {
     this.#share(columns);
   }
 
-  /** @internal For a helper. */
-  join(thread: number, entries: Float64Array, columns: ColumnSharing): void {
-    this.ledger = new Ledger(thread, entries);
+  /** @internal For a helper or a lane. `poolSize` threads work on one query. */
+  join(thread: number, entries: Float64Array, poolSize: number, columns: ColumnSharing): void {
+    this.ledger = new Ledger(thread, entries, Math.max(poolSize, 2));
     this.#share(columns);
   }
 

@@ -3,6 +3,7 @@ import type { Context } from "../algebra/context.ts";
 import type { Operator } from "../algebra/operator.ts";
 import { type Span, UserError } from "../errors.ts";
 import { blame } from "../execution/blame.ts";
+import { admitCall } from "../scopes/access.ts";
 import { suggestion } from "../suggest.ts";
 import type { CallPlan, Plan } from "./plan.ts";
 import { describeType, spelledOut } from "./type.ts";
@@ -41,8 +42,9 @@ export function callOf(
       const binding = operator.bind(call);
       if (!binding) continue;
       const type = spelledOut(binding.type);
-      if (!registry.mistakes(operator, [type]))
-        return { kind: "call", type, name: operator.name, operator, args, binding, span, nameSpan };
+      if (registry.mistakes(operator, [type])) continue;
+      admitCall(operator, () => registry.isPlugIn(operator));
+      return { kind: "call", type, name: operator.name, operator, args, binding, span, nameSpan };
     } catch (error) {
       if (!(error instanceof Mismatch)) throw blame(error, { operator, nameSpan: nameSpan ?? span }, context);
       mismatches.push(error);

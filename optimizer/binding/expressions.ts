@@ -29,6 +29,7 @@ import {
   UNTYPED,
 } from "../logical/expressions.ts";
 import { simplify } from "../logical/simplify.ts";
+import { catalogCast, catalogFunction } from "../pg-catalog/functions.ts";
 import { planOnce } from "../plan-draft.ts";
 import { argumentsIn, describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type AggregateUse, aggregateNamed } from "./aggregate-calls.ts";
@@ -145,7 +146,13 @@ export class ExpressionBinder {
     if ("ParamRef" in node) return bindParameter(node.ParamRef.number ?? 0, context);
     if ("A_Expr" in node) return this.#operation(node.A_Expr);
     if ("FuncCall" in node) return this.#single(this.#call(node.FuncCall));
-    if ("TypeCast" in node) return bindCast(this.bind(node.TypeCast.arg), node.TypeCast.typeName ?? {}, context);
+    if ("TypeCast" in node) {
+      const [operand, { typeName = {} }] = [this.bind(node.TypeCast.arg), node.TypeCast];
+      return catalogCast(operand, typeName, this.scope) ?? bindCast(operand, typeName, context);
+    }
+    // Strings are always compared by their characters' codes.
+    if ("CollateClause" in node && /^(default|C|POSIX)$/.test(unqualified(node.CollateClause.collname).name))
+      return this.bind(node.CollateClause.arg);
     if ("CaseExpr" in node) return this.#case(node.CaseExpr);
     if ("SubLink" in node) return this.#subquery(node.SubLink);
     if ("BooleanTest" in node) return this.#truthTest(node.BooleanTest);
@@ -165,7 +172,8 @@ export class ExpressionBinder {
     if ("SQLValueFunction" in node) {
       const { op = "" } = node.SQLValueFunction;
       if (CLOCKS[op]) return this.#clock(CLOCKS[op]);
-      throw new UserError(`${op.replace(/^SVFOP_|_N$/g, "").toLowerCase()} is not supported`);
+      const word = op.replace(/^SVFOP_|_N$/g, "").toLowerCase();
+      return catalogFunction(word, [], this.scope) ?? this.scope.text.refuse(locationOf(node), word);
     }
     throw new UserError(`${describeNode(node)} is not supported`);
   }
@@ -356,6 +364,8 @@ export class ExpressionBinder {
       throw new UserError(`${name} takes ${arity === 1 ? "one argument" : `${arity} arguments`}`);
     }
     if (callable) return operatorCall(callable, args, context, isStoredFunction(callable, context));
+    const aboutCatalog = catalogFunction(name, args, this.scope);
+    if (aboutCatalog) return aboutCatalog;
     const hint = suggestion(name, [...sqlFunctionNames(), ...context.registry.operatorNames()]);
     throw new UserError(`there is no function ${text.spelling(given, call.location)}`, { hint });
   }

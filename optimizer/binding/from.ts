@@ -13,6 +13,7 @@ import {
   outputsOf,
   type Relation,
 } from "../logical/relations.ts";
+import { catalogTable, isCatalogTable } from "../pg-catalog/tables.ts";
 import { describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { definitionOf } from "../tables/definition.ts";
 import { informationView } from "../tables/information-schema.ts";
@@ -49,8 +50,8 @@ export function renameFields(
   if (given.length > fields.length) {
     scope.text.fail(at, `${table} has ${fields.length} columns, but ${given.length} names are given`);
   }
-  const naming = ({ name, folded }: Field, i: number) =>
-    i < given.length ? { name: scope.text.spelling(given[i], at), folded: given[i] } : { name, folded };
+  const naming = ({ name, folded, heading }: Field, i: number) =>
+    i < given.length ? { name: scope.text.spelling(given[i], at), folded: given[i] } : { name, folded, heading };
   return { ...bound, fields: fields.map((field, i) => ({ table, ...naming(field, i), column: field.column })) };
 }
 
@@ -136,6 +137,7 @@ export class FromBinder {
     const { text, catalog, withTables, context } = scope;
     const { relname = "", schemaname, location } = table;
     if (schemaname === "information_schema") return informationView(relname, scope, location);
+    if (schemaname === "pg_catalog") return catalogTable(relname, scope, location);
     const written = writtenName(table, scope);
     const isStored = objectsNamed(written, context).length > 0;
     const inOtherCase = isStored ? undefined : [...withTables].findLast(([name]) => sameName(name, relname))?.[1];
@@ -143,6 +145,7 @@ export class FromBinder {
     if (common) return common();
     return text.at(location, () => {
       const object = catalog.objectNamed(written);
+      if (object === undefined && !schemaname && isCatalogTable(relname)) return catalogTable(relname, scope, location);
       if (object === undefined) {
         const hint = suggestion(relname, [...withTables.keys(), ...sqlNames(context)]);
         return text.fail(location, `there is no relation ${written}`, hint, "42P01");

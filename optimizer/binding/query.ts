@@ -71,7 +71,12 @@ function withTable(definition: CommonTableExpr, scope: Scope, mayRecur: boolean)
 
 const withNames = (relation: Relation, columns: readonly Column[], like: readonly Field[] = []): Bound => ({
   relation,
-  fields: columns.map((column, i) => ({ name: column.name, folded: like[i]?.folded, column })),
+  fields: columns.map((column, i) => ({
+    name: column.name,
+    folded: like[i]?.folded,
+    heading: like[i]?.heading,
+    column,
+  })),
 });
 
 function bindValues(lists: readonly Node[], scope: Scope): Bound {

@@ -11,6 +11,8 @@ export interface Field {
   readonly name: string;
   /** The name as PostgreSQL holds it, in lower case unless it was quoted. A stored attribute has none. */
   readonly folded?: string | undefined;
+  /** What PostgreSQL would call it in a result, where that is neither of these in lower case. */
+  readonly heading?: string | undefined;
   readonly column: Column;
   /** Merged with its partner by `using`, so that it is seen only with its table's name. */
   readonly merged?: boolean;

@@ -18,6 +18,7 @@ import { cast, dataTypeOf, isNumber, isStringLiteral } from "./coercion.ts";
 import { Computed } from "./computed.ts";
 import { type Clause, ExpressionBinder, type QueryBinder } from "./expressions.ts";
 import { GroupingSets } from "./grouping-sets.ts";
+import { impliedHeading } from "./headings.ts";
 import { withValues } from "./parameters.ts";
 import { type Bound, failOnColumn, findField, isMeantBy, named, type Scope, visibleFields, within } from "./scope.ts";
 import { attach, type Subquery } from "./subqueries.ts";
@@ -29,6 +30,7 @@ import { Windowing } from "./windowing.ts";
 interface Item {
   readonly value: Expression;
   readonly name: string;
+  readonly heading?: string | undefined;
   readonly folded?: string | undefined;
   readonly location: number | undefined;
   /** Emptied when the item becomes a grouping key, since they are then joined before the grouping. */
@@ -83,7 +85,12 @@ export class SelectBinder {
     const base = this.#rows(items, having.map(finalValue), isGrouped);
     const computed = new Computed();
     const columnOf = (item: Item) => computed.columnFor(finalValue(item), outputsOf(base), item.name);
-    const fields = targets.map((item) => ({ name: item.name, folded: item.folded, column: columnOf(item) }));
+    const fields = targets.map((item) => ({
+      name: item.name,
+      folded: item.folded,
+      heading: item.heading,
+      column: columnOf(item),
+    }));
     const keys = order.map((item, i) => this.#sortKey(columnOf(item), sorts[i]));
     const partition = distinctOn.map(columnOf);
     let relation = computed.addTo(base);
@@ -158,6 +165,7 @@ export class SelectBinder {
         value: field.column,
         name: field.name,
         folded: field.folded,
+        heading: field.heading,
         location,
         subqueries: [],
       }));
@@ -167,7 +175,7 @@ export class SelectBinder {
       {
         ...item,
         ...(name === undefined
-          ? this.#impliedName(node)
+          ? { ...this.#impliedName(node), heading: impliedHeading(node) }
           : { name: text.spelling(name, location, "alias"), folded: name }),
       },
     ];

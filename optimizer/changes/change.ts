@@ -11,7 +11,7 @@ import { extend, filter, grouping, isRepeatable, type Relation, rowCount } from 
 import { columnsOfFields, type PlannedSql, Stages } from "../planning.ts";
 import { locationOf } from "../syntax.ts";
 import { assigned, columnForSlot, defaultOf } from "../tables/assigning.ts";
-import { declaredFor } from "../tables/definition.ts";
+import { declaredFor, headingOfColumn } from "../tables/definition.ts";
 import { scanOf } from "../tables/scanning.ts";
 import { slotOf, type Target, targetOf } from "../tables/target.ts";
 import { spreadTable } from "./spreading.ts";
@@ -83,7 +83,12 @@ export class Change {
         relation,
         columns.flatMap((column, i) => (column === values[i] ? [] : [[column, values[i]] as const])),
       ),
-      fields: columns.map((column, i) => ({ table: this.alias, name: slots[i].name, column })),
+      fields: columns.map((column, i) => ({
+        table: this.alias,
+        name: slots[i].name,
+        heading: headingOfColumn(slots[i]),
+        column,
+      })),
     };
   }
 

@@ -9,7 +9,7 @@ import type { Scope } from "../binding/scope.ts";
 import { FALSE, storedType } from "../logical/expressions.ts";
 import { filter } from "../logical/relations.ts";
 import { locationOf, namesIn, selectIn } from "../syntax.ts";
-import { type Label, sqlTypeFor } from "../tables/definition.ts";
+import { caseOfName, type Label, sqlTypeFor } from "../tables/definition.ts";
 import { isTaken, labelFor, nameTaken, writtenName } from "../tables/naming.ts";
 import { slotOf } from "../tables/target.ts";
 import { TableDraft } from "./table-draft.ts";
@@ -80,9 +80,10 @@ export function createTableAs({ query, into = {}, objtype, if_not_exists }: Crea
   if (!label) return { command: "CREATE TABLE AS" };
   const { relation, fields } = renameFields(bindQuery(select, scope), label.name, into.colNames, scope, at);
   const draft = new TableDraft(label, scope);
-  for (const { name, column } of fields)
+  for (const { name, column, heading, folded } of fields)
     draft.slots.push({
       ...draft.naming(name, at),
+      ...caseOfName(heading ?? folded ?? ""),
       dataType: storedType(column.type),
       type: sqlTypeFor(declaredOf(column)),
     });

@@ -40,8 +40,9 @@ export function runStatement(sql: string, context: Context): Outcome {
   const node = scope.text.statement();
   if (context.use(parameters).values?.length && !("CreateTableAsStmt" in node))
     throw new UserError("this statement takes no parameters", { code: "42P02" });
-  if ("TransactionStmt" in node) return transaction(node.TransactionStmt, scope);
   if ("VariableShowStmt" in node && node.VariableShowStmt.name === "tables") return showTables(context);
+  if (context.use(parameters).onlyDescribes) return { command: "" };
+  if ("TransactionStmt" in node) return transaction(node.TransactionStmt, scope);
   const [[kind, statement]] = Object.entries(node);
   const run = WRITING[kind as keyof Statements];
   if (!run) return scope.text.refuse(undefined, String(FIRST_WORDS.exec(code)?.[1]).toLowerCase().replace(/\s+/g, " "));

@@ -2,7 +2,7 @@ import type { RenameStmt } from "libpg-query";
 import { type Outcome, sessionEditor } from "../../core/host.ts";
 import { type Context, UserError } from "../../core/index.ts";
 import { type Scope, sameName } from "../binding/scope.ts";
-import { definitionOf, type Label, tableDefinitionOf } from "../tables/definition.ts";
+import { caseOfName, definitionOf, type Label, tableDefinitionOf } from "../tables/definition.ts";
 import { indexNamed, isTaken, labelFor, nameTaken, noSuch, type OwnedIndex, writtenName } from "../tables/naming.ts";
 import { scanOf } from "../tables/scanning.ts";
 import { slotOf, type Target } from "../tables/target.ts";
@@ -35,13 +35,13 @@ function renameObject(object: string, name: string, { context, catalog }: Scope)
   if (changed) context.use(sessionEditor).write().define(label.object, changed);
 }
 
-function renameColumn(target: Target, from: string, to: string, scope: Scope): void {
+function renameColumn(target: Target, from: string, to: string, scope: Scope, folded: string): void {
   const draft = TableDraft.of(target, scope);
   const position = slotOf(target, from, scope);
   const [old, naming] = [target.slots[position].attribute, draft.naming(to, undefined, position)];
   const follow = <T extends { attribute: string }>(each: T): T =>
     each.attribute === old ? { ...each, attribute: naming.attribute } : each;
-  draft.change(position, naming);
+  draft.change(position, { ...naming, keepsCase: caseOfName(folded).keepsCase });
   draft.checks = draft.checks.map((check) => ({ ...check, columns: check.columns.map(follow) }));
   draft.indexes = draft.indexes.map((index) => ({ ...index, keys: index.keys.map(follow) }));
   if (draft.spread === old) draft.spread = naming.attribute;
@@ -73,7 +73,8 @@ export function rename(statement: RenameStmt, scope: Scope): Outcome {
   keepingViews(false, context, () => {
     if (isPart) {
       const target = alteredTarget(relation, missing_ok, scope);
-      if (target) (renameType === "OBJECT_COLUMN" ? renameColumn : renameConstraint)(target, subname, to, scope);
+      if (target)
+        (renameType === "OBJECT_COLUMN" ? renameColumn : renameConstraint)(target, subname, to, scope, newname);
       return;
     }
     const name = writtenName(relation, scope);

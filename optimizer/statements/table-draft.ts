@@ -14,6 +14,7 @@ import { locationOf, namesIn, unqualified } from "../syntax.ts";
 import { assigned, columnForSlot, type Slot } from "../tables/assigning.ts";
 import {
   type CheckDefinition,
+  caseOfName,
   definitionOf,
   FORMAT_VERSION,
   type IndexDefinition,
@@ -122,6 +123,7 @@ export class TableDraft {
     if (collClause) text.refuse(collClause.location, "collate");
     this.slots.push({
       ...this.naming(text.spelling(colname, location), location),
+      ...caseOfName(colname),
       ...columnType(typeName, this.scope),
     });
   }

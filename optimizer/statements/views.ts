@@ -8,7 +8,14 @@ import { bindQuery } from "../binding/query.ts";
 import { type Scope, sameName } from "../binding/scope.ts";
 import { scopeFor } from "../planning.ts";
 import { QueryText, selectIn } from "../syntax.ts";
-import { definitionOf, FORMAT_VERSION, sqlNameOf, sqlTypeFor, type ViewDefinition } from "../tables/definition.ts";
+import {
+  caseOfName,
+  definitionOf,
+  FORMAT_VERSION,
+  sqlNameOf,
+  sqlTypeFor,
+  type ViewDefinition,
+} from "../tables/definition.ts";
 import { objectsNamed, writtenName } from "../tables/naming.ts";
 import { bindView } from "../tables/scanning.ts";
 import { queryText } from "../tables/stored-sql.ts";
@@ -58,12 +65,15 @@ export function createView(
   const label = old ? { name: sqlNameOf(old, context), object: old } : newLabel(view, false, scope);
   const sql = queryText(text, view.location ?? 0);
   const bound = bindQuery(select, scope);
-  const columns = renameFields(bound, label?.name, aliases, scope, view.location).fields.map(({ name, column }, i) => ({
-    name,
-    source: bound.fields[i].name,
-    type: column.type,
-    sqlType: sqlTypeFor(declaredOf(column)),
-  }));
+  const columns = renameFields(bound, label?.name, aliases, scope, view.location).fields.map(
+    ({ name, column, heading, folded }, i) => ({
+      name,
+      ...caseOfName(heading ?? folded ?? ""),
+      source: bound.fields[i].name,
+      type: column.type,
+      sqlType: sqlTypeFor(declaredOf(column)),
+    }),
+  );
   const twice = columns.find(({ name }, i) => columns.findIndex((other) => sameName(other.name, name)) < i);
   if (twice)
     text.fail(view.location, `the column ${twice.name} would occur twice in ${label?.name}`, undefined, "42701");

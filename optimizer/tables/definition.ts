@@ -21,6 +21,8 @@ export interface SqlType {
 export interface ColumnDefinition {
   readonly name: string;
   readonly attribute: string;
+  /** The name was quoted, so PostgreSQL would keep its capitals. */
+  readonly keepsCase?: boolean | undefined;
   readonly type?: SqlType | undefined;
   readonly notNull?: boolean | undefined;
   /** An expression in SQL. */
@@ -64,6 +66,7 @@ export interface ViewDefinition extends Common {
   readonly columns: readonly {
     readonly name: string;
     readonly source: string;
+    readonly keepsCase?: boolean | undefined;
     readonly type: string;
     readonly sqlType?: SqlType | undefined;
   }[];
@@ -104,6 +107,13 @@ export function sqlNameOf(object: string, context: Context): string {
   const { label } = (context.use(sessionEditor).entry(object)?.definition ?? {}) as Partial<Common>;
   return label?.object === object ? label.name : object;
 }
+
+export const headingOfColumn = ({ name, keepsCase }: Pick<ColumnDefinition, "name" | "keepsCase">): string =>
+  keepsCase ? name : name.toLowerCase();
+
+/** `folded` is the name as the parser gives it. */
+export const caseOfName = (folded: string): Pick<ColumnDefinition, "keepsCase"> =>
+  folded === folded.toLowerCase() ? {} : { keepsCase: true };
 
 export const columnWith = ({ columns }: TableDefinition, attribute: string): ColumnDefinition =>
   columns.find((column) => column.attribute === attribute) as ColumnDefinition;

@@ -26,8 +26,9 @@ export interface Description {
 export function descriptionOf(object: string, context: Context): Description {
   const [name, known] = [sqlNameOf(object, context), definitionOf(object, context)];
   if (known?.kind === "view") {
-    const columns = known.columns.map(({ name, type, sqlType }) => ({
+    const columns = known.columns.map(({ name, keepsCase, type, sqlType }) => ({
       name,
+      keepsCase,
       attribute: name,
       dataType: storedType(type),
       type: sqlType,

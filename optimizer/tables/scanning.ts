@@ -7,7 +7,7 @@ import { type Bound, type Scope, sameName } from "../binding/scope.ts";
 import type { Source } from "../catalog.ts";
 import { type Column, newColumn } from "../logical/expressions.ts";
 import { ROW_ID } from "../logical/relations.ts";
-import { declaredFor, sqlNameOf, tableDefinitionOf, type ViewDefinition } from "./definition.ts";
+import { declaredFor, headingOfColumn, sqlNameOf, tableDefinitionOf, type ViewDefinition } from "./definition.ts";
 import { inStored } from "./stored-sql.ts";
 
 /** `id` is among the scan's columns, but no field. Only a relation can give it. */
@@ -18,7 +18,7 @@ export function scanOf(source: Source, { context }: Scope, id?: Column): Bound {
   );
   return {
     relation: { kind: "scan", source, columns: id ? [...columns, id] : columns },
-    fields: columns.map((column, i) => ({ name: defined[i].name, column })),
+    fields: columns.map((column, i) => ({ name: defined[i].name, heading: headingOfColumn(defined[i]), column })),
   };
 }
 
@@ -35,10 +35,10 @@ export function bindView(object: string, { columns }: ViewDefinition, scope: Sco
     return inStored(sql, `the view ${name}`, scope, (inner) => {
       const { relation, fields } = bindQuery(inner.text.parse(), inner);
       const unused = [...fields];
-      const kept = columns.map(({ name, source, type }) => {
+      const kept = columns.map(({ name, keepsCase, source, type }) => {
         const at = unused.findIndex((field) => sameName(field.name, source) && field.column.type === type);
         if (at < 0) throw new UserError(`there is no longer a column ${source} of type ${type}`);
-        return { name, column: unused.splice(at, 1)[0].column };
+        return { name, heading: headingOfColumn({ name, keepsCase }), column: unused.splice(at, 1)[0].column };
       });
       return { relation, fields: kept };
     });

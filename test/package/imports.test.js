@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
-const LAYERS = ["core", "psfs", "cluster", "algebras", "optimizer", "api", "cli"];
+const LAYERS = ["core", "psfs", "cluster", "algebras", "optimizer", "api", "server", "cli"];
 /** The plug-in interface: a plan holds operators, which with their aggregations see a context, whose registry holds operators. */
 const LARGEST_CIRCLE = 14;
 
@@ -38,4 +38,14 @@ test("the circles of types in the core do not grow", () => {
   const inCore = circles({ withTypes: true }).filter(([file]) => file.startsWith("core"));
   expect(inCore.flat()).toContain(join("core", "algebra", "context.ts"));
   expect(inCore.filter(({ length }) => length > LARGEST_CIRCLE)).toEqual([]);
+});
+
+test("whatever reaches the file system for an operator or for SQL asks userFile, where a server checks paths", () => {
+  const reaching = ["algebras", "optimizer"]
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
+    .filter((path) => path.endsWith(".ts"))
+    .map((path) => [path, readFileSync(path, "utf8")])
+    .filter(([, source]) => /"node:(fs|child_process|net)|process\.env/.test(source));
+  expect(reaching.length).toBeGreaterThan(0);
+  expect(reaching.filter(([, source]) => !source.includes("userFile(")).map(([path]) => path)).toEqual([]);
 });

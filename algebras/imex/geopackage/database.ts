@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Database, NormalQueryResult } from "node-sqlite3-wasm";
-import { UserError } from "../../../core/index.ts";
+import { UserError, userFile } from "../../../core/index.ts";
 import { InputFile } from "../io/files.ts";
 import { library } from "../io/library.ts";
 
@@ -27,9 +27,10 @@ function settledFile(path: string): string {
   };
   if (start(path).toString("latin1") !== MAGIC)
     throw new UserError(`${path} is no GeoPackage: it does not start as an SQLite database does`);
-  const target = realpathSync(path);
+  const target = realpathSync(userFile(path));
   for (const ending of ["-wal", "-journal"]) {
-    if (!statSync(target + ending, { throwIfNoEntry: false })?.size || start(target + ending)[0] === 0) continue;
+    if (!statSync(userFile(target + ending), { throwIfNoEntry: false })?.size || start(target + ending)[0] === 0)
+      continue;
     throw new UserError(`${path} has changes that are still in its ${ending} file`, {
       hint: "close the program that writes it, or open and close it once in QGIS or sqlite3",
     });

@@ -12,6 +12,7 @@ import {
   service,
   streamType,
   UserError,
+  userFile,
 } from "../../../core/index.ts";
 import { string, text } from "../../standard/index.ts";
 import { fileVersion, required } from "../io/files.ts";
@@ -104,7 +105,7 @@ export function bindFiles(format: FileFormat, call: Call, [file, settings]: read
     const needed = names.map((attribute) => call.needs(attribute));
     return table.read(needed, context, ranges);
   }
-  const bytes = filesNamed(name).reduce((sum, path) => sum + statSync(path).size, 0);
+  const bytes = filesNamed(name).reduce((sum, path) => sum + statSync(userFile(path)).size, 0);
   return { schema, read, estimatedRows: bytes / (TYPICAL_FIELD_BYTES * names.length) };
 }
 

@@ -13,13 +13,14 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { UserError } from "../../../core/index.ts";
+import { UserError, userFile } from "../../../core/index.ts";
 
 /** Runs a system call, and reports its failure as the user's to mend. */
 function attempt<T>(verb: "read" | "write", path: string, systemCall: () => T): T {
   try {
     return systemCall();
   } catch (cause) {
+    if (cause instanceof UserError) throw cause;
     const { errno = 0, message } = cause as NodeJS.ErrnoException;
     throw new UserError(`cannot ${verb} ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
   }
@@ -39,7 +40,7 @@ export class InputFile {
     readonly path: string,
     identity?: string,
   ) {
-    this.#descriptor = attempt("read", path, () => openSync(path, "r"));
+    this.#descriptor = attempt("read", path, () => openSync(userFile(path), "r"));
     const { size, dev, ino } = fstatSync(this.#descriptor);
     [this.size, this.identity] = [size, `${dev},${ino}`];
     if (identity === undefined || identity === this.identity) return;
@@ -71,15 +72,16 @@ export class OutputFile {
     readonly path: string,
     append = false,
   ) {
-    const old = attempt("write", path, () => statSync(path, { throwIfNoEntry: false }));
+    const found = userFile(path, "write");
+    const old = attempt("write", path, () => statSync(found, { throwIfNoEntry: false }));
     // /dev/stdout may lead to a regular file, which others have open.
-    if (!append && (!old || old.isFile()) && !/^\/(dev\/(std|fd)|proc\/)/.test(path)) {
-      if (old) attempt("write", path, () => accessSync(path, constants.W_OK));
-      const target = old ? realpathSync(path) : path;
+    if (!append && (!old || old.isFile()) && !/^\/(dev\/(std|fd)|proc\/)/.test(found)) {
+      if (old) attempt("write", path, () => accessSync(found, constants.W_OK));
+      const target = old ? realpathSync(found) : found;
       this.#replacement = { draft: join(dirname(target), `.terzo-${crypto.randomUUID()}.part`), target };
     }
     const mode = old ? old.mode & 0o777 : 0o666;
-    this.#descriptor = attempt("write", path, () => openSync(this.#replacement?.draft ?? path, "a", mode));
+    this.#descriptor = attempt("write", path, () => openSync(this.#replacement?.draft ?? found, "a", mode));
   }
 
   write(content: string | Uint8Array): void {
@@ -120,7 +122,7 @@ export function excerpt(text: string): string {
 
 /** Changes whenever the file does. Refuses what cannot be read twice. */
 export function fileVersion(path: string): string {
-  const status = attempt("read", path, () => statSync(path, { bigint: true }));
+  const status = attempt("read", path, () => statSync(userFile(path), { bigint: true }));
   if (!status.isFile())
     throw new UserError(`cannot read ${path}: it is ${status.isDirectory() ? "a folder" : "no regular file"}`);
   return [status.dev, status.ino, status.size, status.ctimeNs].join();

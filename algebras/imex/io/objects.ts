@@ -9,6 +9,7 @@ import {
   scalar,
   type Type,
   UserError,
+  userFile,
   writeList,
 } from "../../../core/index.ts";
 import { bool, string, text } from "../../standard/index.ts";
@@ -23,7 +24,7 @@ export const isFile = scalar({
   volatile: true,
   args: [[string, text]],
   result: bool,
-  run: (path) => existsSync(path),
+  run: (path) => existsSync(userFile(path)),
 });
 
 /** Gives FALSE, with a warning, if the file cannot be written. */

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { UserError } from "../../../core/index.ts";
+import { searchFor, UserError, userFile } from "../../../core/index.ts";
 import { library } from "./library.ts";
 
 /** The files that a name stands for, in sorted order: itself, unless it is a pattern and no file has that name. */
 export function filesNamed(name: string): string[] {
-  if (!/[*?[{]/.test(name) || existsSync(name)) return [name];
+  if (!/[*?[{]/.test(name) || existsSync(userFile(name))) return [name];
   const { globSync } = library<typeof import("tinyglobby")>("tinyglobby");
-  const paths = globSync(name, { absolute: isAbsolute(name), expandDirectories: false });
+  const paths = globSync(name, { absolute: isAbsolute(name), expandDirectories: false, ...searchFor(name) });
   if (paths.length === 0) throw new UserError(`cannot read ${name}: no file matches this pattern`);
   return paths.sort();
 }

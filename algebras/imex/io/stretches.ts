@@ -1,6 +1,14 @@
 // Cuts text files into stretches of lines, and counts those, so that any thread can read one and name its lines.
 import { statSync } from "node:fs";
-import { BATCH_ROWS, Batch, type Context, NumberColumn, partReader, type StreamPart } from "../../../core/index.ts";
+import {
+  BATCH_ROWS,
+  Batch,
+  type Context,
+  NumberColumn,
+  partReader,
+  type StreamPart,
+  userFile,
+} from "../../../core/index.ts";
 import { type ByteRange, CHUNK_BYTES, isGzip, LINE_FEED, type Stretch, strictDecoder, wholeFile } from "./chunks.ts";
 import { changedMeanwhile, InputFile } from "./files.ts";
 
@@ -78,7 +86,7 @@ function rangesIn<R>(path: string, cutting: Cutting<R>, rules: R): ByteRange[] {
 /** 0 for what is no regular file. Reading reports any fault. */
 function sizeOf(path: string): number {
   try {
-    const status = statSync(path);
+    const status = statSync(userFile(path));
     return status.isFile() ? status.size : 0;
   } catch {
     return 0;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
-import { type Context, UserError } from "../../../core/index.ts";
+import { type Context, UserError, userFile } from "../../../core/index.ts";
 import { systemWarnings } from "../geometry/systems.ts";
 import { fileReader } from "../inference/file-reader.ts";
 import { tableOfFiles } from "../inference/matching.ts";
@@ -19,7 +19,7 @@ const NO_ATTRIBUTES = Buffer.alloc(0);
 
 export function companionOf(path: string, extension: string): string | undefined {
   const stem = path.slice(0, path.length - extname(path).length);
-  return [extension, extension.toUpperCase()].map((ending) => stem + ending).find(existsSync);
+  return [extension, extension.toUpperCase()].map((ending) => stem + ending).find((name) => existsSync(userFile(name)));
 }
 
 /** The start of a small file beside the shapefile. */

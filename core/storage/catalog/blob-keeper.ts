@@ -4,7 +4,7 @@ import { SMALL_BLOB_BYTES, StoredBlob } from "../blob.ts";
 import type { BlockCache } from "../block-cache.ts";
 import { attempt, discardFile, FileSink, FileSource, ifPossible, syncPath } from "../bytes/files.ts";
 import { type ByteSource, copyBytes } from "../bytes/source.ts";
-import { type Catalog, Changes } from "./catalog.ts";
+import { Changes, type Records } from "./catalog.ts";
 
 /** How a record refers to a blob. Its size says where it is: in the catalog, or in a file named by its id. */
 export type BlobReference = readonly [id: string, size: number];
@@ -23,9 +23,10 @@ export class BlobKeeper {
 
   constructor(
     private readonly folder: string,
-    private readonly catalog: Catalog,
+    private readonly catalog: Records,
     private readonly cache: BlockCache,
     references: readonly BlobReference[],
+    private readonly discard = (id: string) => discardFile(join(folder, id)),
   ) {
     this.#count(references, 1);
   }
@@ -93,6 +94,13 @@ export class BlobKeeper {
     for (const [id] of unused) this.#drop(id);
   }
 
+  /** For a commit of another thread, which sees to the files. */
+  follow(added: readonly BlobReference[], removed: readonly BlobReference[]): void {
+    this.#count(added, 1);
+    this.#count(removed, -1);
+    for (const [id] of removed) if (this.#kept.get(id)?.references === 0) this.#forget(id);
+  }
+
   /** Keeps a committed blob readable until the function that it gives is called. */
   hold({ id }: StoredBlob): () => void {
     const kept = this.#kept.get(id) as Kept;
@@ -116,9 +124,13 @@ export class BlobKeeper {
 
   #drop(id: string): void {
     if (this.#kept.get(id)?.holds) return;
+    this.#forget(id);
+    this.discard(id);
+  }
+
+  #forget(id: string): void {
     this.#kept.get(id)?.blob?.release();
     this.#kept.delete(id);
-    discardFile(join(this.folder, id));
   }
 
   #source(id: string, size: number, owner: string): ByteSource {

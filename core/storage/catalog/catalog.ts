@@ -10,7 +10,8 @@ import { readVersion1 } from "./version-1.ts";
 /** Its version covers the catalog's keys and what the built-in types save. */
 const RECORD: Format = { name: "catalog record", magic: "TZCA", version: 1 };
 
-export type Section = "object" | "value" | "type" | "blob";
+export const SECTIONS = ["object", "value", "type", "blob"] as const;
+export type Section = (typeof SECTIONS)[number];
 
 const MAX_NAME_BYTES = 1000;
 
@@ -18,8 +19,22 @@ export function checkNameLength(name: string): void {
   if (Buffer.byteLength(name) > MAX_NAME_BYTES) throw new UserError(`a name may have at most ${MAX_NAME_BYTES} bytes`);
 }
 
+/** The records of one database. */
+export abstract class Records {
+  abstract readonly isVersion1: boolean;
+  abstract verify(): boolean;
+  abstract names(section: Section): string[];
+  abstract bytes(section: Section, name: string): ByteSource;
+  abstract change(changes: Changes): void;
+  abstract close(): void;
+
+  read(section: Section, name: string): unknown {
+    return readHeader(this.bytes(section, name), RECORD);
+  }
+}
+
 /** The records of one database, in one file. A file of version 1 is read as it is, until the first change replaces it. */
-export class Catalog {
+export class Catalog extends Records {
   #contents: Contents | undefined;
 
   static create(path: string): void {
@@ -31,6 +46,7 @@ export class Catalog {
     private readonly path: string,
     private readonly refusal?: UserError,
   ) {
+    super();
     if (this.#open().log && !refusal) discardFile(draftOf(path));
   }
 
@@ -56,10 +72,6 @@ export class Catalog {
     const bytes = file.read(extent.offset, extent.length);
     if (checksumOf(bytes) !== extent.checksum) throw new DamagedData(description, "its checksum does not match");
     return memorySource(bytes, description);
-  }
-
-  read(section: Section, name: string): unknown {
-    return readHeader(this.bytes(section, name), RECORD);
   }
 
   /** Makes all changes or none, and returns once they are on disk. */
@@ -111,7 +123,7 @@ function readContents(path: string): Contents {
   }
 }
 
-const namesIn = (records: ReadonlyMap<string, Extent>, section: Section): string[] =>
+export const namesIn = (records: ReadonlyMap<string, unknown>, section: Section): string[] =>
   [...records.keys()].filter((key) => key.startsWith(`${section}:`)).map((key) => key.slice(section.length + 1));
 
 /** No checksum covers the keys of version 1. But an object with a value has two, which must agree. */

@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import type { UserError } from "../../errors.ts";
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../../errors.ts";
 import type { Type } from "../../types/type.ts";
 import type { Held, Saved } from "../blob.ts";
 import type { BlockCache } from "../block-cache.ts";
 import { DamagedData } from "../bytes/source.ts";
 import { BlobKeeper, type BlobReference, type OwnedBlob } from "./blob-keeper.ts";
-import { Catalog, Changes } from "./catalog.ts";
+import { Catalog, Changes, namesIn, type Records, SECTIONS } from "./catalog.ts";
+import type { LogChanges } from "./log.ts";
 
 export const CATALOG_FILE = "catalog";
 export const DATA_FOLDER = "data";
@@ -67,23 +69,33 @@ interface ObjectRecord {
   readonly blobs: readonly BlobReference[] | undefined;
 }
 
+/** The records of a catalog that another thread keeps. */
+export interface CatalogCopy {
+  readonly records: Records;
+  /** Takes the place of removing a blob's file. */
+  discard(blob: string): void;
+}
+
 /** The database as the last commit left it. Values are read when first asked for. */
 export class Committed {
   readonly objects = new Map<string, ObjectVersion>();
   readonly types = new Map<string, Type>();
   readonly blobs: BlobKeeper;
-  readonly #catalog: Catalog;
+  readonly #catalog: Records;
   readonly #references = new Map<string, readonly BlobReference[]>();
 
-  constructor(folder: string, cache: BlockCache, refusal?: UserError) {
-    const catalog = new Catalog(join(folder, CATALOG_FILE), refusal);
+  /** `source` is the reason why it can only be read, or a copy to use instead of the file. */
+  constructor(folder: string, cache: BlockCache, source?: UserError | CatalogCopy) {
+    const [refusal, copy] = source instanceof UserError ? [source] : [undefined, source];
+    const catalog = copy?.records ?? new Catalog(join(folder, CATALOG_FILE), refusal);
     this.#catalog = catalog;
     try {
       for (const name of catalog.names("type")) this.types.set(name, catalog.read("type", name) as Type);
       for (const name of catalog.names("object")) this.objects.set(name, this.#readObject(name));
-      this.blobs = new BlobKeeper(join(folder, DATA_FOLDER), catalog, cache, [...this.#references.values()].flat());
+      const references = [...this.#references.values()].flat();
+      this.blobs = new BlobKeeper(join(folder, DATA_FOLDER), catalog, cache, references, copy?.discard);
       // A record that cannot be read may refer to any file.
-      if (![...this.objects.values()].some(({ damage }) => damage)) this.blobs.removeUnreferenced();
+      if (!copy && ![...this.objects.values()].some(({ damage }) => damage)) this.blobs.removeUnreferenced();
     } catch (error) {
       catalog.close();
       throw error;
@@ -116,6 +128,51 @@ export class Committed {
     applyChanges(this.#references, references);
     applyChanges(this.objects, overlay.objects);
     applyChanges(this.types, overlay.types);
+  }
+
+  /** For a copy. A damaged record is empty. */
+  allRecords(): LogChanges {
+    const all = new Changes();
+    for (const section of SECTIONS) {
+      for (const name of this.#catalog.names(section)) {
+        try {
+          const source = this.#catalog.bytes(section, name);
+          all.putBytes(section, name, source.read(0, source.size));
+        } catch (error) {
+          if (!(error instanceof DamagedData)) throw error;
+          all.putBytes(section, name, new Uint8Array());
+        }
+      }
+    }
+    return all.records;
+  }
+
+  /** Makes the commit of a copy durable. From then on only the records are current here, not the objects. */
+  append(records: LogChanges): void {
+    const changes = new Changes();
+    for (const [key, bytes] of records) changes.records.set(key, bytes);
+    this.blobs.commit(changes, [], []);
+  }
+
+  /** For a copy whose records have had these changes. */
+  follow(changes: LogChanges): void {
+    const [names, types] = [namesIn(changes, "object"), namesIn(changes, "type")];
+    const referred = () => names.flatMap((name) => this.#references.get(name) ?? []);
+    const removed = referred();
+    for (const name of names) {
+      this.#references.delete(name);
+      const before = this.objects.get(name)?.heading;
+      const object = changes.get(`object:${name}`) && this.#readObject(name);
+      // What is kept by a definition stays of use.
+      const isAlike = before !== undefined && isDeepStrictEqual(before, object?.heading);
+      if (object) this.objects.set(name, isAlike ? { ...object, heading: before } : object);
+      else this.objects.delete(name);
+    }
+    for (const name of types) {
+      if (changes.get(`type:${name}`)) this.types.set(name, this.#catalog.read("type", name) as Type);
+      else this.types.delete(name);
+    }
+    this.blobs.follow(referred(), removed);
   }
 
   close(): void {

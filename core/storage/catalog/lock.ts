@@ -16,12 +16,18 @@ const READ_ONLY = ["EROFS", "EACCES", "EPERM"];
 const heldInThisThread = new Set<string>();
 
 /** Takes a database for one engine. The note that says who has it serves only the message to the next one. */
-export function lockDatabase(path: string, name: string): DatabaseLock {
+export function lockDatabase(path: string, name: string, address?: string): DatabaseLock {
   const [file, note] = [`${path}-lock`, `${path}-holder`];
   const take = (mode: "exclusive" | "shared"): (() => void) => {
     const unlock = attempt(`lock ${file}`, () => tryLock(file, mode));
     if (unlock) return unlock;
-    const who = heldInThisThread.has(path) ? `another session of this process (${process.pid})` : holderIn(note);
+    const [holder, server] = holderIn(note);
+    if (server) {
+      throw new UserError(`database ${name} is held by a server, ${holder}`, {
+        hint: `connect to it, as with: psql ${server}/${name.toLowerCase()} -U NAME`,
+      });
+    }
+    const who = heldInThisThread.has(path) ? `another session of this process (${process.pid})` : holder;
     throw new UserError(`database ${name} is held by ${who}`, {
       hint: "one process at a time can have a database open",
     });
@@ -38,7 +44,7 @@ export function lockDatabase(path: string, name: string): DatabaseLock {
     return { release: existsSync(file) ? take("shared") : () => {}, refusal: error as UserError };
   }
   heldInThisThread.add(path);
-  ifPossible(() => writeFileSync(note, `process ${process.pid} on ${hostname()}`));
+  ifPossible(() => writeFileSync(note, `process ${process.pid} on ${hostname()}${address ? `\n${address}` : ""}`));
   return {
     release() {
       heldInThisThread.delete(path);
@@ -48,7 +54,9 @@ export function lockDatabase(path: string, name: string): DatabaseLock {
   };
 }
 
-function holderIn(note: string): string {
+function holderIn(note: string): [holder: string, server?: string] {
   const text = ifPossible(() => readFileSync(note, "utf8")) ?? "";
-  return /^process \d+ on [\w.-]+$/.test(text) ? text : "another process";
+  const [, holder = "another process", server] =
+    /^(process \d+ on [\w.-]+)(?:\n(postgres:[\w./:[\]-]+))?$/.exec(text) ?? [];
+  return [holder, server];
 }
