@@ -10,7 +10,7 @@ import { build } from "esbuild";
 /** The entries of each bundle. LAYER/NAME is LAYER/entries/NAME.ts, and becomes dist/NAME.js. */
 const PROGRAMS = {
   front: ["cli/terzo", "api/data-server", "api/spark-relay"],
-  engine: ["cli/executor", "api/program-executor", "api/task-slot", "api/helper"],
+  engine: ["cli/executor", "api/program-executor", "api/task-slot", "api/helper", "server/hub", "server/lane"],
 };
 const programs = (name) => PROGRAMS[name].map((entry) => [basename(entry), `${entry.replace("/", "/entries/")}.ts`]);
 /** What the package exports: NAME.ts becomes dist/NAME.mjs. They lie in the engine's bundle, and share its classes. */
