@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** The test files of each `--mode`. All but the default take long, or need more than Node.js. */
-const ENDINGS = { test: "test", sweeps: "sweep", postgres: "postgres", spark: "spark" };
+const ENDINGS = { test: "test", sweeps: "sweep", postgres: "postgres", clients: "clients", spark: "spark" };
 
 /** The test files that do more as a sweep. */
 const scalable = () =>

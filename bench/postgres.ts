@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
@@ -14,12 +15,16 @@ export interface PostgresOptions {
   /** Of the server. They win over the defaults, which suit small tests. */
   readonly settings?: Readonly<Record<string, string | number>>;
   readonly types?: pg.CustomTypesConfig;
+  /** It also listens on a free port of loopback, and asks for a password there. */
+  readonly tcp?: boolean;
 }
 
 export interface Postgres {
   readonly client: pg.Client;
   /** The server can read the files that are put here. */
   readonly folder: string;
+  /** For further clients. */
+  readonly address: pg.ClientConfig;
   stop(): Promise<void>;
 }
 
@@ -37,18 +42,36 @@ function unprivileged(): { uid: number; gid: number } | undefined {
   return process.getuid?.() === 0 ? { uid: id("-u"), gid: id("-g") } : undefined;
 }
 
+const LOOPBACK = "127.0.0.1";
+
+/** PostgreSQL cannot pick one itself. */
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, LOOPBACK);
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
+
 const DEFAULTS = { listen_addresses: "", fsync: "off", jit: "off", timezone: "UTC", max_parallel_workers: 0 };
 
 /** Strings sort by character code, as in Terzo. */
-export async function startPostgres({ postgis, settings, types }: PostgresOptions = {}): Promise<Postgres> {
+export async function startPostgres({ postgis, settings, types, tcp }: PostgresOptions = {}): Promise<Postgres> {
   const folder = mkdtempSync(join(tmpdir(), "terzo-postgres-"));
   const user = unprivileged();
   if (user) chownSync(folder, user.uid, user.gid);
   const options = { ...user, cwd: folder, env: { PATH: process.env.PATH } };
   const locale = ["--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8"];
-  execFileSync(program("initdb"), ["-D", "data", "-U", "judge", "--auth=trust", "--no-sync", ...locale], options);
-  const flags = Object.entries({ ...DEFAULTS, ...settings }).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-  const args = ["-D", "data", "-k", folder, "-p", "5432", ...flags];
+  execFileSync(
+    program("initdb"),
+    ["-D", "data", "-U", "judge", "--auth-local=trust", "--auth-host=scram-sha-256", "--no-sync", ...locale],
+    options,
+  );
+  const flags = Object.entries({ ...DEFAULTS, ...(tcp && { listen_addresses: LOOPBACK }), ...settings }).flatMap(
+    ([name, value]) => ["-c", `${name}=${value}`],
+  );
+  const port = tcp ? await freePort() : 5432;
+  const args = ["-D", "data", "-k", folder, "-p", String(port), ...flags];
   const server = spawn(program("postgres"), args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
   const ended = once(server, "close");
   let log = "";
@@ -59,8 +82,11 @@ export async function startPostgres({ postgis, settings, types }: PostgresOption
     });
     ended.then(() => reject(new Error(`PostgreSQL has ended: ${log}`)), reject);
   });
-  const client = new pg.Client({ host: folder, port: 5432, user: "judge", database: "postgres", types });
+  const password = crypto.randomUUID();
+  const address = { host: tcp ? LOOPBACK : folder, port, user: "judge", password, database: "postgres" };
+  const client = new pg.Client({ ...address, host: folder, types });
   await client.connect();
+  if (tcp) await client.query(`alter role judge password '${password}'`);
   const stop = async () => {
     await client.end();
     server.kill("SIGQUIT");
@@ -73,5 +99,5 @@ export async function startPostgres({ postgis, settings, types }: PostgresOption
     await stop();
     throw new Error("this needs PostGIS: install Debian's postgresql-postgis", { cause });
   }
-  return { client, folder, stop };
+  return { client, folder, address, stop };
 }

@@ -10,6 +10,7 @@ import { inMemory, plans } from "./plans.ts";
 import { plugin } from "./plugin.ts";
 import { regions } from "./regions.ts";
 import { projectedCores, projectedServers, serial, serialServers } from "./scaling.ts";
+import { server } from "./server.ts";
 import { servers } from "./servers.ts";
 import { size } from "./size.ts";
 import { spark } from "./spark.ts";
@@ -41,6 +42,7 @@ export const SUITES: readonly Suite[] = [
   projectedServers,
   transfer,
   spark,
+  server,
   berlinmod,
   berlinmodThreads,
   berlinmodGenerator,

@@ -87,13 +87,18 @@ export class Session {
     return this.#workspace.inTransaction;
   }
 
-  /** This, `rollBack` and `moveTo` are for a server, between commands. */
+  /** This and the next three are for a server, between commands. */
   set inTransaction(running: boolean) {
     this.#workspace.inTransaction = running && this.#workspace.isOpen;
   }
 
   rollBack(): void {
     if (this.#workspace.isOpen) this.#workspace.rollBack();
+  }
+
+  /** Sets the transaction's savepoint of that number, or returns to it. -1 is the start. */
+  savepoint(action: "setSavepoint" | "returnTo", number: number): void {
+    if (this.#workspace.isOpen) this.#workspace.database[action](number);
   }
 
   moveTo(database: string | undefined): void {

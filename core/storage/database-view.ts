@@ -57,6 +57,8 @@ export class DatabaseView {
   /** The commit that `#loaded` was last compared with. */
   #seenRevision = 0;
   #kept = new Overlay();
+  /** Earlier states of that, to which the transaction may return. */
+  #savepoints: Overlay[] = [];
   #command = new Overlay();
   readonly #loaded = new Map<string, Loaded>();
   /** Only values that this command was given can have changed. */
@@ -252,6 +254,7 @@ export class DatabaseView {
 
   /** Makes all kept changes durable at once, or throws and makes none. Costs nothing if there are none. */
   commit(): void {
+    this.#savepoints = [];
     if (this.#kept.isEmpty) return;
     const { store } = this.context;
     for (const object of this.#kept.objects.values()) object?.saved?.();
@@ -265,7 +268,21 @@ export class DatabaseView {
 
   /** Returns to the last commit. */
   abort(): void {
+    this.returnTo(-1);
+  }
+
+  /** Between commands. It takes the place of those from that number on. */
+  setSavepoint(number: number): void {
+    const copy = new Overlay();
+    copy.add(this.#kept);
+    this.#savepoints.splice(number, Infinity, copy);
+  }
+
+  /** Undoes what has been kept since the savepoint of that number, or since the start for -1. */
+  returnTo(savepoint: number): void {
+    this.#savepoints.length = savepoint + 1;
     this.#kept = new Overlay();
+    this.#kept.add(this.#savepoints[savepoint] ?? NO_CHANGES);
     this.dropChanges();
   }
 
@@ -289,9 +306,9 @@ export class DatabaseView {
   }
 
   #keepBlobs(): void {
-    const needed = [...this.#kept.objects.values()].flatMap(
-      (object) => (object?.held ?? object?.saved?.())?.blobs ?? [],
-    );
+    const needed = [this.#kept, ...this.#savepoints]
+      .flatMap(({ objects }) => [...objects.values()])
+      .flatMap((object) => (object?.held ?? object?.saved?.())?.blobs ?? []);
     this.context.store.kept = new Set(needed.map((blob) => blob.id));
   }
 

@@ -90,15 +90,7 @@ const FUNCTIONS: Record<string, readonly [least: number, most: number, Build]> =
   ],
   to_regtype: [1, 1, (scope, name) => constant("int", NUMBERED.regtype(name, scope))],
   to_regclass: [1, 1, (scope, name) => constant("int", NUMBERED.regclass(name, scope))],
-  // The only arrays are the catalog's lists of privileges and options, and those are NULL.
-  array_to_string: [2, 2, (_, list) => listOfCatalog(list, "string")],
-  array_length: [2, 2, (_, list) => listOfCatalog(list, "int")],
 };
-
-function listOfCatalog(list: Expression, type: string): Expression {
-  if (list.kind === "column" && /^(dat|nsp|rel)(acl|options)$/.test(list.name)) return nullOf(type);
-  throw new UserError("an array is not supported", { code: "0A000" });
-}
 
 /** Undefined if there is no such function. */
 export function catalogFunction(name: string, args: readonly Expression[], scope: Scope): Expression | undefined {

@@ -33,7 +33,7 @@ export const rolesIn = (scope: Scope) =>
 const TABLES: Record<string, CatalogTable> = {
   pg_database: {
     columns: `oid:int datname datdba:int encoding:int datlocprovider datistemplate:bool datallowconn:bool
-      datconnlimit:int datcollate datctype daticulocale datlocale daticurules datacl`,
+      datconnlimit:int datcollate datctype daticulocale datlocale daticurules datacl:vector(string)`,
     rows: ({ context }) =>
       context
         .use(databaseHome)
@@ -52,7 +52,7 @@ const TABLES: Record<string, CatalogTable> = {
         ]),
   },
   pg_namespace: {
-    columns: "oid:int nspname nspowner:int nspacl",
+    columns: "oid:int nspname nspowner:int nspacl:vector(string)",
     rows: () => [
       [CATALOG_OID, "pg_catalog", OWNER.oid],
       [PUBLIC_OID, "public", OWNER.oid],
@@ -65,7 +65,7 @@ const TABLES: Record<string, CatalogTable> = {
   },
   pg_class: {
     columns: `oid:int relname relnamespace:int relowner:int relkind relam:int relnatts:int relhasindex:bool relchecks:int
-      relpersistence reltablespace:int relispartition:bool relrowsecurity:bool relacl reloptions`,
+      relpersistence reltablespace:int relispartition:bool relrowsecurity:bool relacl:vector(string) reloptions:vector(string)`,
     rows: (scope) =>
       relationsIn(scope).map(({ oid, name, kind, columns, table, index }) => [
         ...[

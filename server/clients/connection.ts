@@ -82,7 +82,7 @@ export class Connection {
     const { source, command } = this.#current ?? {};
     channel.send(replies.report("ERROR", reportOf(error, source, command?.offset)));
     session.rollBack(true);
-    this.client.closePortals();
+    if (session.savepoints.isEmpty) this.client.closePortals();
   }
 
   #ready(): void {

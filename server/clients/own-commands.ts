@@ -9,7 +9,7 @@ import { declareCursor, fetchRows } from "./cursors.ts";
 import { constantOf, optionsOf, parseStatement } from "./syntax.ts";
 
 const OWN_WORD =
-  /^(begin|start|commit|end|rollback|abort|set\s+\w+|reset|show|discard|deallocate|declare|fetch|move|close|copy)\b/i;
+  /^(begin|start|commit|end|rollback|abort|savepoint|release|set\s+\w+|reset|show|discard|deallocate|declare|fetch|move|close|copy)\b/i;
 const TEXT_TYPE = { oid: 25, size: -1 };
 
 /** Undefined for a command that the engine is to run, or to find fault with. */
@@ -51,10 +51,16 @@ async function begin(client: Client, options: readonly Node[] | undefined): Prom
   await setModes(client, new Map([...defaults, ...optionsOf(options)]));
 }
 
-function transaction({ kind = "TRANS_STMT_BEGIN", options, chain }: TransactionStmt): OwnCommand | undefined {
+function transaction({
+  kind = "TRANS_STMT_BEGIN",
+  options,
+  chain,
+  savepoint_name: name,
+}: TransactionStmt): OwnCommand | undefined {
   const word = kind.replace("TRANS_STMT_", "");
   if (word === "BEGIN" || word === "START")
     return { run: (client) => begin(client, options).then(() => (word === "BEGIN" ? word : "START TRANSACTION")) };
+  if (name !== undefined) return savepoint(word, name);
   if (chain || (word !== "COMMIT" && word !== "ROLLBACK")) return undefined;
   return {
     endsTransaction: true,
@@ -70,6 +76,18 @@ function transaction({ kind = "TRANS_STMT_BEGIN", options, chain }: TransactionS
     },
   };
 }
+
+const savepoint = (word: string, name: string): OwnCommand => ({
+  endsTransaction: word === "ROLLBACK_TO",
+  run({ session }) {
+    if (session.transaction === "none" || session.transaction === "implicit")
+      throw failure("25P01", "savepoints can only be used in a transaction");
+    if (word === "SAVEPOINT") session.setSavepoint(name);
+    else if (word === "RELEASE") session.savepoints.release(name);
+    else session.returnTo(name);
+    return word.replace("_TO", "");
+  },
+});
 
 function set({ kind, name = "", args = [], is_local: isLocal }: VariableSetStmt): OwnCommand {
   return {

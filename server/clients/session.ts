@@ -7,6 +7,7 @@ import type { LaneThread } from "../scheduling/lane-thread.ts";
 import type { Lanes, Seat } from "../scheduling/lanes.ts";
 import type { Turns } from "../scheduling/turns.ts";
 import { Fatal, failure } from "../wire/failures.ts";
+import { Savepoints } from "./savepoints.ts";
 import type { Limits, Settings } from "./settings.ts";
 
 /** What all sessions share. */
@@ -38,6 +39,7 @@ export class ClientSession implements Seat {
   readonly secret = randomInt(-(2 ** 31), 2 ** 31);
   /** An implicit transaction holds the commands of one message, or those up to a Sync. */
   transaction: "none" | "implicit" | "explicit" | "failed" = "none";
+  readonly savepoints = new Savepoints();
   lane: LaneThread | undefined;
   interrupt: (() => void) | undefined;
   #turn: string | undefined;
@@ -118,6 +120,7 @@ export class ClientSession implements Seat {
   /** If it fails, the transaction has ended all the same. */
   async commit(): Promise<void> {
     this.transaction = "none";
+    this.savepoints.clear();
     try {
       if (this.#hasChanges) await this.run({ kind: "commit" });
     } finally {
@@ -128,6 +131,11 @@ export class ClientSession implements Seat {
   /** An explicit transaction that `fails` takes no more commands until the client ends it. */
   rollBack(fails = false): void {
     const isBlock = this.transaction === "explicit" || this.transaction === "failed";
+    if (fails && !this.savepoints.isEmpty) {
+      this.transaction = "failed";
+      return;
+    }
+    this.savepoints.clear();
     if (this.#hasChanges) {
       this.lane?.tell({ rollBack: this.id });
       if (!this.#isStateful) this.lane?.tenants.delete(this.id);
@@ -137,6 +145,17 @@ export class ClientSession implements Seat {
     this.#facts.transactionStart = undefined;
     this.settings.endTransaction();
     this.#leaveTurn();
+  }
+
+  setSavepoint(name: string): void {
+    const savepoint = this.savepoints.add(name, this.#hasChanges);
+    if (savepoint >= 0) this.lane?.tell({ of: this.id, savepoint, action: "setSavepoint" });
+  }
+
+  returnTo(name: string): void {
+    const savepoint = this.savepoints.returnTo(name);
+    if (this.#hasChanges) this.lane?.tell({ of: this.id, savepoint, action: "returnTo" });
+    this.transaction = "explicit";
   }
 
   /** Drops what it has in the lanes. No command may be running. */
@@ -164,7 +183,15 @@ export class ClientSession implements Seat {
         this.checkCancelled();
         const access = { readOnly: this.isReadOnly, files: this.commons.files, upload };
         const inTransaction = this.transaction !== "none" || work.kind === "commit";
-        const request = { session: this.id, database: this.database, access, inTransaction, turn: this.#turn, work };
+        const request = {
+          session: this.id,
+          database: this.database,
+          access,
+          inTransaction,
+          hasSavepoints: !this.savepoints.isEmpty,
+          turn: this.#turn,
+          work,
+        };
         const reply = await this.commons.lanes.run(this, { request, receive, calls: this.#calls });
         if (reply.last) receive(reply.last);
         if (reply.error) throw fromPlainError(reply.error);

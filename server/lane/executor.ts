@@ -81,6 +81,7 @@ export class Executor {
     this.#lane.work();
     if ("forget" in message) await this.#forget(message.forget);
     else if ("rollBack" in message) this.#sessions.get(message.rollBack)?.rollBack();
+    else if ("savepoint" in message) this.#sessions.get(message.of)?.savepoint(message.action, message.savepoint);
     else this.port.postMessage(await this.#answer(message));
     this.#lane.rest();
   }
@@ -108,7 +109,7 @@ export class Executor {
     } catch (error) {
       const waits = error instanceof WantsTurn;
       if (waits) this.#outbox.buffer.at = 0;
-      else session.rollBack();
+      else if (!request.hasSavepoints) session.rollBack();
       outcome = waits ? { wantsTurn: error.message } : { error: toPlainError(error) };
     } finally {
       restrictTo(NO_ACCESS);

@@ -87,6 +87,8 @@ export interface Request {
   readonly database: string | undefined;
   readonly access: Access;
   readonly inTransaction: boolean;
+  /** A failure is then to undo only the command. */
+  readonly hasSavepoints: boolean;
   /** The database whose turn to write it has. */
   readonly turn: string | undefined;
   readonly work: Work;
@@ -100,7 +102,7 @@ export interface Description {
 /** Whole messages for the client, in memory or in a file. */
 export type Chunk = Uint8Array | { readonly path: string; readonly offset: number; readonly length: number };
 
-/** After a failure the transaction has been rolled back. */
+/** After a failure the transaction has been rolled back, unless it has savepoints. */
 export interface Reply {
   readonly last: Uint8Array | undefined;
   readonly database: string | undefined;
@@ -120,6 +122,7 @@ export type ToLane =
   /** Ends the lane's part of a session, and with that its transaction. */
   | { readonly forget: number }
   | { readonly rollBack: number }
+  | { readonly of: number; readonly savepoint: number; readonly action: "setSavepoint" | "returnTo" }
   | "close";
 
 export type FromLane = { readonly ready: true; readonly error?: PlainError } | { readonly chunk: Chunk } | Reply;

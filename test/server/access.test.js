@@ -196,7 +196,11 @@ describe("a read-only user", () => {
       ...["kill number", "changename number to x", "type x = int", "delete type pair", "restore x from 'number'"],
       ...["create database x", "delete database x", "restore database x from 'number'", "save database to 'written'"],
       ...["copy t to 'written.csv'", "query adding(1)", "select adding(1)", "explain analyze insert into t values (1)"],
-      ...["if TRUE then let x = 1 endif", "begin read write; let x = 1", "query putOff hadoopReduce[Elem, DLF; . head[1]] collect[] count"],
+      ...[
+        "if TRUE then let x = 1 endif",
+        "begin read write; let x = 1",
+        "query putOff hadoopReduce[Elem, DLF; . head[1]] collect[] count",
+      ],
       `query spreadOut hadoopMap[DLO; . fconsume["f", '';;]]`,
     ]) {
       expect([command, (await db.failure(command)).message]).toEqual([command, expect.stringMatching(/read-only/)]);

@@ -204,6 +204,21 @@ group("transactions", () => {
     ]);
   });
 
+  test("a transaction returns to a savepoint, also after an error", async () => {
+    const db = await server.connect();
+    const rows = (from) => `insert into marked select n, random() from generate_series(${from}, ${from + 19_999}) as n`;
+    await db.query("create table marked (id int primary key, filler float8)");
+    await db.query(`begin; savepoint start; ${rows(-20_000)}; rollback to start; ${rows(0)}; savepoint a`);
+    await db.query(`truncate marked; savepoint b; ${rows(50_000)}; release b`);
+    expect(await db.failure("rollback to b")).toMatchObject({ code: "3B001" });
+    expect(await db.failure("select 1")).toMatchObject({ code: "25P02" });
+    await db.query("rollback to a; insert into marked values (20000, 0); savepoint c");
+    expect(await db.failure("insert into marked values (7, 0)")).toMatchObject({ code: "23505" });
+    await db.query("rollback to c; commit");
+    const seen = await (await server.connect()).rows("select count(filler), min(id), max(id) from marked");
+    expect(seen).toEqual([["20001", "0", "20000"]]);
+  });
+
   test("a disconnect rolls back", async () => {
     const [wire, db] = [await WireClient.to(server), await server.connect()];
     await wire.exchange(query("begin; let abandoned = 1"));
