@@ -22,7 +22,7 @@ export interface PlannedSql {
   readonly rules: ReadonlySet<string>;
   /** For a change, its name. The plan then gives the number of changed rows, or what `returning` asks for. */
   readonly command?: string | undefined;
-  readonly headings: readonly Heading[];
+  readonly headings?: readonly Heading[];
 }
 
 export const scopeFor = (text: QueryText, context: Context): Scope => ({

@@ -228,7 +228,8 @@ export class ExpressionBinder {
   #column({ fields, location }: ColumnRef): Expression {
     const { scope } = this;
     const names = namesIn(fields);
-    if (names.length > 2) throw new UserError("a schema name is not supported");
+    if (names.length > 2 && !/^(public|pg_catalog|information_schema)$/.test(names.slice(0, -2).join()))
+      throw new UserError("a schema name is not supported");
     const [name, table] = names.toReversed();
     if (fields?.some((field) => "A_Star" in field)) throw new UserError("* is not supported inside an expression");
     const column = findField(scope, table, name, location)?.column;
