@@ -57,7 +57,11 @@ export function compoundKey(parts: readonly KeyPart[]): CompoundKey {
 
 /** For a batch that begins with the parts. */
 export function keysOf(type: CompoundKey, { length, vectors }: Batch): Vector {
-  const parts = vectors.slice(0, type.parts.length);
-  const keys = Array.from({ length }, (_, row): Key => parts.map((vector) => vector.get(row)));
+  const keys = new Array<unknown[]>(length);
+  for (let row = 0; row < length; row++) keys[row] = new Array(type.parts.length);
+  for (let part = 0; part < type.parts.length; part++) {
+    const vector = vectors[part];
+    for (let row = 0; row < length; row++) keys[row][part] = vector.get(row);
+  }
   return new Vector(columnOf(type, keys));
 }

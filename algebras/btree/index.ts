@@ -8,7 +8,7 @@ import { EXACT_MATCH, RANGES, searchOperators } from "./queries.ts";
 export { entriesIn, TreeBuilder } from "./building.ts";
 export type { Change } from "./changing.ts";
 export { indexJoin } from "./joins.ts";
-export { entriesFor, partsOf } from "./keytree.ts";
+export { entriesFor, keyAttributesOf, partsOf } from "./keytree.ts";
 export { type IndexKind, keyProblem } from "./kind.ts";
 export { type Arrangement, entrySchema, type IndexState, PagedIndex } from "./paged-index.ts";
 export { EMPTY, type Node, PageWriter } from "./pages.ts";

@@ -2,6 +2,7 @@
 
 import {
   type Argument,
+  type Attribute,
   Batch,
   type Context,
   columnOf,
@@ -40,15 +41,17 @@ interface SavedTree {
 export const partsOf = (index: unknown): readonly KeyPart[] | undefined =>
   index instanceof PagedIndex ? (index.keyType as Partial<CompoundKey>).parts : undefined;
 
+/** Those of its relation, which has that schema. */
+export const keyAttributesOf = (index: PagedIndex, schema: Schema): Attribute[] =>
+  (partsOf(index)?.map(({ name }) => name) ?? [index.origin?.attribute as string]).map(
+    (name) => schema.find(name) as Attribute,
+  );
+
 /** The index's keys and the ids, for tuples that were read from its relation. */
 export function entriesFor(index: PagedIndex, tuples: Batch, schema: Schema): Batch {
-  const parts = partsOf(index);
-  const names = parts?.map(({ name }) => name) ?? [index.origin?.attribute as string];
-  const values = tuples.pick(names.map((name) => schema.names.indexOf(name)));
-  return new Batch(tuples.length, [
-    parts ? keysOf(index.keyType as CompoundKey, values) : values.vectors[0],
-    tuples.ids,
-  ]);
+  const values = tuples.pick(keyAttributesOf(index, schema).map((attribute) => attribute.index));
+  const keys = partsOf(index) ? keysOf(index.keyType as CompoundKey, values) : values.vectors[0];
+  return new Batch(tuples.length, [keys, tuples.ids]);
 }
 
 export const keytree: TypeConstructor<PagedIndex> = {

@@ -210,7 +210,7 @@ export class Table {
     this.#journal?.note();
   }
 
-  /** @internal What has happened since `changedRows` had that value, as far as that is known and not too much. */
+  /** @internal What has happened since `changedRows` had that value, if that is still known. */
   changesSince(changedRows: unknown): { fromVersion: string | undefined; difference: Difference | undefined } {
     const journal = this.#journal?.fromChangedRows === changedRows ? this.#journal : undefined;
     return { fromVersion: journal?.fromVersion, difference: journal?.upTo(this.#state) };

@@ -59,6 +59,8 @@ function followWithScriptIndexes(
   }
 }
 
+const isEmpty = ([first]: Iterable<unknown>): boolean => first === undefined;
+
 /** `change` is missing if only one of its indexes has changed. */
 export function guardRelation(
   name: string,
@@ -90,6 +92,8 @@ export function guardRelation(
       const plans = new PlanBuilder(context);
       storeIndex(index, indexPlan(index, plans.object(name), plans), context);
     }
+    // What held for all rows holds for fewer.
+    if (wasCurrent && !added && isEmpty(difference.added())) continue;
     const repeated = index.unique && repeatedKey(objects.valueOf(index.object) as PagedIndex, added, context);
     if (repeated) throw duplicateKey(name, definition, index, repeated, context);
   }

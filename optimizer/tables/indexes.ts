@@ -1,9 +1,20 @@
 // Making the indexes that a definition lists, and letting them follow their relation.
 
-import { entriesFor, keyProblem, PagedIndex, partsOf } from "../../algebras/btree/index.ts";
+import { entriesFor, keyAttributesOf, keyProblem, PagedIndex, partsOf } from "../../algebras/btree/index.ts";
 import { type HasOrigin, TID } from "../../algebras/relational/index.ts";
 import { constructorName, type Difference, PlanBuilder, sessionEditor } from "../../core/host.ts";
-import { Batch, type Context, type Plan, Schema, Table, type Type, tupleWithin, UserError } from "../../core/index.ts";
+import {
+  Batch,
+  type Context,
+  type DataType,
+  type Plan,
+  Schema,
+  Table,
+  type Type,
+  tupleWithin,
+  UserError,
+  type Vector,
+} from "../../core/index.ts";
 import { columnWith, INDEX_MARK, type IndexDefinition, sqlNameOf, type TableDefinition } from "./definition.ts";
 import { shown } from "./row-rules.ts";
 
@@ -47,16 +58,21 @@ const [REBUILT_SHARE, REBUILT_ROWS] = [1 / 32, 1 << 12];
 
 const mostFollowed = ({ rowCount }: Table): number => Math.max(REBUILT_ROWS, rowCount * REBUILT_SHARE);
 
-function sameEntries({ keyType }: PagedIndex, a: Batch, b: Batch): boolean {
-  if (a.length !== b.length) return false;
-  const [[keysA, idsA], [keysB, idsB]] = [a.vectors, b.vectors];
-  for (let row = 0; row < a.length; row++) {
-    const [x, y] = [keysA.get(row), keysB.get(row)];
-    if (x !== y && (x === undefined || y === undefined || keyType.compare(x, y) !== 0)) return false;
-    if (idsA.get(row) !== idsB.get(row)) return false;
+function sameValues(a: Vector, b: Vector, length: number, type?: DataType): boolean {
+  for (let row = 0; row < length; row++) {
+    const [x, y] = [a.get(row), b.get(row)];
+    if (x !== y && (x === undefined || y === undefined || type?.compare(x, y) !== 0)) return false;
   }
   return true;
 }
+
+/** Whether two batches of the relation's tuples give the index the same entries. */
+const sameEntries = (index: PagedIndex, { schema }: Table, a: Batch, b: Batch): boolean =>
+  a.length === b.length &&
+  sameValues(a.ids, b.ids, a.length) &&
+  keyAttributesOf(index, schema).every(({ index: at, dataType }) =>
+    sameValues(a.vectors[at], b.vectors[at], a.length, dataType),
+  );
 
 /** Gives the entries that it has added; or undefined, with nothing changed, if there is too much to do. */
 function followInPages(index: PagedIndex, table: Table, difference: Difference, context: Context): Batch[] | undefined {
@@ -72,10 +88,9 @@ function followInPages(index: PagedIndex, table: Table, difference: Difference, 
   let next = later.next();
   for (const tuples of difference.removed()) {
     context.checkCancelled();
-    const entries = entriesOf(tuples);
     // Most updates leave the key alone.
-    if (!next.done && sameEntries(index, entries, entriesOf(next.value))) next = later.next();
-    else if (!fitsInto(removed, entries)) return undefined;
+    if (!next.done && sameEntries(index, table, tuples, next.value)) next = later.next();
+    else if (!fitsInto(removed, entriesOf(tuples))) return undefined;
   }
   for (; !next.done; next = later.next()) if (!fitsInto(added, entriesOf(next.value))) return undefined;
   for (const entries of removed) index.change({ removed: entries, added: undefined }, context);

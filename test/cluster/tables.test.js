@@ -2,7 +2,8 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { rowsIn } from "../optimizer/oracle.js";
+import { readList } from "../../core/index.ts";
+import { explanation, rowsIn } from "../optimizer/oracle.js";
 import { eventually, Master } from "../support/cluster.js";
 import { IS_SWEEP } from "../support/effort.js";
 
@@ -46,7 +47,7 @@ test("changes keep rows on their key's server, and indexes in use", async () => 
   expect(await master.number(misplaced)).toBe(2);
 });
 
-test("what a change returns is what it has stored, also where that is random", async () => {
+test.runIf(IS_SWEEP)("what a change returns is what it has stored, also where that is random", async () => {
   const returned = await rows(
     "update t set v = 100 + random() * 1000 where k < 20 and random() < 0.5 and v <> 7 returning k, v",
   );
@@ -63,12 +64,25 @@ test("a failed or undone change leaves rows, indexes and pieces as they were", (
     await master.run("begin", "delete from t where v = 7", "truncate t", "rollback");
   }));
 
-test("an flist that a script has made can be changed if it has its key", async () => {
+test.runIf(IS_SWEEP)("an flist that a script has made can be changed if it has its key", async () => {
   const numbers = "intstream(1, 6) namedtransformstream[N] extend[M: 1]";
   await master.run(`let files = ${numbers} spread[; N, 3, TRUE;]`, `let keyless = ${numbers} spread[; N;]`);
   await master.run("insert into files values (7, 1)", "delete from files where n < 3");
   expect(await master.number("files collect[] sum[N]")).toBe(25);
   expect(await master.error("delete from keyless")).toContain("has lost the key");
+});
+
+test.runIf(IS_SWEEP)("explain prints a plan that makes the change", async () => {
+  await master.run("create table few (k int primary key, v int) with (spread = 'k')", "update t set v = 1 where k = 1");
+  for (const [change, after] of [
+    ["insert into few values (1, 1), (2, 2)", [1, 2]],
+    ["insert into few values (2, 5), (3, 3) on conflict (k) do update set v = excluded.v", [1, 5, 3]],
+    ["update few set v = -t.v from t where t.k = few.v and few.k = 1 returning few.k", [-1, 5, 3]],
+    ["delete from few where k = 2", [-1, 3]],
+  ]) {
+    await master.run(explanation(readList(await explained(change))[1].value).plan);
+    expect((await rows("select v from few order by k")).flat()).toEqual(after);
+  }
 });
 
 test.runIf(IS_SWEEP)("a dump has its definition, which holds once it is filled again", async () => {

@@ -116,6 +116,17 @@ describe("constraints", () => {
     await expectAllToHold();
   });
 
+  scenario("a key may have parts of any type, and NULL in one equals nothing", async () => {
+    const row = "(9007199254740993, '2020-01-01', 0.0, 'é', true, '(1 2)')";
+    await run(`create table t (l longint, d date, r real, s text, b bool, p point);
+      create unique index on t (l desc, d, r desc, s, b, p);
+      insert into t values ${row}, (1, null, 1, '', false, null), (1, null, 1, '', false, null);
+      close database;
+      open database d${databases}`);
+    await fails(`insert into t values ${row.replace("0.0", "-(0.0::float8)")}`, "duplicate key");
+    await run(`insert into t values ${row.replace("993", "992")}`);
+  });
+
   scenario("are checked at the end of the statement, and follow renaming", async () => {
     await run(`${TABLE};\nupdate t set k = k + 1;\nalter table t rename x to y;\nalter table t rename to u`);
     await fails("update u set y = 0", "a row of u violates the check constraint t_x_check");
@@ -159,6 +170,17 @@ describe("indexes", () => {
     expect(await steps("insert into t (k) values (5) on conflict (k) do update set a = 1")).toContain(
       "index join t_pkey",
     );
+  });
+
+  scenario("are right after a change of so many rows that they are not listed", async () => {
+    await run(`create table t (a int, b int, c int, v int, primary key (a, b, c));
+      insert into t select n % 7, n, 0, 0 from generate_series(1, 70000) as g(n);
+      update t set v = b`);
+    expect(await steps("select v from t where a = 1 and b = 8")).toContain("t_pkey");
+    await fails("update t set v = 1, b = least(b, 69993)", "duplicate key (a, b, c) = (0, 69993, 0)");
+    const upsert = "insert into t values (1, 8, 0, 1) on conflict (a, b, c) do update set v = t.v + excluded.v";
+    await session.command(explanation((await session.command(`explain ${upsert}`)).plain).plan);
+    expect(await column("select v from t where a = 1 and b = 8")).toEqual([9]);
   });
 
   scenario("that a script has made follow SQL's changes", async () => {

@@ -9,7 +9,7 @@ const ALWAYS_LISTED = 1 << 16;
 const MOST_LISTED = 1 << 22;
 const FETCHED_AT_ONCE = BATCH_ROWS / 4;
 
-/** How a table differs from an earlier version of it. An updated tuple is both removed and added. */
+/** How a table differs from an earlier version of it. An updated tuple is both removed and added; after many changes, all are. */
 export interface Difference {
   readonly size: number;
   removed(): Iterable<Batch>;
@@ -41,9 +41,10 @@ export class Journal {
     else if (this.#ids) for (const id of idsOf(batch)) this.#ids.push(id);
   }
 
-  upTo(now: TableState): Difference | undefined {
+  upTo(now: TableState): Difference {
     const { before } = this;
-    if (!this.#ids) return undefined;
+    if (!this.#ids)
+      return { size: before.rowCount + now.rowCount, removed: () => before.scan([]), added: () => now.scan([]) };
     const ids = new Int32Array(this.#ids).sort().filter((id, i, all) => id < before.nextId && id !== all[i - 1]);
     return {
       size: ids.length + now.nextId - before.nextId,
