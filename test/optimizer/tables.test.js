@@ -335,3 +335,16 @@ scenario("what is left out is refused by name", async () => {
   await fails("insert into t values (1) returning count(*)", "an aggregate is not allowed in returning");
   await fails("create table u (a int) with (spread = 'a')", "there are no data servers");
 });
+
+scenario("a second writer waits for the first, and then sees its rows", async () => {
+  await run("create table t (k int primary key, n int);\ninsert into t values (1, 0)");
+  const other = await openSqlSession({ beside: session, database: `d${databases}` });
+  await run("begin;\nupdate t set n = n + 1;\ninsert into t values (2, 0)");
+  expect((await other.command("select sum(n) as n from t")).plain).toEqual([{ N: 0 }]);
+  const update = other.command("update t set n = n + 10");
+  const insert = other.command("insert into t values (2, 0)").catch(({ code }) => code);
+  await run("commit");
+  await update;
+  expect([await insert, await column("select n from t order by k")]).toEqual(["23505", [11, 10]]);
+  await other.close();
+});
