@@ -7,17 +7,15 @@ import {
   type RawStmt,
   type SelectStmt,
 } from "libpg-query";
-import { Cancelled, MAX_DEPTH, scanSql, tooDeep } from "../core/host.ts";
+import { Cancelled, MAX_DEPTH, tooDeep } from "../core/host.ts";
 import { UserError } from "../core/index.ts";
+import { adviceAt, LEXEME, respelled, STRING } from "./dialect.ts";
 import { partDeeperThan } from "./nesting.ts";
 
 export const parserLoaded: Promise<void> = loadModule();
 
 const SYNTAX_ERROR = "42601";
 const TOKEN = /"(?:[^"]|"")*"|'(?:[^']|'')*'|\$\d+|[\p{L}\p{N}_.]+|[-+*/<>=~!@#%^&|]+|./suy;
-const STRING = /'((?:[^']|'')*)'/y;
-const BEFORE_TABLE = /(\bfrom|\bjoin|\busing|[,(])$/i;
-const LEXEME = /--.*|\/\*[\s\S]*?\*\/|[eE]'(?:[^'\\]|\\[\s\S])*'|'[^']*'|"(?:[^"]|"")*"|[\w$\u{80}-\u{10ffff}]+|\S/gu;
 
 /** As the parser reports a name. */
 const folded = (lexeme: string): string =>
@@ -87,6 +85,12 @@ export class QueryText {
     return STRING.exec(this.text)?.[1].replaceAll("''", "'");
   }
 
+  /** For what the parser has got in another spelling. */
+  hasWordAt(location: number | undefined, word: string): boolean {
+    const start = this.#offsetOf(location ?? 0);
+    return this.text.slice(start, start + word.length).toLowerCase() === word;
+  }
+
   /** Gives the errors of the work this place, unless they have one. */
   at<T>(location: number | undefined, work: () => T): T {
     try {
@@ -97,7 +101,6 @@ export class QueryText {
     }
   }
 
-  /** PostgreSQL takes no string for a table, so the parser gets a file's name as a quoted name of the same length. */
   #statements(text = this.text): RawStmt[] {
     try {
       return parseSync(text).stmts ?? [];
@@ -105,10 +108,9 @@ export class QueryText {
       if (!hasSqlDetails(error)) throw error;
       if (error.message === "stack depth limit exceeded") throw tooDeep();
       const before = [...text].slice(0, Math.max(0, error.sqlDetails?.cursorPosition ?? 0)).join("");
-      STRING.lastIndex = before.length;
-      const path = BEFORE_TABLE.test(scanSql(before).code.trimEnd().slice(-8)) ? STRING.exec(text)?.[1] : undefined;
-      if (!path) throw this.#errorAt(before.length, error.message, undefined, SYNTAX_ERROR);
-      return this.#statements(`${before}"${path.replaceAll('"', "_")}"${text.slice(STRING.lastIndex)}`);
+      const other = respelled(text, before.length);
+      if (other) return this.#statements(other);
+      throw this.#errorAt(before.length, error.message, adviceAt(text, before.length), SYNTAX_ERROR);
     }
   }
 
@@ -165,10 +167,8 @@ export function locationOf(node: unknown): number | undefined {
 }
 
 const DESCRIPTIONS: Record<string, string> = {
-  A_ArrayExpr: "an array",
   CollateClause: "collate",
   NamedArgExpr: "a named argument",
-  RangeTableSample: "tablesample",
   SetToDefault: "default",
   RowExpr: "a row as a value",
 };

@@ -22,6 +22,7 @@ import { readshapefile } from "./shapefile/read.ts";
 import { shpexport } from "./shapefile/shape-export.ts";
 
 export { csvFormat, csvQuoter, guardFormula } from "./csv/export.ts";
+export { attributeNames } from "./inference/names.ts";
 export { geoJsonFeatures } from "./json/features.ts";
 export { jsonText } from "./json/values.ts";
 

@@ -65,6 +65,18 @@ export const vectorOperators = [
       value === undefined ? undefined : splitAt(value, separator, missing),
   }),
   operator({
+    name: "sqlvector",
+    signature: "T x ... -> vector(T)",
+    help: "The values as a vector, undefined ones too.",
+    example: ["sqlvector(3, 1)", "(3 1)"],
+    bind(call) {
+      const [first, ...others] = call.arity(1, Infinity);
+      for (const other of others) other.value(first.dataType());
+      const collect = (...values: unknown[]) => values;
+      return { type: ["vector", first.type], scalar: collect, whenUndefined: collect };
+    },
+  }),
+  operator({
     name: "sqlelement",
     signature: "vector(T) x int -> T",
     help: "The element at that position, counted from 1; undefined if there is none.",

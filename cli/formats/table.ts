@@ -1,3 +1,5 @@
+import { duration } from "../../algebras/datetime/index.ts";
+import { intervalOfDuration, intervalText } from "../../algebras/sql/index.ts";
 import { visibleText } from "../../api/terminal-text.ts";
 import {
   constructorName,
@@ -16,6 +18,12 @@ import { drawGrid } from "./grid.ts";
 const cell = (dataType: DataType, value: unknown): string =>
   value === undefined ? "undefined" : dataToText(dataType, value);
 
+/** In a column, `42 days` reads better than `(42 0)`. */
+const field = (dataType: DataType, value: unknown): string =>
+  dataType === duration && value !== undefined
+    ? intervalText(intervalOfDuration(value as number))
+    : cell(dataType, value);
+
 export const table: Format = (result, context, output, view) => {
   if (result.kind === "sequence") return;
   if (result.kind === "text") return output.line(visibleText(result.text));
@@ -32,7 +40,7 @@ export const table: Format = (result, context, output, view) => {
   const { attributes } = rows.schema;
   const columns = attributes.map(({ name, dataType }) => ({ name, numeric: /^(int|real)$/.test(dataType.layout) }));
   function* read() {
-    for (const row of rows?.read() ?? []) yield attributes.map(({ dataType, index }) => cell(dataType, row[index]));
+    for (const row of rows?.read() ?? []) yield attributes.map(({ dataType, index }) => field(dataType, row[index]));
   }
   drawGrid({ columns, count: rows.count, read }, output, view);
 };

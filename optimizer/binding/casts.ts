@@ -10,8 +10,20 @@ import {
   type Unit,
 } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
-import { constant, type Expression, integer, nullOf, strictCall, stringOf, UNTYPED } from "../logical/expressions.ts";
+import {
+  choice,
+  constant,
+  type Expression,
+  integer,
+  isNull,
+  nullOf,
+  strictCall,
+  stringOf,
+  UNTYPED,
+} from "../logical/expressions.ts";
+import { MAY_HOLD } from "../logical/failure.ts";
 import { unqualified } from "../syntax.ts";
+import { firstThatFits } from "./calls.ts";
 import { cast, isCharacters, isOpenParameter, literalText } from "./coercion.ts";
 import { declare, declaredOf, isExact, NUMERIC } from "./declared.ts";
 import { decimal, decimalIn, exactValue, rescaled, wholeNumber } from "./literals.ts";
@@ -205,3 +217,14 @@ export function bindCast(operand: Expression, target: TypeName, context: Context
   const declared = like.type === "instant" ? like.declared : undefined;
   return type.build({ ...operand, type: like.type, declared, isOpen: false }, modifiers, context);
 }
+
+/** DuckDB's `try_cast`. A literal is cast at once, and any other value twice: first to see whether that fails. */
+export function castOrNull(operand: Expression, target: TypeName, context: Context): Expression {
+  const missing = bindCast(nullOf(operand.type), target, context);
+  if (operand.kind === "constant")
+    return firstThatFits([() => guardedCast(bindCast(operand, target, context)), () => missing]);
+  return guardedCast(bindCast(operand, target, context));
+}
+
+const guardedCast = (value: Expression): Expression =>
+  choice({ ...strictCall(MAY_HOLD, "bool", isNull(value)), strict: false }, nullOf(value.type), value);

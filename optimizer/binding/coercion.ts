@@ -15,7 +15,7 @@ import {
   stringOf,
   UNTYPED,
 } from "../logical/expressions.ts";
-import { declare, declaredOf, isExact, sharedBy } from "./declared.ts";
+import { declare, declaredOf, isExact, NUMERIC, sharedBy } from "./declared.ts";
 import { decimalText, rescaled } from "./literals.ts";
 import {
   CALENDAR_INTERVAL,
@@ -105,6 +105,7 @@ export function cast(expression: Expression, type: string, context: Context): Ex
   if (expression.type === type) return expression;
   if (expression.type === UNTYPED) return nullOf(type);
   if (type === "mbool" && comparesMoving(expression, context)) return atEachInstant(expression);
+  if (expression.type === "duration" && WIDENING[0].includes(type)) return cast(inDays(expression), type, context);
   const to = dataTypeOf(type, context);
   if (expression.type === CALENDAR_INTERVAL && expression.kind === "call" && to.layout === "string")
     return cast(strictCall("sqlintervaltext", "string", ...partsOfInterval(expression)), type, context);
@@ -141,6 +142,10 @@ export const days = (count: Expression, context: Context): Expression =>
     constant("duration", DAY),
     count.type === "longint" ? cast(count, "real", context) : count,
   );
+
+/** The difference of two dates is a duration, so a duration counts as its days where a number is needed. */
+export const inDays = (value: Expression): Expression =>
+  value.type === "duration" ? declare(strictCall("duration2real", "real", value), NUMERIC) : value;
 
 function commonType(expressions: readonly Expression[], what: string): string {
   const typed = expressions.filter(({ type }) => type !== UNTYPED);

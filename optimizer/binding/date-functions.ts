@@ -10,6 +10,8 @@ import {
 } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
 import { constant, type Expression, integer, strictCall, stringOf } from "../logical/expressions.ts";
+import { simplify } from "../logical/simplify.ts";
+import { planOnce } from "../plan-draft.ts";
 import { operatorCall } from "./calls.ts";
 import { bindCast } from "./casts.ts";
 import { cast, isCharacters, literalText } from "./coercion.ts";
@@ -75,7 +77,21 @@ function moved(given: Expression, zone: Expression, toLocal: boolean, context: C
 const atTimeZone = (zone: Expression, given: Expression, context: Context): Expression =>
   moved(inUtc(given), zone, declaredOf(given)?.name !== "timestamp", context);
 
+/** Read once for the whole query. */
+export function clock(name: "now" | "today", context: Context): Expression {
+  planOnce(context);
+  const declared = name === "now" ? ({ name: "local time" } as const) : undefined;
+  return simplify({ ...strictCall(name, "instant"), declared }, context);
+}
+
+/** For a keyword such as `current_date`. */
+export const clockNamed = (word: string, context: Context): Expression | undefined =>
+  /^(current_date|current_timestamp|localtimestamp)$/.test(word)
+    ? clock(word === "current_date" ? "today" : "now", context)
+    : undefined;
+
 export const DATE_FUNCTIONS: readonly SqlFunction[] = [
+  { names: "now", least: 0, build: (_, __, context) => clock("now", context) },
   {
     names: "extract",
     least: 2,

@@ -1,6 +1,5 @@
 import type {
   A_Expr,
-  A_Indirection,
   BoolExpr,
   BooleanTest,
   CaseExpr,
@@ -10,6 +9,7 @@ import type {
   SelectStmt,
   SubLink,
 } from "libpg-query";
+import { attributeNames } from "../../algebras/imex/index.ts";
 import { Cancelled, suggestion } from "../../core/host.ts";
 import { UserError } from "../../core/index.ts";
 import {
@@ -23,19 +23,16 @@ import {
   NEGATED,
   not,
   nullOf,
-  storedType,
-  strictCall,
   test,
   UNTYPED,
 } from "../logical/expressions.ts";
-import { simplify } from "../logical/simplify.ts";
 import { catalogCast, catalogFunction } from "../pg-catalog/functions.ts";
-import { planOnce } from "../plan-draft.ts";
 import { argumentsIn, describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type AggregateUse, aggregateNamed } from "./aggregate-calls.ts";
 import type { Aggregation } from "./aggregation.ts";
+import { elementOf, itemsOf, vectorOf } from "./arrays.ts";
 import { callableNamed, mostArguments, operatorCall } from "./calls.ts";
-import { bindCast } from "./casts.ts";
+import { bindCast, castOrNull } from "./casts.ts";
 import { asCondition, unify } from "./coercion.ts";
 import {
   between,
@@ -49,13 +46,14 @@ import {
   quantified,
   rowMembership,
 } from "./comparisons.ts";
+import { clockNamed } from "./date-functions.ts";
 import { extreme, sqlFunctionCall, sqlFunctionNames, takesNames } from "./functions.ts";
 import type { GroupingSets } from "./grouping-sets.ts";
 import { bindLiteral } from "./literals.ts";
-import { binaryOperation, isMatching, unaryOperation } from "./operators.ts";
+import { binaryOperation, isMatching, matching, unaryOperation } from "./operators.ts";
 import { bindOrder, bindWithinGroup } from "./orderings.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
-import { bindParameter, itemsOfParameter, itemsOfText } from "./parameters.ts";
+import { bindParameter } from "./parameters.ts";
 import { isPostgisName, postgisCall } from "./postgis.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
@@ -77,12 +75,6 @@ export interface Clause {
   /** Gives the column for a call that gives rows; missing where none is allowed. */
   elementOf?(call: Expression, subqueries: Subquery[]): Expression;
 }
-
-const CLOCKS: Record<string, string> = {
-  SVFOP_CURRENT_DATE: "today",
-  SVFOP_CURRENT_TIMESTAMP: "now",
-  SVFOP_LOCALTIMESTAMP: "now",
-};
 
 const fieldsOfRow = (node: Node): Node[] => ("RowExpr" in node ? (node.RowExpr.args ?? []) : [node]);
 
@@ -140,14 +132,15 @@ export class ExpressionBinder {
   }
 
   #bind(node: Node): Expression {
-    const { context } = this.scope;
+    const { context, text } = this.scope;
     if ("ColumnRef" in node) return this.#column(node.ColumnRef);
     if ("A_Const" in node) return bindLiteral(node.A_Const);
     if ("ParamRef" in node) return bindParameter(node.ParamRef.number ?? 0, context);
     if ("A_Expr" in node) return this.#operation(node.A_Expr);
     if ("FuncCall" in node) return this.#single(this.#call(node.FuncCall));
     if ("TypeCast" in node) {
-      const [operand, { typeName = {} }] = [this.bind(node.TypeCast.arg), node.TypeCast];
+      const [operand, { typeName = {}, location }] = [this.bind(node.TypeCast.arg), node.TypeCast];
+      if (text.hasWordAt(location, "try_cast")) return castOrNull(operand, typeName, context);
       return catalogCast(operand, typeName, this.scope) ?? bindCast(operand, typeName, context);
     }
     // Strings are always compared by their characters' codes.
@@ -165,29 +158,20 @@ export class ExpressionBinder {
       if (!this.clause.sets) throw new UserError(`grouping is not allowed in ${this.clause.name}`);
       return this.clause.sets.call(this.#all(node.GroupingFunc.args));
     }
-    if ("A_Indirection" in node) return this.#element(node.A_Indirection);
+    if ("A_Indirection" in node) return elementOf(node.A_Indirection, this.bind, context);
+    if ("A_ArrayExpr" in node) return vectorOf(this.#all(node.A_ArrayExpr.elements), context);
     if ("CoalesceExpr" in node) return this.#coalesce(node.CoalesceExpr.args);
     if ("MinMaxExpr" in node)
       return extreme(node.MinMaxExpr.op === "IS_GREATEST", this.#all(node.MinMaxExpr.args), context);
     if ("SQLValueFunction" in node) {
-      const { op = "" } = node.SQLValueFunction;
-      if (CLOCKS[op]) return this.#clock(CLOCKS[op]);
-      const word = op.replace(/^SVFOP_|_N$/g, "").toLowerCase();
-      return catalogFunction(word, [], this.scope) ?? this.scope.text.refuse(locationOf(node), word);
+      const word = (node.SQLValueFunction.op ?? "").replace(/^SVFOP_|_N$/g, "").toLowerCase();
+      return clockNamed(word, context) ?? catalogFunction(word, [], this.scope) ?? text.refuse(locationOf(node), word);
     }
     throw new UserError(`${describeNode(node)} is not supported`);
   }
 
   #all(nodes: readonly Node[] = []): Expression[] {
     return nodes.map(this.bind);
-  }
-
-  #element({ arg, indirection = [] }: A_Indirection): Expression {
-    return indirection.reduce((list, step) => {
-      if (!("A_Indices" in step) || step.A_Indices.is_slice || !list.type.startsWith("vector"))
-        throw new UserError("a slice, a field selection or a subscript on other than a vector is not supported");
-      return operatorCall("sqlelement", [list, this.bind(step.A_Indices.uidx)], this.scope.context);
-    }, this.bind(arg));
   }
 
   #connective({ boolop = "AND_EXPR", args = [] }: BoolExpr): Expression {
@@ -217,14 +201,6 @@ export class ExpressionBinder {
     return coalesce(...unify(operands, "coalesce", this.scope.context));
   }
 
-  /** Read once for the whole query. */
-  #clock(name: string): Expression {
-    const { context } = this.scope;
-    planOnce(context);
-    const declared = name === "now" ? ({ name: "local time" } as const) : undefined;
-    return simplify({ ...strictCall(name, "instant"), declared }, context);
-  }
-
   #column({ fields, location }: ColumnRef): Expression {
     const { scope } = this;
     const names = namesIn(fields);
@@ -236,7 +212,10 @@ export class ExpressionBinder {
     if (column && !this.places.has(column)) this.places.set(column, location);
     const other = () =>
       this.clause.alias?.(name) ?? scope.catalog.valueNamed(name, () => scope.text.spelling(name, location));
-    return column ?? (table === undefined ? other() : undefined) ?? failOnColumn(scope, table, name, location);
+    const byHeading = () => findField(scope, table, attributeNames([name], scope.context)[0], location)?.column;
+    return (
+      column ?? (table === undefined ? other() : undefined) ?? byHeading() ?? failOnColumn(scope, table, name, location)
+    );
   }
 
   #operation({ kind, name, lexpr, rexpr }: A_Expr): Expression {
@@ -258,7 +237,7 @@ export class ExpressionBinder {
         return binaryOperation(symbol, left, this.bind(rexpr), context);
       case "AEXPR_OP_ANY":
       case "AEXPR_OP_ALL": {
-        const items = this.#items(rexpr as Node, left.type);
+        const items = itemsOf(rexpr as Node, left.type, this.bind, context);
         if (comparison) return quantified(comparison, kind === "AEXPR_OP_ALL", left, items, context);
         if (!isMatching(symbol)) throw new UserError(`${symbol} with any or all is not supported`);
         return (kind === "AEXPR_OP_ALL" ? allOf : anyOf)(
@@ -273,33 +252,16 @@ export class ExpressionBinder {
       case "AEXPR_IN":
         return negatedIf(symbol === "<>", membership(left, this.#all(itemsIn(rexpr)), context));
       case "AEXPR_LIKE":
-      case "AEXPR_ILIKE":
-        return negatedIf(symbol.startsWith("!"), this.#like(left, rexpr as Node, kind === "AEXPR_ILIKE"));
+      case "AEXPR_ILIKE": {
+        const call = rexpr && "FuncCall" in rexpr ? rexpr.FuncCall : undefined;
+        const pattern = call && unqualified(call.funcname).name === "like_escape" ? call.args : [rexpr as Node];
+        return matching(symbol, [left, ...this.#all(pattern)], context);
+      }
       default: {
         const inside = between([left, ...this.#all(itemsIn(rexpr))], symbol.endsWith("SYMMETRIC"), context);
         return negatedIf(symbol.startsWith("NOT"), inside);
       }
     }
-  }
-
-  /** Arrays are no values, but one may be written out, or be a parameter, after `any` or `all`. */
-  #items(node: Node, type: string): Expression[] {
-    const { context } = this.scope;
-    if ("A_ArrayExpr" in node) return this.#all(node.A_ArrayExpr.elements);
-    if ("ParamRef" in node) return itemsOfParameter(node.ParamRef.number ?? 0, storedType(type), context);
-    if ("A_Const" in node && node.A_Const.sval) return itemsOfText(node.A_Const.sval.sval ?? "");
-    if (!("TypeCast" in node)) throw new UserError("any or all of an array that is not written out is not supported");
-    const { arrayBounds, ...element } = node.TypeCast.typeName ?? {};
-    return this.#items(node.TypeCast.arg as Node, type).map((item) => bindCast(item, element, context));
-  }
-
-  #like(value: Expression, pattern: Node, ignoreCase: boolean): Expression {
-    const { context } = this.scope;
-    const escaped = "FuncCall" in pattern && unqualified(pattern.FuncCall.funcname).name === "like_escape";
-    const operands = [value, ...this.#all(escaped ? pattern.FuncCall.args : [pattern])];
-    const wrong = operands.find(({ type }) => ![UNTYPED, "string", "text"].includes(type));
-    if (wrong) throw new UserError(`like does not apply to ${wrong.type}`);
-    return operatorCall(ignoreCase ? "sqlilike" : "sqllike", operands, context);
   }
 
   #truthTest({ arg, booltesttype = "IS_TRUE" }: BooleanTest): Expression {
@@ -347,6 +309,8 @@ export class ExpressionBinder {
     const own = callable !== undefined && isUsersOwn(callable, context) ? callable : undefined;
     if (!own && isWindowFunction(name))
       throw new UserError(`${name} needs a window`, { hint: `write ${name}(...) over (order by ...)` });
+    if (!callable && /^(array_agg|list)$/.test(name))
+      throw new UserError(`${name} is not supported`, { hint: "there is string_agg" });
     const isStored = own !== undefined && isStoredFunction(own, context);
     const aggregate = isStored ? undefined : aggregateNamed(name, call.args?.length ?? 1, context);
     if (aggregate) return this.#aggregate(call, name, aggregate);
@@ -355,7 +319,6 @@ export class ExpressionBinder {
     const { positional, named } = argumentsIn(call, takesNames(name));
     const args = this.#all(positional);
     if (own && (isStored || !context.registry.operators(own)[0].pulls)) return operatorCall(own, args, context, true);
-    if (name === "now" && args.length === 0) return this.#clock(name);
     const known = sqlFunctionCall(name, args, context, new Map(named.map(([key, node]) => [key, this.bind(node)])));
     if (known) return known;
     const ofPostgis = isPostgisName(name) && postgisCall(name, args, context);

@@ -1,7 +1,16 @@
-import type { Alias, JoinExpr, Node, RangeFunction, RangeVar, SelectStmt } from "libpg-query";
+import type { Alias, JoinExpr, Node, RangeFunction, RangeTableSample, RangeVar, SelectStmt } from "libpg-query";
 import { suggestion } from "../../core/host.ts";
 import type { Type } from "../../core/index.ts";
-import { type Column, coalesce, columnsOf, type Expression, newColumn, test } from "../logical/expressions.ts";
+import {
+  type Column,
+  coalesce,
+  columnsOf,
+  type Expression,
+  integer,
+  isFixed,
+  newColumn,
+  test,
+} from "../logical/expressions.ts";
 import {
   correlationOf,
   extend,
@@ -22,6 +31,8 @@ import { bindView, scanOf } from "../tables/scanning.ts";
 import { ANY_OBJECT } from "./calls.ts";
 import { comparable } from "./coercion.ts";
 import { ExpressionBinder, type QueryBinder } from "./expressions.ts";
+import { sqlFunctionCall } from "./functions.ts";
+import { binaryOperation } from "./operators.ts";
 import {
   type Bound,
   type Field,
@@ -99,9 +110,25 @@ export class FromBinder {
       const scope = lateral ? within(this.scope, preceding) : this.scope;
       return aliased(this.bindQuery(selectIn(subquery) as SelectStmt, scope), alias);
     }
+    if ("RangeTableSample" in node) return this.#sample(node.RangeTableSample, preceding);
     if (!("JoinExpr" in node)) return this.scope.text.refuse(locationOf(node), describeNode(node));
     const joined = this.#join(node.JoinExpr, preceding);
     return node.JoinExpr.alias ? aliased(joined, node.JoinExpr.alias) : joined;
+  }
+
+  /** Each row is drawn by itself, whatever the method. */
+  #sample({ relation, method, args = [], repeatable, location }: RangeTableSample, preceding: readonly Field[]): Bound {
+    const { text, context } = this.scope;
+    if (repeatable || args.length !== 1 || !/^(bernoulli|system)$/.test(namesIn(method).join()))
+      text.refuse(location, "tablesample other than bernoulli (percent) or system (percent)");
+    const rows = this.#item(relation as Node, preceding);
+    const percent = new ExpressionBinder(this.scope, { name: "tablesample" }, this.bindQuery).bind(args[0]);
+    if (!isFixed(percent)) text.fail(location, "the percentage of a sample must be a constant");
+    const drawn = binaryOperation("*", sqlFunctionCall("random", [], context) as Expression, integer(100), context);
+    return {
+      ...rows,
+      relation: filter(rows.relation, [text.at(location, () => binaryOperation("<", drawn, percent, context))]),
+    };
   }
 
   #file(path: string, location: number | undefined): Bound {

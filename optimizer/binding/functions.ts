@@ -3,7 +3,8 @@
 import { type Context, UserError } from "../../core/index.ts";
 import { coalesce, type Expression, integer } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
-import { unify } from "./coercion.ts";
+import { asCondition, inDays, unify } from "./coercion.ts";
+import { caseOf } from "./comparisons.ts";
 import { DATE_FUNCTIONS } from "./date-functions.ts";
 import { approximatedFrom, computedFrom, declare, isExact, scaleOf, sharedBy } from "./declared.ts";
 import { decimal, exactValue, rescaled } from "./literals.ts";
@@ -30,11 +31,14 @@ const rounding = (names: string, operator: string): SqlFunction => ({
   names,
   least: 1,
   build: ([value], call) =>
-    value.type === "int" || value.type === "longint" ? value : computedFrom(call(operator, value), [value], 0),
+    value.type === "int" || value.type === "longint"
+      ? value
+      : computedFrom(call(operator, inDays(value)), [inDays(value)], 0),
 });
 
 function toPlaces(truncates: boolean): SqlFunction["build"] {
-  return ([value, given], call) => {
+  return ([subject, given], call) => {
+    const value = inDays(subject);
     if (!given && !isExact(value)) {
       return truncates ? call("sqltrunc", value, integer(0)) : call("sqlrint", value);
     }
@@ -86,6 +90,11 @@ const FUNCTIONS: readonly SqlFunction[] = [
   rounding("floor", "floor"),
   { names: "trunc", least: 1, most: 2, build: toPlaces(true) },
   { names: "round", least: 1, most: 2, build: toPlaces(false) },
+  {
+    names: "if",
+    least: 3,
+    build: ([holds, ...values], _, context) => caseOf(undefined, [asCondition(holds, "if", context)], values, context),
+  },
   { names: "ifnull", least: 2, build: (args, _, context) => coalesce(...unify(args, "ifnull", context)) },
   ...STRING_FUNCTIONS,
   ...DATE_FUNCTIONS,

@@ -2,7 +2,7 @@ import { addIntervals, roundAway, scaleInterval } from "../../algebras/sql/index
 import { type Context, UserError } from "../../core/index.ts";
 import { constant, type Expression, integer, not, strictCall, stringOf, UNTYPED } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
-import { cast, coerce, days, isCharacters, isNumber, isStringLiteral } from "./coercion.ts";
+import { cast, coerce, days, inDays, isCharacters, isNumber, isStringLiteral } from "./coercion.ts";
 import { comparison, comparisonNamed } from "./comparisons.ts";
 import { approximatedFrom, computedFrom, declare, declaredOf, scaleOf, withTime } from "./declared.ts";
 import { foldDecimals } from "./literals.ts";
@@ -45,6 +45,8 @@ function addOrSubtract(symbol: string, left: Expression, right: Expression, cont
   if (isMoment(left) && (isPeriod(right) || isNumber(right))) return shift(left, symbol, right, context);
   if (isOpen(left) && isPeriod(right)) return addOrSubtract(symbol, momentOrPeriod(left, context), right, context);
   if (isPeriod(left) && isOpen(right)) return addOrSubtract(symbol, left, momentOrPeriod(right, context), context);
+  if ([left, right].some(isNumber) && [left, right].some(({ type }) => type === "duration"))
+    return arithmetic(symbol, inDays(left), inDays(right), context);
   const [a, b] = [intervalIn(left), intervalIn(right)];
   if (a && b) return intervalConstant(addIntervals(a, scaleInterval(b, symbol === "+" ? 1 : -1)));
   if (isPeriod(left) && isPeriod(right) && (left.type !== "duration" || right.type !== "duration")) {
@@ -113,12 +115,13 @@ function divide(left: Expression, right: Expression, context: Context): Expressi
 }
 
 /** `~` and its kin test for a regular expression, and `~~` for a pattern of `like`. */
-function matching(symbol: string, value: Expression, pattern: Expression, context: Context): Expression {
-  const operands = [value, pattern];
+export function matching(symbol: string, operands: readonly Expression[], context: Context): Expression {
+  const isLike = symbol.includes("~~");
   const wrong = operands.find((operand) => !isCharacters(operand) && operand.type !== UNTYPED);
-  if (wrong) throw new UserError(`${symbol} does not apply to ${wrong.type}`, { hint: "cast it to text" });
+  if (wrong)
+    throw new UserError(`${isLike ? "like" : symbol} does not apply to ${wrong.type}`, { hint: "cast it to text" });
   const ignoresCase = symbol.endsWith("*");
-  const holds = symbol.includes("~~")
+  const holds = isLike
     ? operatorCall(ignoresCase ? "sqlilike" : "sqllike", operands, context)
     : operatorCall("sqlregexlike", [...operands, stringOf(ignoresCase ? "i" : "")], context);
   return symbol.startsWith("!") ? not(holds) : holds;
@@ -129,7 +132,7 @@ export const isMatching = (symbol: string): boolean => /^!?~~?\*?$/.test(symbol)
 export function binaryOperation(symbol: string, given: Expression, other: Expression, context: Context): Expression {
   const name = comparisonNamed(symbol);
   if (name) return comparison(name, given, other, context);
-  if (isMatching(symbol)) return matching(symbol, given, other, context);
+  if (isMatching(symbol)) return matching(symbol, [given, other], context);
   if (symbol === "^@") return operatorCall("startsWith", [given, other], context);
   if (symbol === "||") return operatorCall("+", [asCharacters(given, context), asCharacters(other, context)], context);
   const typed = (side: Expression, partner: Expression) =>

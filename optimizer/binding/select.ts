@@ -70,9 +70,7 @@ export class SelectBinder {
       targets.push(...this.#target("ResTarget" in node ? node.ResTarget : {}));
     if (targets.length === 0) this.#scope.text.fail(locationOf(select), "a select needs at least one column");
     const keysAt = locationOf(select.groupClause);
-    this.#scope.text.at(keysAt, () =>
-      this.#sets.read(select.groupClause ?? [], select.groupDistinct ?? false, this.#groupBy),
-    );
+    this.#scope.text.at(keysAt, () => this.#sets.read(this.#keys(), select.groupDistinct ?? false, this.#groupBy));
     const having = select.havingClause ? [this.#item(select.havingClause, "having", true)] : [];
     const sorts = (select.sortClause ?? []).map((node): SortBy => ("SortBy" in node ? node.SortBy : {}));
     const order = sorts.map(({ node }) => this.#outputOrItem(node as Node, "order by"));
@@ -221,6 +219,16 @@ export class SelectBinder {
     const isInput = () => findField({ ...this.#scope, levels: [this.from.fields] }, undefined, name, location);
     const output = isBare && !(preferInput && isInput()) && this.#outputNamed(name, location);
     return output && (isMeantBy(name, output) || !isInput()) ? output : this.#item(node, clause);
+  }
+
+  /** DuckDB's `group by all` names each item of the select list that has a column and no aggregate. */
+  #keys(): Node[] {
+    const { groupClause: nodes = [] } = this.select;
+    const [first] = nodes;
+    if (!first || !("GroupingSet" in first) || !this.#scope.text.hasWordAt(locationOf(first), "all")) return nodes;
+    const isKey = (value: Expression) =>
+      columnsOf(value).length > 0 && !this.#aggregation.computes(value) && !this.#windowing.computes(value);
+    return this.#targets.flatMap(({ value }, i) => (isKey(value) ? { A_Const: { ival: { ival: i + 1 } } } : []));
   }
 
   readonly #groupBy = (node: Node): Expression => {

@@ -111,6 +111,17 @@ export const TABLE_FUNCTIONS: readonly SqlFunction[] = [
       return declare(call("sqlseries", ...operands), sharedBy(operands));
     },
   },
+  {
+    // DuckDB's, which stops before its end.
+    names: "range",
+    least: 1,
+    most: 3,
+    isFor: (args) => args.every(({ type }) => type === "int"),
+    build(args, call) {
+      const [from, to, step = integer(1)] = args[1] ? args : [integer(0), ...args];
+      return call("sqlseries", from, call("-", to, call("sqlsign", step)), step);
+    },
+  },
   { names: "unnest", least: 1, build: ([collection], call) => call("components", collection) },
   ...["csv", "json", "parquet"].map(
     (format): SqlFunction => ({

@@ -15,6 +15,7 @@ import {
   UNTYPED,
 } from "../logical/expressions.ts";
 import { coerce, isCharacters, isNumber, literalText, unify } from "./coercion.ts";
+import { clock } from "./date-functions.ts";
 import { declare, NUMERIC, TIMESTAMPTZ, withTime } from "./declared.ts";
 import { binaryOperation } from "./operators.ts";
 import type { Caller, SqlFunction } from "./sql-function.ts";
@@ -154,6 +155,14 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
     least: 2,
     build: ([text, format], call) => declare(call("sqltotime", text, templateOf(format), TRUE), withTime(text)),
   },
+  {
+    names: "last_day",
+    least: 1,
+    build([value], call) {
+      const next = call("sqladdmonths", call("sqltruncate", value, stringOf("month")), integer(1));
+      return declare(call("-", next, constant("duration", DAY)), { name: "date" });
+    },
+  },
   named("dayname", "FMDay"),
   named("monthname", "FMMonth"),
   {
@@ -169,9 +178,10 @@ export const TIME_FUNCTIONS: readonly SqlFunction[] = [
   },
   {
     names: "age",
-    least: 2,
+    least: 1,
+    most: 2,
     build(args, call, context) {
-      const moments = args.map((value) => moment(value, context));
+      const moments = (args[1] ? args : [clock("today", context), ...args]).map((value) => moment(value, context));
       return computedInterval(call("sqlagemonths", ...moments), call("sqlagerest", ...moments));
     },
   },

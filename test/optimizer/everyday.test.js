@@ -50,6 +50,21 @@ test("DuckDB's functions give its answers", async () => {
   expectSameRows(await rows(sql), await duckdb.rows(sql), {});
 });
 
+test.each([
+  "select src % 2 as odd, 'x', count(*), dst > 3 from edges group by all order by 1, 4",
+  "select try_cast(x as int), try_cast(x as date), try_cast('no' as double), try_cast('2' as int) from (values ('1'), ('é'), (null), ('2024-02-29')) v (x)",
+  "select n, if(n > 4, 'many', 'few'), last_day(date '2024-01-31' + interval 10 day * n) from range(9, 0, -3) r (n), range(2)",
+  'select "Airport Name" from \'node_modules/vega-datasets/data/birdstrikes.csv\' b where b."Cost Total $" > 5000000',
+])("as in DuckDB: %s", async (sql) => expectSameRows(await rows(sql), await duckdb.rows(sql), {}));
+
+test.each([
+  ["select 1 from edges qualify rank() over (order by src) = 1", "qualify is not supported"],
+  ["select * exclude (src) from edges", "only a plain * is supported"],
+  ["create or replace table edges as select 1", "drop table if exists"],
+])("%s gets advice", (sql, advice) =>
+  expect(run(sql)).rejects.toMatchObject({ hint: expect.stringContaining(advice) }),
+);
+
 test("a stored instant is in UTC, and to_utc or a cast to timestamp goes the other way", async () => {
   await run("let fixes = intstream(1, 1) ts[T: theInstant(2024, 7, 1, 12)] consume");
   const berlin = (...values) => values.map((value) => `${value} at time zone 'Europe/Berlin'`);

@@ -188,7 +188,7 @@ test.each([
   ["select sqr(id) from t", "there is no function sqr", "sqr"],
   ["select * from t limit -1", "limit needs a constant whole number", "-"],
   ["select id from t where rank() over (order by id) = 1", "a window function is not allowed in where", "rank"],
-  ["select array[1]", "an array is not supported", "array"],
+  ["select array[[1]]", "an array that is empty or of arrays is not supported", "array"],
   ["select cast(id as uuid) from t", "the type uuid is not supported", "cast"],
   ["select * into v from t", "select into is not supported", "v"],
   ["select 1; select 2", "one SQL statement", "select"],

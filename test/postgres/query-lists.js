@@ -135,6 +135,9 @@ export const TABLE_FUNCTIONS = [
   "select a, generate_series(1, a) from r",
   "select * from generate_series(1, (select max(a) from r))",
   "select s, u from r, upper(s) u",
+  "select * from unnest(array['a', null, 'b']) with ordinality",
+  "select a, u, (array['x', s])[a] from r, unnest(array[a, b, 1.5]) u",
+  "select (select count(*) from r tablesample bernoulli (100)), (select count(*) from r tablesample system (0))",
 ];
 
 /** The operators compute these, on the servers too, where calls on constants are folded by the planner. */
@@ -150,6 +153,7 @@ export const ON_COLUMNS = [
   "select date_bin('10 days', d, timestamp '2000-01-01'), count(*) from r group by 1",
   "select d + a * interval '1 month 1 hour', d - b * interval '1.5 days', age(d, timestamp '1980-05-31 12:00')::text from r",
   "select d::timestamptz at time zone 'Asia/Tokyo', d::timestamp at time zone 'Europe/Berlin', d::time::text from r",
+  "select d::date - date '1999-01-01' + 1, round((d::date - date '1980-01-01') / 365.25, 1), (d::date - date '2000-01-01')::int from r",
 ];
 
 /** Each query with the lists of values that it is run for. */
