@@ -21,12 +21,14 @@ function runScripts(scripts) {
   return terzo("run", "page.sec", "--servers", "2");
 }
 
-test("the tour prints what it shows", async () => {
-  const stdout = codeIn("docs/tour.md", "text").join("");
-  expect(await runScripts(codeIn("docs/tour.md", "secondo"))).toEqual({ status: 0, stdout, stderr: "" });
+const TOURS = ["docs/tour.md", "docs/sql-tour.md"];
+
+test.each(TOURS)("%s prints what it shows", async (page) => {
+  const stdout = codeIn(page, "text").join("");
+  expect(await runScripts(codeIn(page, "secondo"))).toEqual({ status: 0, stdout, stderr: "" });
 });
 
-test.each(PAGES.filter((page) => page !== "docs/tour.md" && codeIn(page, "secondo").length > 0))(
+test.each(PAGES.filter((page) => !TOURS.includes(page) && codeIn(page, "secondo").length > 0))(
   "the commands in %s run",
   async (page) => {
     const scripts = codeIn(page, "secondo");

@@ -77,6 +77,7 @@ const describe = (columns: readonly RowColumn<Buffer>[]) =>
 
 export const dbimport2 = operator({
   name: "dbimport2",
+  endings: [".dbf"],
   signature: "text -> stream(tuple)",
   help: "The records of a dBASE file, with an attribute for each field.",
   example: ["dbimport2('examples/files/towns.dbf') count", "4"],
