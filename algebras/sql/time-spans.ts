@@ -16,7 +16,8 @@ import {
   yearOf,
 } from "../datetime/index.ts";
 import { chars, int, noResult, num, real, string } from "../standard/index.ts";
-import { INTERVAL_FIELDS, intervalOfDuration, intervalText } from "./intervals.ts";
+import { parseInterval } from "./interval-input.ts";
+import { INTERVAL_FIELDS, intervalOfDuration, intervalText, lengthOf } from "./intervals.ts";
 import { timeIn } from "./timestamp-text.ts";
 
 const monthNumber = (moment: number) => 12 * (yearOf(moment) + Number(yearOf(moment) < 0)) + monthOf(moment);
@@ -74,6 +75,22 @@ export const timeSpanOperators = [
       if (Number.isNaN(time)) throw new UserError(`'${text}' is not a time of day`, { hint: "one is '13:05:09.25'" });
       return time;
     },
+  }),
+  scalar({
+    name: "sqlreadmonths",
+    help: "The months of an interval's text.",
+    example: ['sqlreadmonths("1 year 2 days")', "12"],
+    args: [chars],
+    result: int,
+    run: (text) => parseInterval(text).months,
+  }),
+  scalar({
+    name: "sqlreadrest",
+    help: "An interval's text without its months.",
+    example: ['sqlreadrest("1 year 2 days")', "(2 0)"],
+    args: [chars],
+    result: duration,
+    run: (text) => lengthOf(parseInterval(text)),
   }),
   scalar({
     name: "sqlagemonths",

@@ -9,7 +9,7 @@ import {
   UserError,
   unwrap,
 } from "../../core/index.ts";
-import { chars, int, noResult, string } from "../standard/index.ts";
+import { bool, chars, int, noResult, string } from "../standard/index.ts";
 import { checkLength } from "../text/index.ts";
 import { conversion } from "./casts.ts";
 
@@ -74,6 +74,37 @@ export const vectorOperators = [
       for (const other of others) other.value(first.dataType());
       const collect = (...values: unknown[]) => values;
       return { type: ["vector", first.type], scalar: collect, whenUndefined: collect };
+    },
+  }),
+  operator({
+    name: "sqlappend",
+    signature: "vector(T) x vector(T) -> vector(T)",
+    help: "The elements of the first, and then those of the second. An undefined vector adds none.",
+    example: ["sqlappend(sqlvector(3), sqlvector(1))", "(3 1)"],
+    bind(call) {
+      const [first, second] = call.arity(2);
+      if (!unwrap(first.type, "vector")) first.reject("a vector");
+      second.value(first.dataType());
+      const append = (a?: unknown[], b?: unknown[]) => (a && b ? a.concat(b) : (a ?? b));
+      return { type: first.type, scalar: append, whenUndefined: append };
+    },
+  }),
+  operator({
+    name: "sqlamong",
+    signature: "T x vector(T) -> bool",
+    help: "Whether an element equals the value; undefined if that depends on something undefined.",
+    example: ["sqlamong(1, sqlvector(3, 1))", "TRUE"],
+    bind(call) {
+      const [value, list] = call.arity(2);
+      const element = value.dataType();
+      list.value(call.context.registry.dataType(["vector", value.type]) as DataType);
+      function among(wanted: unknown, values?: unknown[]) {
+        if (values?.length === 0) return false;
+        if (!values || wanted === undefined) return undefined;
+        const isFound = values.some((each) => each !== undefined && element.compare(each, wanted) === 0);
+        return isFound || (values.includes(undefined) ? undefined : false);
+      }
+      return { type: bool.name, scalar: among, whenUndefined: among };
     },
   }),
   operator({

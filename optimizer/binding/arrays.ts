@@ -1,22 +1,16 @@
-// An array of one dimension is a vector.
+// Subscripts, `any` and `all`.
 
 import type { A_Indirection, Node } from "libpg-query";
 import { type Context, UserError } from "../../core/index.ts";
-import { type Expression, storedType } from "../logical/expressions.ts";
+import { allOf, anyOf, type Expression, not, storedType } from "../logical/expressions.ts";
 import { operatorCall } from "./calls.ts";
 import { bindCast } from "./casts.ts";
-import { unify } from "./coercion.ts";
+import { comparisonNamed, quantified } from "./comparisons.ts";
+import { isMatching, matching } from "./operators.ts";
 import { itemsOfParameter, itemsOfText } from "./parameters.ts";
+import { asElementOf, isVector } from "./vectors.ts";
 
 type Bind = (node: Node | undefined) => Expression;
-
-const isVector = ({ type }: Expression) => type.startsWith("vector");
-
-export function vectorOf(items: readonly Expression[], context: Context): Expression {
-  if (items.length === 0 || items.some(isVector))
-    throw new UserError("an array that is empty or of arrays is not supported");
-  return operatorCall("sqlvector", unify(items, "an array", context), context);
-}
 
 export const elementOf = ({ arg, indirection = [] }: A_Indirection, bind: Bind, context: Context): Expression =>
   indirection.reduce((list, step) => {
@@ -25,16 +19,30 @@ export const elementOf = ({ arg, indirection = [] }: A_Indirection, bind: Bind, 
     return operatorCall("sqlelement", [list, bind(step.A_Indices.uidx)], context);
   }, bind(arg));
 
-/** Of the array after `any` or `all`, which must be written out or be a parameter. `type` is that of the other side. */
-export function itemsOf(node: Node, type: string, bind: Bind, context: Context): Expression[] {
+/** Those of the array after `any` or `all`, if it is written out or a parameter. `type` is that of the other side. */
+function itemsOf(node: Node, type: string, bind: Bind, context: Context): Expression[] | undefined {
   if ("A_ArrayExpr" in node) return (node.A_ArrayExpr.elements ?? []).map(bind);
   if ("ParamRef" in node) return itemsOfParameter(node.ParamRef.number ?? 0, storedType(type), context);
   if ("A_Const" in node && node.A_Const.sval) return itemsOfText(node.A_Const.sval.sval ?? "");
-  if (!("TypeCast" in node)) {
-    throw new UserError("any or all of an array that is not written out is not supported", {
-      hint: "write any (select * from unnest(...))",
+  if (!("TypeCast" in node)) return undefined;
+  const { arrayBounds, ...element } = node.TypeCast.typeName ?? {};
+  return itemsOf(node.TypeCast.arg as Node, type, bind, context)?.map((item) => bindCast(item, element, context));
+}
+
+/** `value symbol any (array)`, or the same with `all`. */
+export function forItems(value: Expression, symbol: string, isAll: boolean, node: Node, bind: Bind, context: Context) {
+  const [items, comparison] = [itemsOf(node, value.type, bind, context), comparisonNamed(symbol)];
+  if (items && comparison) return quantified(comparison, isAll, value, items, context);
+  if (items && isMatching(symbol))
+    return (isAll ? allOf : anyOf)(items.map((item) => matching(symbol, [value, item], context)));
+  if (items) throw new UserError(`${symbol} with any or all is not supported`);
+  const list = bind(node);
+  if (!isVector(list)) throw new UserError(`any and all need an array or a subquery, but found ${list.type}`);
+  if (comparison !== (isAll ? "#" : "=")) {
+    throw new UserError(`${symbol} ${isAll ? "all" : "any"} of an array that is not written out is not supported`, {
+      hint: "write (select * from unnest(...)) in its place",
     });
   }
-  const { arrayBounds, ...element } = node.TypeCast.typeName ?? {};
-  return itemsOf(node.TypeCast.arg as Node, type, bind, context).map((item) => bindCast(item, element, context));
+  const isAmong = operatorCall("sqlamong", [asElementOf(list, value, context), list], context);
+  return isAll ? not(isAmong) : isAmong;
 }

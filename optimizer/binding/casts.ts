@@ -11,6 +11,7 @@ import {
 } from "../../algebras/sql/index.ts";
 import { type Context, UserError } from "../../core/index.ts";
 import {
+  argumentsOf,
   choice,
   constant,
   type Expression,
@@ -28,7 +29,14 @@ import { cast, isCharacters, isOpenParameter, literalText } from "./coercion.ts"
 import { declare, declaredOf, isExact, NUMERIC } from "./declared.ts";
 import { decimal, decimalIn, exactValue, rescaled, wholeNumber } from "./literals.ts";
 import { sameName } from "./scope.ts";
-import { CALENDAR_INTERVAL, intervalConstant, intervalIn, momentLiteral, refuseMicroseconds } from "./time-literals.ts";
+import {
+  CALENDAR_INTERVAL,
+  computedInterval,
+  intervalConstant,
+  intervalIn,
+  momentLiteral,
+  refuseMicroseconds,
+} from "./time-literals.ts";
 
 /** `modifiers` are the numbers in brackets after the type's name. */
 type Cast = (operand: Expression, modifiers: readonly number[], context: Context) => Expression;
@@ -126,6 +134,10 @@ function qualifierOf(bits: number): Qualifier | undefined {
   return bits === ALL_UNITS ? undefined : { first: units[0], last: units[units.length - 1] };
 }
 
+/** As `n || ' months'` does. Any other computed text is to be a duration. */
+const namesMonths = (text: Expression): boolean =>
+  /mon|year|yr|decade/i.test(literalText(text) ?? "") || argumentsOf(text).some(namesMonths);
+
 function toInterval(
   operand: Expression,
   [bits = ALL_UNITS, places = 6]: readonly number[],
@@ -141,6 +153,11 @@ function toInterval(
     return intervalConstant({ ...calendar, time });
   }
   const { first, last } = qualifier ?? { first: "year", last: "second" };
+  if (isCharacters(operand) && !qualifier && namesMonths(operand))
+    return computedInterval(
+      strictCall("sqlreadmonths", "int", operand),
+      strictCall("sqlreadrest", "duration", operand),
+    );
   if (isCharacters(operand)) {
     return roundedTime(strictCall("sqlreadinterval", "duration", operand, stringOf(first), stringOf(last)), places);
   }

@@ -54,7 +54,7 @@ export function dataTypeOf(type: string, { registry }: Context): DataType {
   const found = registry.dataType(type);
   if (!found)
     throw new UserError(`an ${type} can only be added to a date or subtracted from one`, {
-      hint: "extract and a cast to text take it too",
+      hint: "a comparison, extract and a cast to text take it too",
     });
   return found;
 }
@@ -177,8 +177,18 @@ export function unify(expressions: readonly Expression[], what: string, context:
   return unified;
 }
 
+/** PostgreSQL compares intervals as if each month had 30 days. */
+function withMonthsAsDays(operand: Expression, context: Context): Expression {
+  const period = isStringLiteral(operand) ? coerce(operand, "duration", context) : operand;
+  if (period.type !== CALENDAR_INTERVAL) return period;
+  const [months, rest] = partsOfInterval(period);
+  return strictCall("+", "duration", strictCall("*", "duration", constant("duration", 30 * DAY), months), rest);
+}
+
 /** Like `unify`, for comparing. The difference of two dates is a duration, which compares with a number of days. */
-export function comparable(expressions: readonly Expression[], context: Context): Expression[] {
+export function comparable(given: readonly Expression[], context: Context): Expression[] {
+  const hasMonths = given.some(({ type }) => type === CALENDAR_INTERVAL);
+  const expressions = hasMonths ? given.map((operand) => withMonthsAsDays(operand, context)) : given;
   const hasDuration = expressions.some(({ type }) => type === "duration");
   const operands = expressions.map((operand) => (hasDuration && isNumber(operand) ? days(operand, context) : operand));
   return unify(operands, "a comparison", context);

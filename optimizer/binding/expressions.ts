@@ -14,7 +14,6 @@ import { Cancelled, suggestion } from "../../core/host.ts";
 import { UserError } from "../../core/index.ts";
 import {
   allOf,
-  anyOf,
   type Column,
   coalesce,
   type Expression,
@@ -30,7 +29,7 @@ import { catalogCast, catalogFunction } from "../pg-catalog/functions.ts";
 import { argumentsIn, describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type AggregateUse, aggregateNamed } from "./aggregate-calls.ts";
 import type { Aggregation } from "./aggregation.ts";
-import { elementOf, itemsOf, vectorOf } from "./arrays.ts";
+import { elementOf, forItems } from "./arrays.ts";
 import { callableNamed, mostArguments, operatorCall } from "./calls.ts";
 import { bindCast, castOrNull } from "./casts.ts";
 import { asCondition, unify } from "./coercion.ts";
@@ -43,14 +42,13 @@ import {
   membership,
   movingLogic,
   nullif,
-  quantified,
   rowMembership,
 } from "./comparisons.ts";
 import { clockNamed } from "./date-functions.ts";
 import { extreme, sqlFunctionCall, sqlFunctionNames, takesNames } from "./functions.ts";
 import type { GroupingSets } from "./grouping-sets.ts";
 import { bindLiteral } from "./literals.ts";
-import { binaryOperation, isMatching, matching, unaryOperation } from "./operators.ts";
+import { binaryOperation, matching, unaryOperation } from "./operators.ts";
 import { bindOrder, bindWithinGroup } from "./orderings.ts";
 import { isStoredFunction, isUsersOwn } from "./own-functions.ts";
 import { bindParameter } from "./parameters.ts";
@@ -58,6 +56,7 @@ import { isPostgisName, postgisCall } from "./postgis.ts";
 import { type Bound, failOnColumn, findField, type Scope } from "./scope.ts";
 import { guarded, markedBy, type Subquery, scalarSubquery } from "./subqueries.ts";
 import { givesRows } from "./table-functions.ts";
+import { vectorOf } from "./vectors.ts";
 import { isWindowFunction, type Windowing } from "./windowing.ts";
 
 export type QueryBinder = (select: SelectStmt, scope: Scope) => Bound;
@@ -102,7 +101,7 @@ export class ExpressionBinder {
     const element = this.clause.elementOf?.(value, this.subqueries);
     if (element) return element;
     throw new UserError(`a function that gives rows is not allowed in ${this.clause.name}`, {
-      hint: "call it in from",
+      hint: value.name === "sqlregexmatches" ? "regexp_like tests for a match" : "call it in from",
     });
   }
 
@@ -236,14 +235,8 @@ export class ExpressionBinder {
       case "AEXPR_SIMILAR":
         return binaryOperation(symbol, left, this.bind(rexpr), context);
       case "AEXPR_OP_ANY":
-      case "AEXPR_OP_ALL": {
-        const items = itemsOf(rexpr as Node, left.type, this.bind, context);
-        if (comparison) return quantified(comparison, kind === "AEXPR_OP_ALL", left, items, context);
-        if (!isMatching(symbol)) throw new UserError(`${symbol} with any or all is not supported`);
-        return (kind === "AEXPR_OP_ALL" ? allOf : anyOf)(
-          items.map((item) => binaryOperation(symbol, left, item, context)),
-        );
-      }
+      case "AEXPR_OP_ALL":
+        return forItems(left, symbol, kind === "AEXPR_OP_ALL", rexpr as Node, this.bind, context);
       case "AEXPR_DISTINCT":
       case "AEXPR_NOT_DISTINCT":
         return negatedIf(kind === "AEXPR_DISTINCT", compare("same", left, this.bind(rexpr), context));

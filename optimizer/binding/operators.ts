@@ -8,6 +8,7 @@ import { approximatedFrom, computedFrom, declare, declaredOf, scaleOf, withTime 
 import { foldDecimals } from "./literals.ts";
 import { postgisCall } from "./postgis.ts";
 import { CALENDAR_INTERVAL, computedInterval, intervalConstant, intervalIn, partsOfInterval } from "./time-literals.ts";
+import { appended, isVector } from "./vectors.ts";
 
 export const asCharacters = (operand: Expression, context: Context): Expression =>
   isCharacters(operand) ? operand : cast(operand, "string", context);
@@ -134,6 +135,7 @@ export function binaryOperation(symbol: string, given: Expression, other: Expres
   if (name) return comparison(name, given, other, context);
   if (isMatching(symbol)) return matching(symbol, [given, other], context);
   if (symbol === "^@") return operatorCall("startsWith", [given, other], context);
+  if (symbol === "||" && [given, other].some(isVector)) return appended([given, other], context);
   if (symbol === "||") return operatorCall("+", [asCharacters(given, context), asCharacters(other, context)], context);
   const typed = (side: Expression, partner: Expression) =>
     isStringLiteral(side) && isNumber(partner) ? cast(side, partner.type, context) : side;

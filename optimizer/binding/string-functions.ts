@@ -13,6 +13,7 @@ import {
 import { isCharacters, isNumber, literalText } from "./coercion.ts";
 import { asCharacters } from "./operators.ts";
 import { type Caller, renamed, type SqlFunction, withDefaults } from "./sql-function.ts";
+import { appended } from "./vectors.ts";
 
 const [EMPTY, BLANK, ZERO, ONE, UNSET] = [stringOf(""), stringOf(" "), integer(0), integer(1), integer(-1)];
 
@@ -117,6 +118,7 @@ const PATTERN_FUNCTIONS: readonly SqlFunction[] = [
 const VECTOR_FUNCTIONS: readonly SqlFunction[] = [
   renamed("string_to_array string_split", "sqlsplit", 2, 3),
   renamed("array_to_string", "sqljoin", 2, 3),
+  { names: "array_append array_prepend array_cat", least: 2, build: (args, _, context) => appended(args, context) },
   renamed("cardinality", "size", 1),
   { names: "string_to_table", least: 2, most: 3, build: (args, call) => call("components", call("sqlsplit", ...args)) },
   {

@@ -37,7 +37,7 @@ function failsItself({ name, type, args, foreign }: Call): boolean {
 
 /** The other built-in operators give undefined where they have no result. */
 const FAILING = new Set(
-  "sqlsingle sqlreadtime sqlreadinterval sqlmaketimestamp sqlpower sqlexp sqldivide sqltotime sqltonumber sqlreadclock sqlchr sqlbucket sqlsimilar rat cellnumber".split(
+  "sqlsingle sqlreadtime sqlreadinterval sqlmaketimestamp sqlpower sqlexp sqldivide sqltotime sqltonumber sqlreadclock sqlreadmonths sqlreadrest sqlchr sqlbucket sqlsimilar rat cellnumber".split(
     " ",
   ),
 );

@@ -42,6 +42,8 @@ export const RECURSIONS = [
    select v, min(cost) from p group by v`,
   "with recursive tc (a, b) as (select src, dst from edges union select a, dst from tc join edges on b = src) select count(*), sum(a * b) from tc",
   "with recursive cheap as (select * from edges where cost < 4), w (v) as (select 2 union select dst from w, cheap where v = src) select * from w",
+  `with recursive p (v, path) as (select 2, array[2] union all select dst, path || dst from p join edges on v = src where not dst = any (path) and cardinality(path) < 5)
+   select array_to_string(path, '>') from p`,
   reaching("select dst from w join edges on v = src"),
   reaching("select dst from w left join edges on v = src"),
   reaching("select dst from edges join (select v from w where v <> 7) x on v = src"),
@@ -153,6 +155,8 @@ export const ON_COLUMNS = [
   "select date_bin('10 days', d, timestamp '2000-01-01'), count(*) from r group by 1",
   "select d + a * interval '1 month 1 hour', d - b * interval '1.5 days', age(d, timestamp '1980-05-31 12:00')::text from r",
   "select d::timestamptz at time zone 'Asia/Tokyo', d::timestamp at time zone 'Europe/Berlin', d::time::text from r",
+  "select d + (a || ' months ' || b || ' days')::interval, age(d, timestamp '1999-01-31') > '1 year', a * interval '1 month' between '30 days' and '2 mons' from r",
+  "select a = any (v), b <> all (v), array_to_string(array_append(a || v, null), ',', '?') from r, (select array[k, b] from t union select null) x (v)",
   "select d::date - date '1999-01-01' + 1, round((d::date - date '1980-01-01') / 365.25, 1), (d::date - date '2000-01-01')::int from r",
 ];
 

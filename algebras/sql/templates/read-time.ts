@@ -125,7 +125,7 @@ class Reader {
       this.fields.zoneSign = text[this.#at - 1] === "-" ? -1 : 1;
     }
     const start = this.#at;
-    const end = step.isFixed ? start + width : text.length;
+    const end = step.isFixed || slot === "zoneHours" ? start + width : text.length;
     while (this.#at < end && isDigit(text.charCodeAt(this.#at))) this.#at++;
     const digits = this.#at - start;
     if (digits < (step.isFixed ? width : 1)) this.fail(`'${text.slice(start, start + width)}' is no ${step.text}`);
@@ -177,7 +177,8 @@ export const instantReader = byTokens((tokens) => {
     const { key, text = "" } = known[i + 1] ?? {};
     return {
       ...token,
-      isFixed: !token.isTight && !token.ordinal && (key ? key in NUMBERS : isDigit(text.charCodeAt(0))),
+      isFixed:
+        !token.isTight && !token.ordinal && (key ? key in NUMBERS && key !== "TZH" : isDigit(text.charCodeAt(0))),
       separates: isSeparator(token.text),
       isLastBeforeText: !key && (text === " " || !isSeparator(text)),
     };
