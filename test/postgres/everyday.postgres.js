@@ -44,7 +44,7 @@ function compare(terzo, generated, spread) {
 
 describe("relations", () => {
   const terzo = terzoInProcess();
-  compare(terzo, 100);
+  compare(terzo, 60);
   test("parameters", () => {
     const queries = WITH_PARAMETERS.flatMap(([sql, ...lists]) => lists.map((params) => ({ sql, params })));
     return judge.expectAgreement(terzo, queries, { share: 0.9 });

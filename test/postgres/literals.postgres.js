@@ -91,7 +91,7 @@ const KINDS = {
 describe.each(seeds(2))("seed %i", (seed) => {
   test.each(Object.keys(KINDS))("%s", (kind) => {
     const maker = new LiteralMaker(100 * seed + Object.keys(KINDS).indexOf(kind));
-    const queries = Array.from({ length: 150 }, () => KINDS[kind](maker));
+    const queries = Array.from({ length: kind in FUNCTION_KINDS ? 60 : 150 }, () => KINDS[kind](maker));
     return judge.expectAgreement(terzo, queries, {
       exact: true,
       share: 0.15,

@@ -117,7 +117,7 @@ export const FUNCTION_KINDS = {
     return `to_char(${moment(m)}, '${m.some(1, 4, part).join(m.pick([" ", "-", ":", '" of "', ", "]))}')`;
   },
   "to_char of an interval": (m) =>
-    `to_char(${moment(m)} - ${moment(m)}, '${m.pick(["DD HH24:MI:SS", "FMDD FMHH24 FMMI", "HH12:MI", "SSSS", "Mon"])}')`,
+    `to_char(${moment(m)} - ${moment(m)}, '${m.pick(["DD HH24:MI:SS", "FMDD FMHH24 FMMI", "HH24:MI.MS", "SSSS", "Mon"])}')`,
   "to_char of a number": (m) => {
     const value = m.pick([m.decimal(), m.decimal(), n(m, -20, 1200), `0.${m.digits(1, 3)}`, 0]);
     return `to_char(${value}, '${m.pick(NUMBER_TEMPLATES)}')`;
@@ -132,7 +132,7 @@ export const FUNCTION_KINDS = {
     return m.pick([
       `${name}(to_char(${moment(m)}, '${template}'), '${template}')`,
       `${name}(to_char(${moment(m)}, '${template}'), '${template}')`,
-      `${name}('${loose}${m.maybe(` ${m.two(25)}:${m.two(61)}${m.maybe(m.pick([" +02", " -05:30", "-8"]))}`)}', 'DD.MM.${m.pick(["YYYY", "YY"])} HH24:MI TZH:TZM')`,
+      `${name}('${loose}${m.maybe(` ${m.two(25)}:${m.two(61)}${m.maybe(m.pick([" +02", " -05:30", " -8"]))}`)}', 'DD.MM.${m.pick(["YYYY", "YY"])} HH24:MI TZH:TZM')`,
       `to_timestamp(${m.digits(1, 10)}.${m.digits(1, 3)})`,
     ]);
   },
