@@ -94,11 +94,16 @@ export const INTERVAL_FIELDS: ReadonlyMap<string, (interval: Interval) => number
   ],
 ]);
 
+const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, "0"));
+
+export const twoDigits = (number: number): string => TWO_DIGITS[number] ?? String(number);
+
 /** Such as `04:05:06.5`. */
 export function clockText(time: number): string {
-  const parts = [time / HOUR, (time % HOUR) / MINUTE, (time % MINUTE) / SECOND];
-  const fraction = ((time % SECOND) / SECOND).toFixed(3).replace(/^0|\.?0+$/g, "");
-  return parts.map((part) => String(whole(part)).padStart(2, "0")).join(":") + fraction;
+  const rest = time % SECOND;
+  const fraction = rest === 0 ? "" : (rest / SECOND).toFixed(3).replace(/^0|\.?0+$/g, "");
+  const seconds = (time - rest) / SECOND;
+  return `${twoDigits(whole(seconds / 3600))}:${twoDigits(whole(seconds / 60) % 60)}:${twoDigits(seconds % 60)}${fraction}`;
 }
 
 /** Such as `1 year -2 days +04:05:06`. */

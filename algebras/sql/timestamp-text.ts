@@ -16,7 +16,7 @@ import {
   UNIX_TIME_OF_ORIGIN,
   yearOf,
 } from "../datetime/index.ts";
-import { clockText } from "./intervals.ts";
+import { clockText, twoDigits } from "./intervals.ts";
 import { MONTH_NAMES } from "./templates/tokens.ts";
 import { offsetIn, toUtc, zoneNamed } from "./zones.ts";
 
@@ -102,8 +102,7 @@ export function parseTimestamp(text: string): Timestamp {
 export function timestampText(moment: number, showsMidnight = false, zone = ""): string {
   if (Math.abs(moment) >= END_OF_TIME) return formatInstant(moment);
   const year = yearOf(moment);
-  const parts = [Math.abs(year), monthOf(moment), dayOf(moment)];
-  const date = parts.map((part, i) => String(part).padStart(i === 0 ? 4 : 2, "0")).join("-");
+  const date = `${String(Math.abs(year)).padStart(4, "0")}-${twoDigits(monthOf(moment))}-${twoDigits(dayOf(moment))}`;
   const time = showsMidnight || timeOfDay(moment) !== 0 ? ` ${clockText(timeOfDay(moment))}${zone}` : "";
   return date + time + (year < 0 ? " BC" : "");
 }

@@ -71,15 +71,21 @@ const OF_DURATION: Numbers = {
 
 function numberWriter([number, digits]: Numbers[string], { key = "", isTight, ordinal }: Token): Writer {
   const width = isTight && !/^(MS|US|FF)/.test(key) ? 0 : digits;
+  function write(amount: number): string {
+    const padded = String(Math.abs(amount)).padStart(amount < 0 && key[0] === "D" ? width - 1 : width, "0");
+    return (amount < 0 ? "-" : "") + padded + (ordinal ? ordinalEnding(padded, ordinal) : "");
+  }
+  const known = new Map<number, string>();
   return (value) => {
     const amount = number(value);
-    const text =
-      amount < 0
-        ? `-${String(-amount).padStart(key[0] === "D" ? width - 1 : width, "0")}`
-        : String(amount).padStart(width, "0");
-    return ordinal ? text + ordinalEnding(text, ordinal) : text;
+    const text = known.get(amount);
+    if (text !== undefined || known.size >= MAX_KNOWN) return text ?? write(amount);
+    return known.set(amount, write(amount)).get(amount) as string;
   };
 }
+
+/** Enough for all values of most fields. */
+const MAX_KNOWN = 1000;
 
 /** In the letter case of the keyword, and padded to the longest. */
 function nameWriter(names: readonly string[], index: Field, { key, text, isTight }: Token): Writer {
@@ -127,7 +133,7 @@ function writerFor(token: Token, numbers: Numbers): Writer {
 
 const writing = (numbers: Numbers) =>
   byTokens((tokens): Writer => {
-    const writers = tokens.map((token) => writerFor(token, numbers));
+    const writers = tokens.filter(({ text }) => text !== "").map((token) => writerFor(token, numbers));
     return (value) => {
       let text = "";
       for (const write of writers) text += write(value);
