@@ -1,14 +1,17 @@
 // Subscripts, `any` and `all`.
 
-import type { A_Indirection, Node } from "libpg-query";
+import type { A_Indirection, Node, TypeCast } from "libpg-query";
+import { parameters } from "../../core/host.ts";
 import { type Context, UserError } from "../../core/index.ts";
-import { allOf, anyOf, type Expression, not, storedType } from "../logical/expressions.ts";
+import { allOf, anyOf, constant, type Expression, not, nullOf, storedType, UNTYPED } from "../logical/expressions.ts";
+import { simplify } from "../logical/simplify.ts";
 import { operatorCall } from "./calls.ts";
 import { bindCast } from "./casts.ts";
+import { cast } from "./coercion.ts";
 import { comparisonNamed, quantified } from "./comparisons.ts";
 import { isMatching, matching } from "./operators.ts";
 import { itemsOfParameter, itemsOfText } from "./parameters.ts";
-import { asElementOf, isVector } from "./vectors.ts";
+import { asElementOf, isVector, vectorOf } from "./vectors.ts";
 
 type Bind = (node: Node | undefined) => Expression;
 
@@ -27,6 +30,21 @@ function itemsOf(node: Node, type: string, bind: Bind, context: Context): Expres
   if (!("TypeCast" in node)) return undefined;
   const { arrayBounds, ...element } = node.TypeCast.typeName ?? {};
   return itemsOf(node.TypeCast.arg as Node, type, bind, context)?.map((item) => bindCast(item, element, context));
+}
+
+/** A cast such as `$1::int[]` or `'{1,2}'::int[]`. */
+export function castToArray(node: TypeCast, bind: Bind, context: Context): Expression {
+  const { arg, typeName: { arrayBounds, ...element } = {} } = node;
+  const { type } = bindCast(nullOf(UNTYPED), element, context);
+  const items = itemsOf({ TypeCast: node }, type, bind, context);
+  const isNull = arg && "ParamRef" in arg && context.use(parameters).plain(arg.ParamRef.number ?? 0) === undefined;
+  if (!items || isNull) return cast(isNull ? nullOf(UNTYPED) : bind(arg), `vector(${type})`, context);
+  const values = items.map((item) => simplify(item, context));
+  if (!values.every((item) => item.kind === "constant")) return vectorOf(items, context);
+  return constant(
+    `vector(${type})`,
+    values.map(({ value }) => value),
+  );
 }
 
 /** `value symbol any (array)`, or the same with `all`. */

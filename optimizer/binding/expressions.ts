@@ -29,7 +29,7 @@ import { catalogCast, catalogFunction } from "../pg-catalog/functions.ts";
 import { argumentsIn, describeNode, itemsIn, locationOf, namesIn, selectIn, unqualified } from "../syntax.ts";
 import { type AggregateUse, aggregateNamed } from "./aggregate-calls.ts";
 import type { Aggregation } from "./aggregation.ts";
-import { elementOf, forItems } from "./arrays.ts";
+import { castToArray, elementOf, forItems } from "./arrays.ts";
 import { callableNamed, mostArguments, operatorCall } from "./calls.ts";
 import { bindCast, castOrNull } from "./casts.ts";
 import { asCondition, unify } from "./coercion.ts";
@@ -138,6 +138,7 @@ export class ExpressionBinder {
     if ("A_Expr" in node) return this.#operation(node.A_Expr);
     if ("FuncCall" in node) return this.#single(this.#call(node.FuncCall));
     if ("TypeCast" in node) {
+      if (node.TypeCast.typeName?.arrayBounds) return castToArray(node.TypeCast, this.bind, context);
       const [operand, { typeName = {}, location }] = [this.bind(node.TypeCast.arg), node.TypeCast];
       if (text.hasWordAt(location, "try_cast")) return castOrNull(operand, typeName, context);
       return catalogCast(operand, typeName, this.scope) ?? bindCast(operand, typeName, context);

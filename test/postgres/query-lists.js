@@ -137,6 +137,7 @@ export const TABLE_FUNCTIONS = [
   "select a, generate_series(1, a) from r",
   "select * from generate_series(1, (select max(a) from r))",
   "select s, u from r, upper(s) u",
+  "select a, unnest(array[]::int[] || array[a]::int[] || '{7,null}'::int[]) from r",
   "select * from unnest(array['a', null, 'b']) with ordinality",
   "select a, u, (array['x', s])[a] from r, unnest(array[a, b, 1.5]) u",
   "select (select count(*) from r tablesample bernoulli (100)), (select count(*) from r tablesample system (0))",
@@ -175,6 +176,7 @@ export const WITH_PARAMETERS = [
   ],
   ["select a from r where d >= $1 and x < $2", ["2000-01-31", 2.5], ["1999-01-01 10:00", 1]],
   ["select a from r where a = any ($1)", [[1, 2]], [[]], [[0, null]], ["{3,4}"]],
+  ["select u, n from unnest($1::text[]) with ordinality x (u, n)", [["a", null, "b,c"]], [[]], [null], ['{x,"y z"}']],
   ["select a from r where a in ($1, $2) or s like $3", [1, 2, "a%"], [null, 7, "_"]],
   ["select name from staff where name ~ $1", ["^p1"], ["9$"], ["("]],
   [
