@@ -46,7 +46,8 @@ export const assuming = operator({
   example: ['intstream(1, 3) sqlassuming[intstream(1, 9) consume, "Elem", "unique"] count', "3"],
   pulls: "onDemand",
   reads: "named",
-  splits: { byRow: 0 },
+  // Only the query's own thread can look into an flist.
+  splits: ({ args }) => (unwrap(args[1].type, "flist") ? {} : { byRow: 0 }),
   keeps: { everyTuple: true, order: true },
   bind(call) {
     const [source, object, name, claim] = call.arity(4);
