@@ -10,6 +10,7 @@ import { hashAlgebra } from "../algebras/hash/index.ts";
 import { imexAlgebra } from "../algebras/imex/index.ts";
 import { lineAlgebra } from "../algebras/lines/index.ts";
 import { postgisAlgebra } from "../algebras/postgis/index.ts";
+import { proximityAlgebra } from "../algebras/proximity/index.ts";
 import { randomAlgebra } from "../algebras/random/index.ts";
 import { rangeAlgebra } from "../algebras/ranges/index.ts";
 import { relationalAlgebra } from "../algebras/relational/index.ts";
@@ -44,6 +45,7 @@ export const builtInAlgebras: readonly Algebra[] = [
   geodesyAlgebra,
   tripAlgebra,
   postgisAlgebra,
+  proximityAlgebra,
   rtreeAlgebra,
   graphAlgebra,
   randomAlgebra,

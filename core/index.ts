@@ -42,6 +42,7 @@ export {
   type Binding,
   type Operator,
   operator,
+  type Proximity,
 } from "./algebra/operator.ts";
 export { overloaded, scalar } from "./algebra/scalar.ts";
 export { type Signature, signature, streamOf } from "./algebra/signature.ts";
@@ -83,7 +84,7 @@ export { StringTable } from "./compute/hashing/interning.ts";
 export { hashKeys, hashOfWord, wordOfNumber } from "./compute/hashing/key-hashes.ts";
 export { KeyTable } from "./compute/hashing/key-table.ts";
 export { hashJoin } from "./compute/joining/hash-join.ts";
-export { type Join, reversed, type Singles } from "./compute/joining/join.ts";
+export { type Join, type Pairs, reversed, type Search, type Singles } from "./compute/joining/join.ts";
 export { padding, withPadding } from "./compute/joining/padding.ts";
 export { undefinedRows } from "./compute/joining/unknowns.ts";
 export { bucketsOf } from "./compute/partitioning/placement.ts";

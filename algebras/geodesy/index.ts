@@ -31,6 +31,7 @@ export {
 } from "./model/routes.ts";
 export { bufferOn } from "./operators/buffers.ts";
 export { geographic, OUT_OF_RANGE } from "./operators/geographic.ts";
+export { distanceOn } from "./operators/measures.ts";
 export { eitherWay, withOptions } from "./operators/options.ts";
 export { transformed } from "./operators/projections.ts";
 export { geoid };

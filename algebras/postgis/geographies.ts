@@ -31,8 +31,7 @@ import { bearing, checkedLimit, sumOf } from "./measures.ts";
 /** Of the earth's mean radius. */
 export const SPHERE = new Geoid("Sphere", WGS84.radius * (1 - WGS84.flattening / 3), 0);
 
-interface Measure extends Pick<Operator, "name" | "help"> {
-  readonly proximity?: object;
+interface Measure extends Pick<Operator, "name" | "help" | "proximity"> {
   /** The arguments before the geoid, and the result. */
   readonly example: readonly [args: string, result: string];
   /** The last of them takes all types. */
@@ -54,7 +53,7 @@ function onTheEarth({ example: [args, result], ...definition }: Measure): Operat
     geographic({ ...definition, example: [shown(`${name}(${args}, wgs84())`), result] }),
     geographic(
       {
-        name,
+        ...definition,
         help: "For a geography, on WGS 84.",
         example: [shown(`${name}(${asGeographies})`), result],
         overloads: implied,

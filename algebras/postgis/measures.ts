@@ -123,7 +123,7 @@ export const measures = [
     name: "st_distance",
     help: "The least distance of two geometries; undefined if one is empty.",
     example: [`st_distance(${PATH}, st_point(1, 1))`, "1.0"],
-    ...{ proximity: {} },
+    proximity: {},
     overloads: [
       signature([point, point], real, (a, b) => norm(a.x - b.x, a.y - b.y)),
       signature([planar, planar], real, distanceBetween),
@@ -133,7 +133,7 @@ export const measures = [
     name: "st_dwithin",
     help: "Whether two geometries lie within a distance of each other.",
     example: [`st_dwithin(${PATH}, st_point(1, 1), 1)`, "TRUE"],
-    ...{ proximity: { distance: 2 } },
+    proximity: { distance: 2 },
     overloads: [
       signature([point, point, number], bool, (a, b, limit) => norm(a.x - b.x, a.y - b.y) <= checkedLimit(limit)),
       signature([planar, planar, number], bool, within),

@@ -69,7 +69,7 @@ const sharing = (name: string, help: string, example: string, test: Test) =>
     name,
     help,
     example: [`${name}(${example})`, "TRUE"],
-    ...{ proximity: {} },
+    proximity: {},
     overloads: [signature([planar, planar], bool, test)],
   });
 

@@ -34,6 +34,7 @@ export { attributeFold } from "./aggregates/attribute-fold.ts";
 export { realSumOf, sumOf } from "./aggregates/sums.ts";
 export { RunFinder } from "./grouping/runs.ts";
 export { gallop } from "./joins/equal-runs.ts";
+export { bindSearchJoin, PARTNER_JOINS, partnerJoinHeading } from "./joins/hash-operators.ts";
 export { EXAMPLE_INPUTS, inputsOf, keyPair, pairSchema } from "./joins/inputs.ts";
 export { rowsEqualTo, type SortedInput } from "./joins/merge-join.ts";
 export { blockSkipping } from "./rules/block-skipping.ts";

@@ -33,7 +33,7 @@ export { hullCorners, type Point, type Points, pointAt, pointOf, pointSet, point
 export { areaOfBox, Region, regionOfValid } from "./geometry/region.ts";
 export { distance, distanceFromPoint, holds, intersects, shapeOf } from "./geometry/relations.ts";
 export { ifValid, regionOfFaces } from "./geometry/repair.ts";
-export { distanceToSegment, norm, onSegment, type Stop, stopsAlong } from "./geometry/segments.ts";
+export { distanceToSegment, norm, onSegment, type Segments, type Stop, stopsAlong } from "./geometry/segments.ts";
 export type { Shape } from "./geometry/shape.ts";
 export { SLine } from "./geometry/sline.ts";
 export { step } from "./geometry/steps.ts";

@@ -11,16 +11,18 @@ import { restrictionOperators } from "./operators/restriction.ts";
 import { unitOperators } from "./operators/units.ts";
 import { families, interval, periods } from "./types.ts";
 
+export { everNearerThan } from "./model/encounters.ts";
 export { tripThrough } from "./model/fixes.ts";
 export { PERIOD, POINT, REAL, standsStill } from "./model/kinds.ts";
 export { quadraticZeros } from "./model/numerics.ts";
 export { Overlaps } from "./model/overlaps.ts";
 export { piecesBetweenGaps } from "./model/periods.ts";
 export { extremeOf } from "./model/quantities.ts";
-export { box2d, boxDuring, type Fix, pathsOf, trajectoryOf } from "./model/routes.ts";
+export { box2d, boxDuring, type Fix, isLong, outlineOf, pathsOf, stretchOf, trajectoryOf } from "./model/routes.ts";
 export { whereBetween } from "./model/selections.ts";
 export { endOf, fromOf, HALF, isClosed, startOf, toOf } from "./model/time.ts";
 export { asUnit, constantDuring, Timeline, TimelineBuilder } from "./model/timeline.ts";
+export { someUnitNear } from "./model/visits.ts";
 export { fixesOf, intervalsOf, periodsOf, tripOf } from "./plain.ts";
 export {
   type Family,

@@ -7,6 +7,8 @@ import { stopOperators } from "./operators/stops.ts";
 import { timingOperators } from "./operators/timing.ts";
 import { fixes } from "./types.ts";
 
+export { nearestPass } from "./model/passing.ts";
+
 export const tripAlgebra = algebra({
   name: "TripAlgebra",
   requires: ["StandardAlgebra", "DateTimeAlgebra", "SpatialAlgebra", "TemporalAlgebra", "GeodesyAlgebra"],

@@ -22,6 +22,20 @@ export interface OperatorHeading {
   readonly effects?: boolean;
   /** @internal It only prints, or only uses and changes state of its session, so that a read-only user may call it. */
   readonly reach?: "console" | "session";
+  /** Lets a join on it search for neighbours instead of trying all pairs. */
+  readonly proximity?: Proximity;
+}
+
+/**
+ * Says of a predicate that it holds only if its first two arguments come within a distance of each other, and of an
+ * operator with a real result that this is their distance. Two trips must be near at the same time. The fields are
+ * positions of arguments, from 0; one that a call lacks counts as not given.
+ */
+export interface Proximity {
+  /** Default: they share a point. */
+  readonly distance?: number;
+  /** The geoid on which that is measured. Default: WGS 84 if one of the two is a geography, else the plane. */
+  readonly geoid?: number;
 }
 
 export interface Operator extends OperatorHeading, Declarations {

@@ -51,6 +51,12 @@ const methods = (...names: string[]): Shape => Object.fromEntries(names.map((nam
 
 const isEnding = (value: unknown): boolean => typeof value === "string" && /^(\.[a-z\d_-]+)+$/.test(value);
 
+const isProximity = (value: unknown): boolean =>
+  isObject(value) &&
+  Object.entries(value).every(
+    ([key, at]) => ["distance", "geoid"].includes(key) && Number.isInteger(at) && Number(at) >= 2,
+  );
+
 const HEADING: Shape = {
   name: field(`${word.expected}, or up to 8 of + - * / < > = # % & ^ ~ ! ? @`, isOperatorName),
   aliases: optional(field("an array of operator names", each(isOperatorName))),
@@ -60,6 +66,9 @@ const HEADING: Shape = {
   example: field('two strings, such as ["1 + 2", "3"]', (value) => each(isString)(value) && (value as []).length > 1),
   volatile: flag,
   effects: flag,
+  proximity: optional(
+    field("{ distance, geoid }, each left out or the position of an argument from 2 on", isProximity),
+  ),
 };
 
 const SIGNATURE: Shape = {

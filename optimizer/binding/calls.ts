@@ -1,5 +1,6 @@
 // Calls of the algebras' operators, typed by the engine's own checker.
 
+import { proximityOf } from "../../algebras/proximity/index.ts";
 import {
   builtInSpelling,
   Cancelled,
@@ -95,7 +96,9 @@ function exactCall(name: string, args: readonly Expression[], context: Context, 
   const type = stream ? "rows" : context.registry.dataType(plan.type)?.name;
   if (!type) throw new UserError(`${name} gives ${describeType(plan.type)}, which cannot be the value of a column`);
   const strict = plan.kind === "call" && "scalar" in plan.binding && !plan.binding.whenUndefined;
-  const foreign = plan.kind !== "call" || (context.registry.isPlugIn(plan.operator) && !isIndexed(name, context));
+  const proximity = proximityOf(plan, context);
+  const foreign =
+    plan.kind !== "call" || (context.registry.isPlugIn(plan.operator) && !proximity && !isIndexed(name, context));
   return {
     kind: "call",
     name,
@@ -106,6 +109,7 @@ function exactCall(name: string, args: readonly Expression[], context: Context, 
     foreign,
     listFrom,
     own,
+    proximity,
     ...(stream && { stream }),
   };
 }

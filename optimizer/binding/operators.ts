@@ -169,6 +169,8 @@ export function binaryOperation(symbol: string, given: Expression, other: Expres
       return approximatedFrom(operatorCall("sqlpower", [left, right], context), [left, right]);
     case "&&":
       return postgisCall("st_intersects_extent", [left, right], context) as Expression;
+    case "<->":
+      return postgisCall("st_distance", [left, right], context) as Expression;
     case "&":
       return operatorCall("binand", [left, right], context);
     default:

@@ -1,8 +1,9 @@
 import type { Context } from "../../core/index.ts";
 import { type Column, columnsOf, type Expression, split, test } from "../logical/expressions.ts";
+import { asNearTest } from "../logical/nearness.ts";
 import { asKeyPair, equatedColumns, equivalenceClasses } from "../logical/predicates.ts";
 import { expressionsOf, filter, type Join, join, outputsOf, type Relation, showsRight } from "../logical/relations.ts";
-import { hashJoinCost, nestedLoopCost } from "./costs.ts";
+import { boxJoinCost, hashJoinCost, nestedLoopCost } from "./costs.ts";
 import { type Estimator, keyDivisor } from "./estimates.ts";
 import { indexLookup } from "./index-choice.ts";
 import { joinedPlacement, type Placement, placementOf } from "./placement.ts";
@@ -134,7 +135,8 @@ export class JoinGraph {
     const rows = this.#rowsOf(members);
     const hasKeys = attachment?.hasKeys ?? (keys.length > 0 || edges.some((edge) => this.#isKey(edge, a, b)));
     const { placement, cost: moving } = joinedPlacement(attachment?.join.type ?? "inner", a, b, conditions);
-    const scanning = a.cost + b.cost + (hasKeys ? hashJoinCost(a.rows, b.rows, rows) : nestedLoopCost(a.rows, b.rows));
+    const keyless = conditions.some(asNearTest) ? boxJoinCost : nestedLoopCost;
+    const scanning = a.cost + b.cost + (hasKeys ? hashJoinCost(a.rows, b.rows, rows) : keyless(a.rows, b.rows));
     const cost = attachment
       ? scanning
       : Math.min(scanning, this.#lookingUp(a, b, predicates), this.#lookingUp(b, a, predicates));

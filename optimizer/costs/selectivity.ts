@@ -8,6 +8,7 @@ import {
   isForm,
 } from "../logical/expressions.ts";
 import { MAY_HOLD } from "../logical/failure.ts";
+import { asNearTest } from "../logical/nearness.ts";
 import { asBound } from "../logical/predicates.ts";
 
 export interface ColumnEstimate {
@@ -105,6 +106,7 @@ function selectivityOf(predicate: Expression, lookup: Lookup): number {
     const isSpatial = predicate.args.some(({ type }) => !["int", "real", "string", "text", "instant"].includes(type));
     return ["sqllike", "sqlilike"].includes(predicate.name) ? PATTERN : isSpatial ? SPATIAL : OTHER;
   }
+  if (asNearTest(predicate)) return SPATIAL;
   const { name, args } = predicate;
   if (name === "and") return selectivityOfAll(args, lookup);
   if (name === "or") return 1 - args.reduce((none, operand) => none * (1 - of(operand)), 1);

@@ -1,6 +1,7 @@
 // Scalar expressions with SQL's meaning. They hold no subqueries: the binder turns those into joins.
 
 import type { Interval } from "../../algebras/sql/index.ts";
+import type { Proximity } from "../../core/index.ts";
 
 export type Expression = Column | Constant | DatabaseObject | Parameter | Form | Call;
 
@@ -84,6 +85,8 @@ export interface Call extends Typed {
   readonly listFrom?: number | undefined;
   /** It calls a stored function or a plug-in's operator, also if a built-in one has that name. */
   readonly own?: boolean;
+  /** As its operator declares it, for operands that can be searched for. */
+  readonly proximity?: Proximity | undefined;
   /** Set if it gives a stream or a relation. Only an `unnest` holds such a call. */
   readonly stream?: StreamShape;
 }

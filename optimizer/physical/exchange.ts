@@ -79,6 +79,12 @@ export class Exchange {
     return () => ({ ...flow, plan: writer.call("feed", table) });
   }
 
+  /** Like `stored`, for readers that need not agree on the rows. A plain map of an flist is just run again. */
+  repeatable(flow: Flow, name: string): () => Flow {
+    const isCheap = flow.job && isPlainMap(flow.job) && flow.job.inputs[0].flist.kind === "object";
+    return isCheap ? () => flow : this.stored(flow, name);
+  }
+
   gathered(flow: Flow): Flow {
     if (!isDistributed(flow)) return flow;
     return described({ ...flow, plan: this.writer.call("collect", this.flistOf(flow), []), job: undefined }, "collect");
@@ -109,6 +115,11 @@ export class Exchange {
   placedAsBySpread(flow: Flow, key: Column): Distributed {
     const name = this.writer.names.of(key);
     return this.#moved(flow, key, [placedBy(name, this.servers)], name);
+  }
+
+  /** With each row on the server that its `part` names. */
+  sentTo(flow: Flow, part: Column, by: string): Distributed {
+    return this.#moved(flow, part, [], by);
   }
 
   #moved(flow: Flow, key: Column, partitionings: readonly Partitioning[], by: string): Distributed {

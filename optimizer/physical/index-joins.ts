@@ -1,6 +1,7 @@
 import { attributeNamesOf, type Type, tupleWithin } from "../../core/index.ts";
-import { hashJoinCost, nestedLoopCost } from "../costs/costs.ts";
+import { boxJoinCost, hashJoinCost, nestedLoopCost } from "../costs/costs.ts";
 import { asFilteredScan, type IndexLookup, indexLookup } from "../costs/index-choice.ts";
+import { asNearTest } from "../logical/nearness.ts";
 import type { Join, Relation, Scan } from "../logical/relations.ts";
 import { described, type Flow } from "./flow.ts";
 import { conditionOf } from "./joins.ts";
@@ -27,7 +28,8 @@ export function planIndexJoin(
     context,
   );
   const [a, b, rows] = [outer.step.rows, estimator.rows(inner), estimator.rows(relation)];
-  const scanning = conditionOf(relation).keys.length > 0 ? hashJoinCost(a, b, rows) : nestedLoopCost(a, b);
+  const keyless = relation.predicates.some(asNearTest) ? boxJoinCost(a, b) : nestedLoopCost(a, b);
+  const scanning = conditionOf(relation).keys.length > 0 ? hashJoinCost(a, b, rows) : keyless;
   if (!best || best.cost >= estimator.work(inner) + scanning) return undefined;
   return {
     cost: best.cost,

@@ -7,17 +7,21 @@ import {
   coalesce,
   constant,
   type Expression,
+  integer,
   isNull,
   isVolatile,
+  lenientCall,
   storedType,
   test,
   usesAny,
   usesOnly,
 } from "../logical/expressions.ts";
 import { asKeyPair, type KeyPair } from "../logical/predicates.ts";
-import { type Join, type JoinType, outputsOf } from "../logical/relations.ts";
+import { type Join, outputsOf } from "../logical/relations.ts";
 import { bytesOf, described, type Flow, type Joined } from "./flow.ts";
+import { HASH_JOINS } from "./join-operators.ts";
 import { mergeJoin } from "./merge-joins.ts";
+import { nearJoin } from "./near-joins.ts";
 import type { Planner } from "./planner.ts";
 import { inBestOrder } from "./predicate-order.ts";
 
@@ -32,16 +36,6 @@ export function conditionOf({ left, right, predicates }: Join): Condition {
   return { keys: pairs.filter((pair) => pair !== undefined), residual: predicates.filter((_, i) => !pairs[i]) };
 }
 
-/** All build their table on the second stream. The other operator of a pair takes the inputs exchanged. */
-const HASH_JOINS: Record<JoinType, readonly [string, string?]> = {
-  inner: ["innerjoin", "innerjoin"],
-  left: ["leftouterjoin", "rightouterjoin"],
-  full: ["fullouterjoin", "fullouterjoin"],
-  semi: ["semijoin", "rightsemijoin"],
-  anti: ["antijoin", "rightantijoin"],
-  mark: ["markjoin"],
-};
-
 /** What a test of geometries costs, in comparisons of numbers. */
 const COSTLY_PREDICATE = 20;
 
@@ -55,7 +49,8 @@ const FILLERS: Record<string, unknown> = {
   text: "",
 };
 
-/** NULL keys match nothing. Where they should, a filler stands in, and a second key tells it from the real value. */
+/** NULL keys match nothing. Where they should, a filler stands in, and a second key tells it from the real value.
+ * A type without a filler is joined by its hash, and then compared. */
 function withoutNullSafeKeys({ keys, residual }: Condition): Condition {
   const canFill = ({ left }: KeyPair) => Object.hasOwn(FILLERS, left.type);
   const each = (pair: KeyPair, make: (side: Expression) => Expression): KeyPair => ({
@@ -64,9 +59,10 @@ function withoutNullSafeKeys({ keys, residual }: Condition): Condition {
     nullSafe: false,
   });
   const filled = (side: Expression) => coalesce(side, constant(side.type, FILLERS[side.type]));
+  const hashed = (side: Expression) => filled(lenientCall("hashvalue", "int", [side, integer(2 ** 30)]));
   return {
     keys: keys.flatMap((pair) =>
-      !pair.nullSafe ? [pair] : canFill(pair) ? [each(pair, filled), each(pair, isNull)] : [],
+      !pair.nullSafe ? [pair] : canFill(pair) ? [each(pair, filled), each(pair, isNull)] : [each(pair, hashed)],
     ),
     residual: [
       ...residual,
@@ -89,6 +85,7 @@ export interface JoinInputs {
 export function joinInPlace(relation: Join, inputs: JoinInputs, planner: Planner): Flow {
   const { flow, algorithm } =
     mergeJoin(relation, inputs, planner) ??
+    nearJoin(relation, inputs, planner) ??
     streamJoin(relation, inputs, planner) ??
     hashJoin(relation, inputs, planner);
   const label = [inputs.strategy, algorithm, relation.type === "inner" ? "" : relation.type, "join"]

@@ -9,7 +9,9 @@ import { type Distributed, isDistributed, type Layout } from "./exchange.ts";
 import { bytesOf, described, type Flow } from "./flow.ts";
 import { type JoinInputs, joinInPlace } from "./joins.ts";
 import { type KeySample, sampleOf, storedSkew } from "./key-samples.ts";
+import { nearnessOf } from "./near-joins.ts";
 import type { Planner } from "./planner.ts";
+import { canPartitionSpace, partitionedBySpace } from "./space-partitions.ts";
 
 type Side = "left" | "right";
 const SIDES = ["left", "right"] as const;
@@ -62,6 +64,8 @@ class ParallelJoin {
     if (isDistributed(left) && isDistributed(right) && this.planner.exchange.servers === 1) {
       return this.#inOneJob(left, right, "co-partitioned");
     }
+    const bySpace = this.#bySpace();
+    if (bySpace) return bySpace;
     const meetings = this.#meetings();
     const copyings = (["right", "left"] as const).flatMap((side) => this.#byCopying(side) ?? []);
     const options = [...meetings.map((meeting) => this.#byPartition(meeting)), ...copyings];
@@ -73,6 +77,22 @@ class ParallelJoin {
     // A sample costs a job, so it is drawn only once the larger input is known to move.
     if (!meetings[options.indexOf(guess)]?.moving.includes(side)) return guess.write();
     return cheapest([...meetings.flatMap((meeting) => this.#sampled(meeting, side)), ...copyings]).write();
+  }
+
+  /** For a join on nearness whose equalities say little, unless one input is small enough to be copied. */
+  #bySpace(): Flow | undefined {
+    const { relation, inputs, planner } = this;
+    const { condition } = inputs;
+    const nearness = nearnessOf(relation, condition, planner);
+    const isSmall = (side: Side) => bytesOf(inputs[side]) <= planner.broadcastBytes && this.#byCopying(side);
+    if (!nearness || !canPartitionSpace(relation, nearness) || SIDES.some(isSmall)) return undefined;
+    const [local, remote] = inputs.left.job ? [inputs.right, inputs.left] : [inputs.left, inputs.right];
+    if (!local.job && bytesOf(remote) < bytesOf(local)) return undefined;
+    const { left, right, tests } = partitionedBySpace(relation, [inputs.left, inputs.right], nearness, planner);
+    return this.#inOneJob(left, right, "space-partitioned", {
+      ...condition,
+      residual: [...condition.residual, ...tests],
+    });
   }
 
   /** As one input lies already, or else by all keys. */

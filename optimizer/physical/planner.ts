@@ -28,6 +28,7 @@ import { planGrouping } from "./groupings.ts";
 import { planIndexJoin } from "./index-joins.ts";
 import { conditionOf, joinInPlace } from "./joins.ts";
 import { planLimit } from "./limits.ts";
+import { planNearest } from "./nearest.ts";
 import { planParallelJoin } from "./parallel-joins.ts";
 import { inBestOrder } from "./predicate-order.ts";
 import { planIndexScan, planScan, planValues } from "./scans.ts";
@@ -100,7 +101,10 @@ export class Planner {
       case "window":
         return planWindow(relation, this.#flow(relation.input, below), below, this);
       case "limit":
-        return planLimit(relation, this.#flow(relation.input, below), below, this);
+        return (
+          planNearest(relation, below, (input, columns) => this.#flow(input, columns), this) ??
+          planLimit(relation, this.#flow(relation.input, below), below, this)
+        );
       case "unnest":
         return planUnnest(relation, () => this.#flow(relation.input, below), this);
       case "repeat":

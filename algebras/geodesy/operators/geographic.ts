@@ -60,6 +60,14 @@ export function geographic(definition: Parameters<typeof overloaded>[0], always 
 
 function checked(run: Signature["run"], { args, context }: Call): Signature["run"] {
   const tests = args.map(({ type }) => RANGE_TESTS.get(type));
+  const [first, second, ...later] = tests;
+  // Joins make such calls by the million, and an array of the arguments would cost more than a distance does.
+  if (args.length <= 4 && later.every((test) => !test)) {
+    return (a: never, b: never, c: never, d: never) =>
+      first?.(a) === false || second?.(b) === false
+        ? void context.use(countedWarnings).add(OUT_OF_RANGE)
+        : run(a, b, c, d);
+  }
   return (...values) => {
     for (let i = 0; i < tests.length; i++) {
       if (tests[i]?.(values[i] as never) === false) return void context.use(countedWarnings).add(OUT_OF_RANGE);

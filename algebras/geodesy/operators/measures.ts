@@ -51,7 +51,7 @@ const EAST = '[const upoint value (("2024-05-01" "2024-05-02" TRUE TRUE) (0.0 0.
 
 const isBox = (value: unknown): value is Box => Array.isArray(value);
 
-function distanceOn(a: AnyGeometry | Box, b: AnyGeometry | Box, on: Geoid): number | undefined {
+export function distanceOn(a: AnyGeometry | Box, b: AnyGeometry | Box, on: Geoid): number | undefined {
   if (isBox(a)) return isBox(b) ? distanceOfBoxes(a, b, on) : distanceOfBoxAndGeometry(a, b, on);
   return isBox(b) ? distanceOfBoxAndGeometry(b, a, on) : geoDistance(a, b, on);
 }
@@ -62,6 +62,7 @@ const boxOfTrip = ({ numbers, start, end }: Timeline, on: Geoid) =>
 export const measureOperators = [
   geographic({
     name: "distance",
+    proximity: { geoid: 2 },
     help: "On a geoid: the least distance of two geometries, or that of a trip from another or a point as time goes by.",
     example: ["round(distance(makepoint(179.5, 0.0), makepoint(-179.5, 0.0), wgs84()), 0)", "111319.0"],
     overloads: [
@@ -86,6 +87,7 @@ export const measureOperators = [
   ),
   geographic({
     name: "distanceWithin",
+    proximity: { distance: 2, geoid: 3 },
     help: "Whether the distance of two geometries is at most the number; undefined if one is empty.",
     example: ["distanceWithin(makepoint(0, 0), makepoint(3, 4), 5)", "TRUE"],
     overloads: withOptions([plain, plain, num], [geoid], bool, (a, b, limit, on) => {

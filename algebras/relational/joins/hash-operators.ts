@@ -9,6 +9,7 @@ import {
   operator,
   reversed,
   type Schema,
+  type Search,
   type Singles,
   streamType,
 } from "../../../core/index.ts";
@@ -29,23 +30,25 @@ interface Parts {
   readonly rightKeys?: readonly Argument[];
   readonly predicate?: Argument;
   readonly markName?: Argument;
+  readonly search?: Search;
   /** Says when the query runs whether the table is made of the first input. Default: of the second. */
   readonly buildsLeft?: () => boolean;
 }
 
 function bindHashJoin(call: Call, kind: Kind, parts: Parts): Binding {
-  const { leftKeys = [], rightKeys = [], predicate, markName, buildsLeft } = parts;
+  const { leftKeys = [], rightKeys = [], predicate, markName, search, buildsLeft } = parts;
   const [left, right] = inputsOf(call);
   if (leftKeys.length !== rightKeys.length) call.fail("expected equally many join attributes for both streams");
   const keys = leftKeys.map((key, at) => keyPair(left, key, right, rightKeys[at]));
   const test = predicate?.function([left.element, right.element], bool);
-  const alwaysTrue = !test || (test.plan.body.kind === "constant" && test.plan.body.value === true);
+  const alwaysTrue = test?.plan.body.kind === "constant" && test.plan.body.value === true;
   const join: Join = {
     ...kind,
     probe: { schema: left.schema, keys: keys.map(([key]) => key.index), singles: kind.left ?? "none" },
     build: { schema: right.schema, keys: keys.map(([, key]) => key.index), singles: kind.right ?? "none" },
     pairs: !kind.singlesOnly,
-    predicate: alwaysTrue ? undefined : call.portable(test),
+    predicate: !test || (alwaysTrue && !search) ? undefined : call.portable(test),
+    search: search && call.portable(search),
     pure: call.args.every(({ plan }) => isPure(plan)),
   };
   let schema: Schema = kind.left ? left.schema : right.schema;
@@ -130,16 +133,26 @@ function predicateJoin(name: string, kind: Kind, help: string, rows: string): Op
   });
 }
 
-/** A join on two lists of attributes and a predicate. */
-function keyedJoin(name: string, kind: Kind, help: string, rows: string): Operator {
+/** What a join of this kind declares, and the end of its signature. */
+export function partnerJoinHeading(kind: Kind, isKeyed = false) {
   const marks = kind.left === "marked" || kind.left === "inMarked";
   const singles = marks ? "stream(Tuple1 + [Name: bool])" : kind.left ? "stream(Tuple1)" : "stream(Tuple2)";
+  const ending = `${PREDICATE}${marks ? " x Name" : ""} -> ${kind.singlesOnly ? singles : PAIRS}`;
+  return { ...WITH_PREDICATE, ...declarationsOf(kind, isKeyed), marks, ending };
+}
+
+/** A join in any order, whose candidates come from an index of the caller's. */
+export const bindSearchJoin = (call: Call, kind: Kind, parts: Pick<Parts, "search" | "predicate" | "markName">) =>
+  bindHashJoin(call, { ...kind, anyOrder: true }, parts);
+
+/** A join on two lists of attributes and a predicate. */
+function keyedJoin(name: string, kind: Kind, help: string, rows: string): Operator {
+  const { marks, ending, ...declarations } = partnerJoinHeading(kind, true);
   return operator({
-    ...WITH_PREDICATE,
-    ...declarationsOf(kind, true),
+    ...declarations,
     name,
     syntax: marks ? "_ _ op[list; list; fun; _]" : "_ _ op[list; list; fun]",
-    signature: `${STREAMS} x (A, ...) x (B, ...) x ${PREDICATE}${marks ? " x Name" : ""} -> ${kind.singlesOnly ? singles : PAIRS}`,
+    signature: `${STREAMS} x (A, ...) x (B, ...) x ${ending}`,
     help,
     example: example(`${name}[A; B; TRUE${marks ? "; M" : ""}]`, rows),
     bind(call) {
@@ -155,6 +168,21 @@ const FULL: Kind = { left: "unmatched", right: "unmatched" };
 const FULL_ROWS = "((undefined 3) (1 undefined) (2 2))";
 const onlyLeft = (left: Singles): Kind => ({ left, singlesOnly: true });
 const onlyRight = (right: Singles): Kind => ({ right, singlesOnly: true });
+
+export const PARTNER_JOINS = {
+  innerjoin: {},
+  leftouterjoin: { left: "unmatched" },
+  rightouterjoin: { right: "unmatched" },
+  fullouterjoin: FULL,
+  semijoin: onlyLeft("matched"),
+  antijoin: onlyLeft("unmatched"),
+  rightsemijoin: onlyRight("matched"),
+  rightantijoin: onlyRight("unmatched"),
+  markjoin: onlyLeft("marked"),
+} satisfies Record<string, Kind>;
+
+const partnerJoin = (name: keyof typeof PARTNER_JOINS, help: string, rows: string) =>
+  keyedJoin(name, PARTNER_JOINS[name], help, rows);
 
 export const hashJoinOperators = [
   equijoin("hashjoin", [], {}, [0, 1], "Equijoin whose table holds the second stream; undefined keys match nothing."),
@@ -185,32 +213,28 @@ export const hashJoinOperators = [
     "Like symmhashjoin, and each tuple without a partner, padded with undefined values.",
     FULL_ROWS,
   ),
-  keyedJoin("innerjoin", {}, "The partners: pairs with equal, defined keys that satisfy the predicate.", "((2 2))"),
-  keyedJoin(
+  partnerJoin("innerjoin", "The partners: pairs with equal, defined keys that satisfy the predicate.", "((2 2))"),
+  partnerJoin(
     "leftouterjoin",
-    { left: "unmatched" },
     "Like innerjoin, and each tuple of the first stream without a partner, padded with undefined values.",
     "((1 undefined) (2 2))",
   ),
-  keyedJoin(
+  partnerJoin(
     "rightouterjoin",
-    { right: "unmatched" },
     "Like innerjoin, and each tuple of the second stream without a partner, padded with undefined values.",
     "((undefined 3) (2 2))",
   ),
-  keyedJoin(
+  partnerJoin(
     "fullouterjoin",
-    FULL,
     "Like innerjoin, and each tuple without a partner, padded with undefined values.",
     FULL_ROWS,
   ),
-  keyedJoin("semijoin", onlyLeft("matched"), "The tuples of the first stream that have a partner.", "((2))"),
-  keyedJoin("antijoin", onlyLeft("unmatched"), "The tuples of the first stream that have no partner.", "((1))"),
-  keyedJoin("rightsemijoin", onlyRight("matched"), "The tuples of the second stream that have a partner.", "((2))"),
-  keyedJoin("rightantijoin", onlyRight("unmatched"), "The tuples of the second stream that have no partner.", "((3))"),
-  keyedJoin(
+  partnerJoin("semijoin", "The tuples of the first stream that have a partner.", "((2))"),
+  partnerJoin("antijoin", "The tuples of the first stream that have no partner.", "((1))"),
+  partnerJoin("rightsemijoin", "The tuples of the second stream that have a partner.", "((2))"),
+  partnerJoin("rightantijoin", "The tuples of the second stream that have no partner.", "((3))"),
+  partnerJoin(
     "markjoin",
-    onlyLeft("marked"),
     "Appends to each tuple of the first stream whether it has a partner.",
     "((1 FALSE) (2 TRUE))",
   ),

@@ -2,6 +2,7 @@ import { type Box, boxAround, boxUnion, compareBoxes, padded } from "./box.ts";
 import { addPath, compareLines, type Line, lineOfDisjoint } from "./line.ts";
 import { norm, Segments, turn } from "./segments.ts";
 import { BOX_NUMBERS, Shape } from "./shape.ts";
+import { Strips } from "./strips.ts";
 import { compareRuns, EPSILON, samePlace } from "./tolerance.ts";
 
 /** The x, y pairs of a cycle's vertices; the first is not repeated. */
@@ -11,6 +12,9 @@ export type Face = readonly Cycle[];
 
 export type Place = "inside" | "border" | "outside";
 
+/** Each point before has been tested against all edges. */
+const LOCATED_BEFORE_STRIPS = 3;
+
 /**
  * Packed as, for each face, the number of its cycles, and for each of these its length and coordinates.
  * Every cycle runs with the region on its left. In a region that an operator has computed, the first number of cycles
@@ -18,6 +22,8 @@ export type Place = "inside" | "border" | "outside";
  */
 export class Region extends Shape {
   #edges: Line | undefined;
+  #strips: Strips | undefined;
+  #located = 0;
 
   get faces(): Float64Array[][] {
     const { numbers } = this;
@@ -57,6 +63,8 @@ export class Region extends Shape {
   }
 
   locate(x: number, y: number): Place {
+    if (this.#strips) return this.#strips.locate(x, y);
+    if (++this.#located === LOCATED_BEFORE_STRIPS && !this.isEmpty) this.#strips = new Strips(this.segments);
     if (this.segments.holding(x, y) >= 0) return "border";
     return this.winding(x, y) === 0 ? "outside" : "inside";
   }

@@ -22,6 +22,7 @@ const segmentCount = ({ segments }: Shape): number => segments.count;
 export const measureOperators = [
   overloaded({
     name: "distance",
+    proximity: {},
     help: "The least distance between two geometries or rectangles; undefined if one is empty.",
     example: ["distance(makepoint(0, 0), makepoint(3, 4))", "5.0"],
     overloads: [

@@ -42,6 +42,7 @@ export const predicateOperators = [
   }),
   overloaded({
     name: "inside",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether every point of the first belongs to the second. A region includes its border.",
     example: ["makepoint(1, 0) inside circle(makepoint(0, 0), 2.0, 8)", "TRUE"],
@@ -57,6 +58,7 @@ export const predicateOperators = [
   }),
   overloaded({
     name: "intersects",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether two geometries or rectangles share a point.",
     example: ["rectangle2(0, 2, 0, 2) intersects rectangle2(2, 3, 1, 5)", "TRUE"],
@@ -68,6 +70,7 @@ export const predicateOperators = [
   }),
   scalar({
     name: "intersects1",
+    proximity: {},
     syntax: "_ op _",
     help: "Like intersects, also for points and sets of points.",
     example: ["makepoint(1, 2) intersects1 [const points value ((1 2) (3 4))]", "TRUE"],
@@ -77,6 +80,7 @@ export const predicateOperators = [
   }),
   overloaded({
     name: "adjacent",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether a geometry touches a region without reaching its interior.",
     example: ["rectangle2(0, 2, 0, 2) rect2region adjacent rectangle2(2, 3, 1, 5) rect2region", "TRUE"],
@@ -87,6 +91,7 @@ export const predicateOperators = [
   }),
   scalar({
     name: "overlaps",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether one region lies inside the other, or edges of the two cross.",
     example: ["rectangle2(0, 2, 0, 2) rect2region overlaps rectangle2(1, 3, 1, 3) rect2region", "TRUE"],
@@ -96,6 +101,7 @@ export const predicateOperators = [
   }),
   scalar({
     name: "onborder",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether a point lies on a cycle of a region.",
     example: ["makepoint(2, 1) onborder rectangle2(0, 2, 0, 2) rect2region", "TRUE"],
@@ -105,6 +111,7 @@ export const predicateOperators = [
   }),
   scalar({
     name: "ininterior",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether a point lies inside a region and on none of its cycles.",
     example: ["makepoint(2, 1) ininterior rectangle2(0, 2, 0, 2) rect2region", "FALSE"],

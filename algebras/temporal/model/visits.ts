@@ -22,7 +22,7 @@ const { stride } = POINT;
 type Visit = (numbers: Float64Array, at: number) => boolean;
 
 /** Shows `visit` each unit that comes near the box, until it gives true. */
-function someUnitNear(trip: Timeline, box: Box, visit: Visit): boolean {
+export function someUnitNear(trip: Timeline, box: Box, visit: Visit): boolean {
   // A trip that knows its box is a stored one as a rule, so its outline is likely to be used again.
   if (!trip.box || !isLong(trip)) return scanUnits(trip, box, visit);
   if (!boxesIntersect(trip.box, box, EPSILON)) return false;

@@ -68,6 +68,7 @@ export const measureOperators = [
   }),
   overloaded({
     name: "everNearerThan",
+    proximity: { distance: 2 },
     help: "Whether the distance of a moving point from another, or from a point, is ever less than a limit.",
     example: [`everNearerThan(${TRIP}, makepoint(3, 5), 1.0)`, "TRUE"],
     overloads: [

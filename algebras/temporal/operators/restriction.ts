@@ -73,6 +73,7 @@ export const restrictionOperators = [
   }),
   overloaded({
     name: "passes",
+    proximity: {},
     syntax: "_ op _",
     help: "Whether a moving value ever has a value, or a moving point is ever in an area or on its border.",
     example: [`${TRIP} passes makepoint(3, 4)`, "TRUE"],

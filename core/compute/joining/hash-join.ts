@@ -63,7 +63,7 @@ class HashJoin {
     this.probe = new Cursor(() => inputs.probe.stream);
     this.build = new Cursor(() => compacted(context, inputs.build.stream));
     this.#allowance = new Allowance(context);
-    this.#load = new Load(this.#allowance, TABLE_BYTES_PER_ROW);
+    this.#load = new Load(this.#allowance, join.search?.bytesPerRow ?? TABLE_BYTES_PER_ROW);
     this.#ahead = new Load(this.#allowance, 0);
   }
 

@@ -1,24 +1,19 @@
 import type { Context } from "../../algebra/context.ts";
+import { sharing } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch } from "../../columns/batch.ts";
 import { sharedArray } from "../../columns/shared-batch.ts";
 import type { Vector } from "../../columns/vector.ts";
 import { NO_INTS, Scratch } from "../hashing/arrays.ts";
-import type { Join } from "./join.ts";
+import type { Join, Pairs, Search } from "./join.ts";
 import { buildIndex, type IndexArrays, JoinIndex, shareIndex } from "./join-index.ts";
 import { type KeyBitmap, KeyFilter, sparsestBitmap } from "./key-filter.ts";
-
-/** Partners, ordered by probe row. The arrays are good until the next pairs are asked for. */
-export interface Pairs {
-  readonly probeRows: Int32Array;
-  readonly buildRows: Int32Array;
-  /** No later pairs have a probe row before this one. */
-  readonly settled: number;
-}
 
 /** What the tables of all threads have in common. */
 export interface SharedJoinTable {
   readonly bitmap: (KeyBitmap & { readonly key: number }) | undefined;
   readonly index: IndexArrays | undefined;
+  /** The index of the join's search. */
+  readonly searched: unknown;
 }
 
 /** A bitmap with more of its bits set turns few rows away. */
@@ -29,6 +24,8 @@ export class JoinTable {
   readonly #filter: { key: number; bitmap: KeyFilter } | undefined;
   readonly #bitmap: SharedJoinTable["bitmap"];
   #madeIndex: JoinIndex | undefined;
+  readonly #searched: unknown;
+  readonly #candidates: ReturnType<Search["open"]> | undefined;
   /** The probe rows whose key was found, and its first build row. */
   #hitRows = NO_INTS;
   #hitIds = NO_INTS;
@@ -46,6 +43,9 @@ export class JoinTable {
     this.#bitmap = bitmap;
     this.#filter = bitmap && { key: bitmap.key, bitmap: new KeyFilter(bitmap) };
     this.#madeIndex = shared?.index && new JoinIndex(shared.index, keys);
+    const [{ search }, side] = [join, join.buildFirst ? 0 : 1];
+    this.#searched = shared ? shared.searched : search && sharing(() => search.index(build, side));
+    this.#candidates = search?.open(this.#searched, build, side);
   }
 
   get #asksOnlyWhether(): boolean {
@@ -62,16 +62,22 @@ export class JoinTable {
 
   /** Builds the index now if it will be needed, so that this is not taken for the cost of the first probe rows. */
   prepare(): void {
+    if (this.#candidates) return;
     if (!(this.#asksOnlyWhether && this.#bitmapDecides(this.build.pick(this.join.build.keys).vectors))) this.#index;
   }
 
   share(): SharedJoinTable {
     const bitmap = this.#bitmap && { ...this.#bitmap, bits: sharedArray(this.#bitmap.bits) };
-    return { bitmap, index: this.#madeIndex && shareIndex(this.#madeIndex.arrays) };
+    return { bitmap, index: this.#madeIndex && shareIndex(this.#madeIndex.arrays), searched: this.#searched };
   }
 
   /** The pairs of partners. Probe rows that are marked 1 in `skip`, even meanwhile, may be left out. */
   *pairs(probe: Batch, skip?: Uint8Array): Generator<Pairs> {
+    if (this.#candidates) {
+      for (const { probeRows, buildRows, settled } of this.#candidates(probe, skip))
+        yield this.#tested(probe, probeRows, buildRows, probeRows.length, settled);
+      return;
+    }
     const hits = this.#findKeys(probe, true);
     if (hits === 0) return;
     const { next } = this.#index.arrays;

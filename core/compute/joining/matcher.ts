@@ -3,8 +3,8 @@ import { allocate, sharing } from "../../columns/allocator.ts";
 import { BATCH_ROWS, type Batch, type Stream } from "../../columns/batch.ts";
 import { NumberColumn } from "../../columns/column.ts";
 import { Scratch } from "../hashing/arrays.ts";
-import type { Join, Side } from "./join.ts";
-import { JoinTable, mark, type Pairs, type SharedJoinTable } from "./join-table.ts";
+import type { Join, Pairs, Side } from "./join.ts";
+import { JoinTable, mark, type SharedJoinTable } from "./join-table.ts";
 import { padding, withPadding } from "./padding.ts";
 import { UNKNOWN, Unknowns } from "./unknowns.ts";
 

@@ -8,15 +8,16 @@ import { isCostlyPart, type PortableRecipe, portableFrom, recipeOf } from "../..
 import { eachMorsel, layerKind, type Wrapping } from "../../pipelines/layers.ts";
 import { type Round, roundsOf, withLayers } from "../../pipelines/rounds.ts";
 import type { Type } from "../../types/type.ts";
-import type { Join, Side } from "./join.ts";
+import type { Join, Search, Side } from "./join.ts";
 import { Matcher, type SharedMatcher } from "./matcher.ts";
 
 type PlainSide = Omit<Side, "schema"> & { readonly schema: Type };
 
-interface PlainJoin extends Omit<Join, "probe" | "build" | "predicate"> {
+interface PlainJoin extends Omit<Join, "probe" | "build" | "predicate" | "search"> {
   readonly probe: PlainSide;
   readonly build: PlainSide;
   readonly predicate: PortableRecipe | undefined;
+  readonly search: PortableRecipe | undefined;
 }
 
 const probing = (matcher: Matcher): Wrapping =>
@@ -33,7 +34,8 @@ const probeLayer = layerKind<[PlainJoin, SharedBatch | undefined, SharedMatcher]
       schema: context.registry.schemaOf(side.schema),
     }));
     const predicate = plain.predicate && portableFrom<CompiledFunction>(plain.predicate, workshop);
-    const join = { ...plain, probe, build, predicate };
+    const search = plain.search && portableFrom<Search>(plain.search, workshop);
+    const join = { ...plain, probe, build, predicate, search };
     return probing(new Matcher(context, join, rows && batchFromShared(rows, context.registry), shared));
   },
 );
@@ -42,13 +44,14 @@ const probeLayer = layerKind<[PlainJoin, SharedBatch | undefined, SharedMatcher]
 export function* probedBy(context: Context, join: Join, build: Batch | undefined, probe: Stream): Generator<Round> {
   const matcher = new Matcher(context, join, build);
   matcher.prepare();
-  const { predicate } = join;
+  const { predicate, search } = join;
   let rows: SharedBatch | undefined;
   const layer = probeLayer(
     probing(matcher),
     (enlist) => {
       const [probe, other] = [join.probe, join.build].map((side) => ({ ...side, schema: side.schema.type }));
-      const plain = { ...join, probe, build: other, predicate: predicate && recipeOf(predicate, enlist) };
+      const [test, finder] = [predicate, search].map((part) => part && recipeOf(part, enlist));
+      const plain = { ...join, probe, build: other, predicate: test, search: finder };
       rows ??= build && shareBatch(build);
       return [plain, rows, matcher.share()];
     },

@@ -1,0 +1,81 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { point } from "../../../algebras/spatial/index.ts";
+import { bool, real } from "../../../algebras/standard/index.ts";
+import { algebra, scalar } from "../../../core/index.ts";
+import { openSqlSession } from "../../optimizer/oracle.js";
+
+let tested = 0;
+const walkable = scalar({
+  name: "walkable",
+  help: "Whether the way along the axes is that short.",
+  example: ["walkable(makepoint(0, 0), makepoint(1, 1), 2.0)", "TRUE"],
+  proximity: { distance: 2 },
+  args: [point, point, real],
+  result: bool,
+  run: (a, b, limit) => ++tested > 0 && Math.abs(a.x - b.x) + Math.abs(a.y - b.y) <= limit,
+});
+
+let session;
+beforeAll(async () => {
+  session = await openSqlSession({ algebras: [algebra({ name: "WalkAlgebra", operators: [walkable] })] });
+  await session.command("let Row = intstream(1, 1000) ts[Id: ., Pos: makepoint(., 0)] consume");
+});
+afterAll(() => session.close());
+
+const unit = (day, way) => `[const mpoint value ((("2024-05-0${day}" "2024-05-0${day + 1}" TRUE TRUE) (${way})))]`;
+const EASTWARDS = unit(1, "179.99 0.0 -179.99 0.0");
+
+test.each([
+  ["dwithin(makepoint(0, 0), makepoint(3, 4), 5)", true],
+  ["dwithin(makepoint(0, 0), makepoint(3, 4), 4.999)", false],
+  ["dwithin(makepoint(0, 0), makepoint(0, 0), -1)", false],
+  ["dwithin(makepoint(1, 1), rectangle2(0, 5, 0, 5), 0)", true],
+  ["dwithin(makepoint(0, 0), [const line value ()], 9)", false],
+  [`dwithin(${unit(1, "0.0 0.0 2.0 0.0")}, ${unit(1, "2.0 1.0 0.0 1.0")}, 1)`, true],
+  [`everNearerThan(${unit(1, "0.0 0.0 2.0 0.0")}, ${unit(1, "2.0 1.0 0.0 1.0")}, 1.0)`, false],
+  [`dwithin(${unit(1, "0.0 0.0 2.0 0.0")}, ${unit(3, "0.0 0.0 2.0 0.0")}, 9)`, false],
+  // A thousandth of a degree north of the equator is 110.57 m.
+  [`dwithin(${EASTWARDS}, makepoint(180, 0.001), 110.6, wgs84())`, true],
+  [`dwithin(${EASTWARDS}, makepoint(180, 0.001), 110.5, wgs84())`, false],
+  [`dwithin(${EASTWARDS}, makepoint(0, 0), 1000, wgs84())`, false],
+  [`everNearerThan(${EASTWARDS}, ${unit(1, "-179.99 0.001 179.99 0.001")}, 110.6, wgs84())`, true],
+  [`everNearerThan(${EASTWARDS}, ${unit(1, "-179.99 0.001 179.99 0.001")}, 110.5, wgs84())`, false],
+])("%s is %s", async (expression, expected) => {
+  expect(await session.plain(expression)).toBe(expected);
+});
+
+test("a join on a geoid warns of coordinates that are out of range", async () => {
+  const sql = "select count(*) as n from Row a join Row b on dwithin(a.pos, b.pos, 1, wgs84())";
+  expect((await session.command(sql)).plain).toEqual([{ N: 180 }]);
+  expect(session.warnings.join()).toMatch(/swap the two/);
+});
+
+test.each([
+  "select count(*) from Row a join Row b on walkable(a.pos, b.pos, 1.0)",
+  "query Row feed {a} Row feed {b} symmjoin[walkable(.Pos_a, ..Pos_b, 1.0)] count",
+])("a plug-in's predicate is asked only about neighbours: %s", async (command) => {
+  tested = 0;
+  expect((await session.command(command)).value).toMatch(/\b2998\b/);
+  expect(tested).toBe(2998);
+});
+
+test("a search for the nearest ends at the distance that a condition allows", async () => {
+  tested = 0;
+  const sql = `select count(*) from Row a, lateral (
+    select 1 from Row b where walkable(a.pos, b.pos, 2.0) and b.id % 500 = a.id % 500 + 7 order by a.pos <-> b.pos limit 1) n`;
+  expect((await session.command(sql)).value).toBe("((0))");
+  expect(tested).toBeLessThan(10_000);
+});
+
+test.each([
+  ["nearjoin[Id; Pos_b; 1; TRUE]", /expected a geometry in the plane or a trip, but Id is of type int/],
+  ["nearjoin[Pos, Id; Pos_b; 1; TRUE]", /expected a time for both streams, or for neither/],
+  ["nearjoin[Pos; Pos_b; ; TRUE]", /expected a distance/],
+  ["nearjoin[Pos; Pos_b; Pos; TRUE]", /expected a number in Pos/],
+  [
+    "nearestjoin[Pos; Pos_b; 1, 2, 3; ; 0.0; TRUE]",
+    /expected only the number of neighbours and their greatest distance/,
+  ],
+])("%s is refused", async (call, message) => {
+  await expect(session.query(`Row feed Row feed {b} ${call} count`)).rejects.toThrow(message);
+});
