@@ -6,6 +6,7 @@ import { version as duckdbVersion } from "@duckdb/node-api";
 import yargs from "yargs";
 import { Bench } from "./bench.ts";
 import { chartOf } from "./chart.ts";
+import { TRIP_WORKS, WORKS } from "./gps/works.ts";
 import { markdownOf } from "./report.ts";
 import type { Comparison, Suite } from "./suite.ts";
 import { SUITES } from "./suites/index.ts";
@@ -19,7 +20,11 @@ const describe = ({ name, help, optional }: Suite) =>
 const { _: named, ...options } = yargs(process.argv.slice(2))
   .usage(`npm run bench -- [SUITE...] [options]\n\nSuites:\n${SUITES.map(describe).join("\n")}`)
   .options({
-    scale: { type: "number", default: 1, describe: "The TPC-H scale factor; analytics has 10 million rows for each" },
+    scale: {
+      type: "number",
+      default: 1,
+      describe: "The TPC-H scale factor; analytics and gps have 10 million rows for each",
+    },
     runs: { type: "number", default: 5, describe: "Warm runs for each median; about half as many for long work" },
     data: {
       type: "string",
@@ -48,6 +53,7 @@ const { _: named, ...options } = yargs(process.argv.slice(2))
     const unknown = _.find((name) => !SUITES.some((suite) => suite.name === name));
     if (unknown !== undefined) return `There is no suite ${unknown}.`;
     const queries = WORKLOADS.flatMap(({ name, queries }) => [name, ...Object.keys(queries(scale))]);
+    queries.push(...Object.keys({ ...WORKS, ...TRIP_WORKS }));
     const stray = only?.find((name) => !queries.includes(name));
     if (stray !== undefined) return `There is no query ${stray}. There are: ${queries.join(", ")}.`;
     if (baseline !== undefined && !existsSync(programIn(baseline))) return `There is no ${programIn(baseline)}.`;

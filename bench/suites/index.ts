@@ -4,6 +4,7 @@ import { berlinmodGenerator } from "./berlinmod-generator.ts";
 import { changes } from "./changes.ts";
 import { files } from "./files.ts";
 import { sqlServers, threads } from "./gains.ts";
+import { gps, gpsGrowth } from "./gps.ts";
 import { load } from "./load.ts";
 import { memory } from "./memory.ts";
 import { inMemory, plans } from "./plans.ts";
@@ -47,6 +48,8 @@ export const SUITES: readonly Suite[] = [
   berlinmodThreads,
   berlinmodGenerator,
   regions,
+  gps,
+  gpsGrowth,
   plugin,
   spill,
   memory,
