@@ -45,6 +45,7 @@ export { Cancelled, messageOf, type Span } from "./errors.ts";
 export { evaluate } from "./execution/compiler.ts";
 export { exchangesOf } from "./execution/exchanges.ts";
 export type { Profile } from "./execution/profile.ts";
+export { compileForReuse } from "./execution/reuse.ts";
 export { rewrite } from "./execution/rewrite.ts";
 export { Hub } from "./lanes/hub.ts";
 export { Lane } from "./lanes/lane.ts";

@@ -8,7 +8,7 @@ import type { Scope } from "./binding/scope.ts";
 import { planChange } from "./changes/index.ts";
 import type { SqlCommand } from "./command.ts";
 import type { Step } from "./physical/flow.ts";
-import { cachedPlan } from "./plan-cache.ts";
+import { cachedPlan, runCompiled } from "./plan-cache.ts";
 import { type PlannedSql, planBound, scopeFor } from "./planning.ts";
 import { runStatement } from "./statements/index.ts";
 import { parserLoaded, QueryText } from "./syntax.ts";
@@ -51,6 +51,8 @@ export function translateCommand({ words, query, hasPlan }: SqlCommand, context:
       code: "0A000",
     });
   }
+  const outcome = verb === "query" ? runCompiled(query, context) : undefined;
+  if (outcome) return outcome;
   const planned = planSql(query, context);
   const { plan, command, headings } = planned;
   if (words.join(" ") === "explain query") return explained(planned, context);

@@ -1,8 +1,10 @@
 import { plannerSettings } from "../algebras/sql/index.ts";
-import { Cancelled, parameters } from "../core/host.ts";
+import { Cancelled, type Outcome, parameters } from "../core/host.ts";
 import { type Context, type Plan, service, substitute, Table, UserError } from "../core/index.ts";
 import { valueOfParameter } from "./binding/parameters.ts";
 import { Draft, drafts, relyOn } from "./plan-draft.ts";
+import { CompiledPlan } from "./compiled-plans.ts";
+import type { PlannedSql } from "./planning.ts";
 
 const MAX_PLANS = 100;
 
@@ -15,6 +17,8 @@ interface Entry {
   /** The one that the plan's operators were bound with. */
   readonly context: Context;
   readonly draft: Draft;
+  /** Looked for when the plan is used a second time. */
+  compiled?: CompiledPlan | "none";
 }
 
 const plans = service("SQL plans", () => new Map<string, Entry>());
@@ -70,12 +74,35 @@ function filled({ planned, draft: { slots, types } }: Entry, context: Context): 
   return { ...planned, plan };
 }
 
+const keyOf = (text: string, context: Context): string => `${context.use(parameters).signature} ${text}`;
+
+const stillHolds = ({ draft }: Entry, context: Context): boolean =>
+  [...draft.observations.values()].every(({ ask, answer }) => ask(context) === answer);
+
+/** The outcome of a query that is kept compiled. Undefined for any other command. */
+export function runCompiled(text: string, context: Context): Outcome | undefined {
+  const { values, onlyDescribes } = context.use(parameters);
+  const [cache, key] = [context.use(plans), keyOf(text, context)];
+  const entry = onlyDescribes ? undefined : cache.get(key);
+  if (!entry || entry.compiled === "none" || values?.length !== entry.draft.types.length) return undefined;
+  if (!stillHolds(entry, context)) return undefined;
+  const planned = entry.planned as PlannedSql;
+  Object.assign(entry.context, context);
+  entry.compiled ??= CompiledPlan.of(planned, entry.draft, context) ?? "none";
+  const value = entry.compiled === "none" ? undefined : entry.compiled.run(context);
+  if (!value) return undefined;
+  cache.delete(key);
+  cache.set(key, entry);
+  const { plan, headings } = planned;
+  return { command: "SELECT", rows: value.rowCount, result: { kind: "value", type: plan.type, value, headings } };
+}
+
 function forAnyValues(text: string, context: Context, make: (context: Context) => Planned): Entry {
   const cache = context.use(plans);
-  const key = `${context.use(parameters).signature} ${text}`;
+  const key = keyOf(text, context);
   const known = cache.get(key);
   cache.delete(key);
-  const holds = known && [...known.draft.observations.values()].every(({ ask, answer }) => ask(context) === answer);
+  const holds = known && stillHolds(known, context);
   // What a binding has kept, such as an aggregate's steps, must see this command and not the one that has ended.
   if (holds) Object.assign(known.context, context);
   const entry = holds ? known : entryFor(context, make, true);

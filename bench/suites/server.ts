@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { startPostgres } from "../postgres.ts";
-import { inRounds, millisecondsOf, type Row, type Suite } from "../suite.ts";
+import { inRounds, millisecondsOf, type Row, type Suite, type Target } from "../suite.ts";
 import { TERZO } from "../terzo.ts";
 
 const ROWS = 1_000_000;
 const LOOKUP_MS = 700;
+const WARM_UP_MS = 3000;
 const COLUMNS = "id bigint, amount double precision, name text, at timestamp";
 const LOOKUP = { name: "lookup", text: "select amount, name from items where id = $1" };
 /** Takes both many seconds. */
@@ -16,6 +17,7 @@ const SCAN = "select count(*) from items a, items b where b.id < 2000 and a.amou
 const CHUNK_BYTES = 64 << 10;
 
 type Connect = () => Promise<pg.Client>;
+type Measure = (connect: Connect) => () => Promise<number>;
 
 const nameOf = (id: number): string => `customer ${(id * 7919) % 100_003}`;
 
@@ -149,33 +151,33 @@ export const server: Suite = {
           if (i > 0) await client.query("vacuum analyze items");
         });
       }
-      const compare = async (work: string, measure: (connect: Connect) => () => Promise<number>): Promise<Row> => {
-        const [own, peer] = await inRounds(bench.options.runs, both.map(measure));
-        return { work, value: own.ms, baseline: peer.ms };
+      const { runs, only } = bench.options;
+      const compare = async (work: string, measure: Measure, target: Target): Promise<Row[]> => {
+        if (only && !only.includes(work)) return [];
+        const [own, peer] = await inRounds(runs, both.map(measure));
+        return [{ work, value: own.ms, baseline: peer.ms, ...target }];
       };
+      for (const connect of both) await withClients(connect, 4, (all) => Promise.all(all.map((each) => lookUp(each, WARM_UP_MS))));
       const rates = [
-        { ...(await compare("1 client", (connect) => lookupsPerSecond(connect, 1))), atLeast: 1 / 3 },
-        { ...(await compare("16 clients", (connect) => lookupsPerSecond(connect, 16))), atLeast: 1 / 3 },
+        ...(await compare("1 client", (connect) => lookupsPerSecond(connect, 1), { atLeast: 1 / 3 })),
+        ...(await compare("16 clients", (connect) => lookupsPerSecond(connect, 16), { atLeast: 1 / 3 })),
       ];
       const digests = new Set<string>();
-      const fetched = await compare("fetch a million rows", (connect) => fetching(connect, digests));
+      const fetched = await compare("fetch", (connect) => fetching(connect, digests), { atMost: 1.5 });
       const times = [
-        { ...fetched, atMost: 1.5, problem: digests.size > 1 ? "the rows differ" : undefined },
-        { ...(await compare("copy a million rows in", (connect) => copying(connect, data))), atMost: 1.5 },
+        ...fetched.map((row) => ({ ...row, problem: digests.size > 1 ? "the rows differ" : undefined })),
+        ...(await compare("copy in", (connect) => copying(connect, data), { atMost: 1.5 })),
       ];
-      const slow = await compare("99th percentile beside two scans", slowLookup);
+      const slow = (await compare("99th percentile", slowLookup, {})).flatMap((row) => [
+        row,
+        { ...row, work: "the same, against 100 ms instead", baseline: 100, atMost: 1 },
+      ]);
       const names = { subject: "Terzo", baseline: "PostgreSQL" };
       return [
         { title: "Prepared lookups by key", ...names, unit: "1/s", rows: rates },
-        { title: "Rows over the connection", ...names, rows: times },
-        { title: "A lookup under load", ...names, rows: [slow] },
-        {
-          title: "The same against its limit",
-          ...names,
-          baseline: "limit",
-          rows: [{ ...slow, baseline: 100, atMost: 1 }],
-        },
-      ];
+        { title: "A million rows over the connection", ...names, rows: times },
+        { title: "A lookup while two long scans run", ...names, rows: slow },
+      ].filter(({ rows }) => rows.length > 0);
     } finally {
       await terzo.stop();
       await postgres.stop();

@@ -53,6 +53,10 @@ export class Editor {
     }
   }
 
+  get rewrites(): boolean {
+    return this.workspace.rewrites;
+  }
+
   get inTransaction(): boolean {
     return this.workspace.inTransaction;
   }

@@ -17,7 +17,7 @@ import { type Type, tupleWithin } from "../types/type.ts";
 import { looksLikeType } from "../types/type-expression.ts";
 import { type ChangeGuard, Editor, sessionEditor } from "./editor.ts";
 import { Evaluator, type Planned } from "./evaluator.ts";
-import { history } from "./history.ts";
+import { History, history } from "./history.ts";
 import { Interpreter } from "./interpreter.ts";
 import { at, ObjectCommands } from "./object-commands.ts";
 import { type ParameterOptions, type Parameters, parameters } from "./parameters.ts";
@@ -67,6 +67,7 @@ export class Session {
     this.#translate = translate;
     this.#workspace.guard = guard;
     this.#workspace.isServed = isServed;
+    if (isServed) this.provide(history, () => new History(true));
     this.provide(sessionEditor, () => new Editor(this.#workspace));
   }
 
