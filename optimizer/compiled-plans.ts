@@ -61,7 +61,8 @@ export class CompiledPlan {
     this.#now = context;
     Object.assign(this.#context, context, { use: this.#use });
     try {
-      if (!this.#compiled?.state.every((each, i) => each === state[i])) this.#compiled = { run: this.#compile(), state };
+      if (!this.#compiled?.state.every((each, i) => each === state[i]))
+        this.#compiled = { run: this.#compile(), state };
       return this.#compiled?.run(values.map(({ value }) => value)) as Table;
     } catch (error) {
       this.#compiled = undefined;
@@ -78,7 +79,9 @@ export class CompiledPlan {
   };
 
   #compile() {
-    const parameters = new Map([...this.draft.slots.keys()].map((slot, i) => [slot, { name: `#${i}`, type: slot.type }]));
+    const parameters = new Map(
+      [...this.draft.slots.keys()].map((slot, i) => [slot, { name: `#${i}`, type: slot.type }]),
+    );
     const open = substitute(this.plan, (part) => {
       const parameter = parameters.get(part);
       return parameter && { kind: "parameter", type: part.type, parameter };

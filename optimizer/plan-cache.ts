@@ -2,8 +2,8 @@ import { plannerSettings } from "../algebras/sql/index.ts";
 import { Cancelled, type Outcome, parameters } from "../core/host.ts";
 import { type Context, type Plan, service, substitute, Table, UserError } from "../core/index.ts";
 import { valueOfParameter } from "./binding/parameters.ts";
-import { Draft, drafts, relyOn } from "./plan-draft.ts";
 import { CompiledPlan } from "./compiled-plans.ts";
+import { Draft, drafts, relyOn } from "./plan-draft.ts";
 import type { PlannedSql } from "./planning.ts";
 
 const MAX_PLANS = 100;

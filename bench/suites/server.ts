@@ -157,7 +157,8 @@ export const server: Suite = {
         const [own, peer] = await inRounds(runs, both.map(measure));
         return [{ work, value: own.ms, baseline: peer.ms, ...target }];
       };
-      for (const connect of both) await withClients(connect, 4, (all) => Promise.all(all.map((each) => lookUp(each, WARM_UP_MS))));
+      for (const connect of both)
+        await withClients(connect, 4, (all) => Promise.all(all.map((each) => lookUp(each, WARM_UP_MS))));
       const rates = [
         ...(await compare("1 client", (connect) => lookupsPerSecond(connect, 1), { atLeast: 1 / 3 })),
         ...(await compare("16 clients", (connect) => lookupsPerSecond(connect, 16), { atLeast: 1 / 3 })),

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createEngine, createSession } from "../../api/wiring.ts";
 import { valueToPlain } from "../../core/host.ts";
+import { effort } from "../support/effort.js";
 import { workFolder } from "../support/terzo.js";
 
 const LOOKUPS = [
@@ -20,13 +21,15 @@ test("a lookup that is kept compiled follows its parameters, changes and rollbac
     return rows;
   };
   for (const command of ["create database d", "open database d"]) await run(command);
-  await run("create table items as select n as id, 'item ' || n as name, n // 2 as other from generate_series(1, 30000) as n");
+  await run(
+    "create table items as select n as id, 'item ' || n as name, n // 2 as other from generate_series(1, 5000) as n",
+  );
   await run("alter table items add primary key (id)");
   const changes = ["begin", "update items set name = 'new' where id < 9", "delete from items where id = 7", "rollback"];
   for (const change of [...changes, "insert into items values (0, 'none', 8)", "alter table items add more int"]) {
     await run(change);
     for (const text of LOOKUPS)
-      for (const id of [7, 0, 8, 29_999])
+      for (const id of effort([7, 0], [7, 0, 8, 4999]))
         expect(await run(text, [id])).toEqual(await run(text.replaceAll("$1", id)));
   }
   const cast = "select name::int from items where id = $1";
