@@ -151,34 +151,30 @@ export const server: Suite = {
           if (i > 0) await client.query("vacuum analyze items");
         });
       }
-      const { runs, only } = bench.options;
-      const compare = async (work: string, measure: Measure, target: Target): Promise<Row[]> => {
-        if (only && !only.includes(work)) return [];
-        const [own, peer] = await inRounds(runs, both.map(measure));
-        return [{ work, value: own.ms, baseline: peer.ms, ...target }];
+      const compare = async (work: string, measure: Measure, target: Target): Promise<Row> => {
+        const [own, peer] = await inRounds(bench.options.runs, both.map(measure));
+        return { work, value: own.ms, baseline: peer.ms, ...target };
       };
       for (const connect of both)
         await withClients(connect, 4, (all) => Promise.all(all.map((each) => lookUp(each, WARM_UP_MS))));
       const rates = [
-        ...(await compare("1 client", (connect) => lookupsPerSecond(connect, 1), { atLeast: 1 / 3 })),
-        ...(await compare("16 clients", (connect) => lookupsPerSecond(connect, 16), { atLeast: 1 / 3 })),
+        await compare("1 client", (connect) => lookupsPerSecond(connect, 1), { atLeast: 1 / 3 }),
+        await compare("16 clients", (connect) => lookupsPerSecond(connect, 16), { atLeast: 1 / 3 }),
       ];
       const digests = new Set<string>();
       const fetched = await compare("fetch", (connect) => fetching(connect, digests), { atMost: 1.5 });
       const times = [
-        ...fetched.map((row) => ({ ...row, problem: digests.size > 1 ? "the rows differ" : undefined })),
-        ...(await compare("copy in", (connect) => copying(connect, data), { atMost: 1.5 })),
+        { ...fetched, problem: digests.size > 1 ? "the rows differ" : undefined },
+        await compare("copy in", (connect) => copying(connect, data), { atMost: 1.5 }),
       ];
-      const slow = (await compare("99th percentile", slowLookup, {})).flatMap((row) => [
-        row,
-        { ...row, work: "the same, against 100 ms instead", baseline: 100, atMost: 1 },
-      ]);
+      const loaded = await compare("99th percentile", slowLookup, {});
+      const slow = [loaded, { ...loaded, work: "the same, against 100 ms instead", baseline: 100, atMost: 1 }];
       const names = { subject: "Terzo", baseline: "PostgreSQL" };
       return [
         { title: "Prepared lookups by key", ...names, unit: "1/s", rows: rates },
         { title: "A million rows over the connection", ...names, rows: times },
         { title: "A lookup while two long scans run", ...names, rows: slow },
-      ].filter(({ rows }) => rows.length > 0);
+      ];
     } finally {
       await terzo.stop();
       await postgres.stop();

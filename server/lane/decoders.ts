@@ -35,7 +35,7 @@ function numericOf(bytes: Buffer): number {
   const [count, weight, sign] = [bytes.readUInt16BE(0), bytes.readInt16BE(2), bytes.readUInt16BE(4)];
   if (sign >= 0xc000) return sign === 0xc000 ? Number.NaN : sign === 0xd000 ? Infinity : -Infinity;
   const digits = Array.from({ length: count }, (_, i) => String(bytes.readUInt16BE(8 + 2 * i)).padStart(4, "0"));
-  return Number(`${sign ? "-" : ""}0.${digits.join("")}0e${4 * (weight + 1)}`);
+  return Number(`${sign ? "-" : ""}0.${digits.join("")}0e${4 * (weight + 1)}`) + 0;
 }
 
 const hex = (bytes: Buffer): string => bytes.toString("hex");
@@ -99,7 +99,8 @@ function fromText(text: string, type: PgType | undefined): unknown {
       return narrowed(BigInt(text));
     case "real":
       if (!REAL.test(text)) throw invalid();
-      return Number(text.replace(/inf(inity)?/i, "Infinity"));
+      // A numeric has no negative zero.
+      return Number(text.replace(/inf(inity)?/i, "Infinity")) + (type?.name === "numeric" ? 0 : -0);
     case "instant": {
       const { midnight, time, offset } = parseTimestamp(text);
       return momentOf(type?.name === "date" ? midnight : midnight + time - (type?.name === "timestamptz" ? offset : 0));
