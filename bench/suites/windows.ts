@@ -10,8 +10,7 @@ const checksumOf = (value: string): string =>
 const BY_USER = "partition by V_USER order by V_TIME, V_ID";
 const BY_SHOP = "partition by V_SHOP order by V_TIME, V_ID";
 const BY_TIME = "order by V_TIME, V_ID";
-const slidingMax = (window: string, rows: number) =>
-  checksumOf(`max(V_AMOUNT) over (${window} rows ${rows - 1} preceding)`);
+const slidingMax = (rows: number) => checksumOf(`max(V_AMOUNT) over (${BY_TIME} rows ${rows - 1} preceding)`);
 
 const QUERIES = {
   "rank-by-shop": checksumOf("rank() over (partition by V_SHOP order by V_AMOUNT desc)"),
@@ -22,10 +21,8 @@ const QUERIES = {
   "moving-week": checksumOf(
     "sum(V_SECONDS) over (partition by V_SHOP order by V_TIME range interval '7 days' preceding)",
   ),
-  "max-10": slidingMax(BY_TIME, 10),
-  "max-10000": slidingMax(BY_TIME, 10_000),
-  "max-10-by-country": slidingMax(`partition by V_COUNTRY ${BY_TIME}`, 10),
-  "max-10000-by-country": slidingMax(`partition by V_COUNTRY ${BY_TIME}`, 10_000),
+  "max-10": slidingMax(10),
+  "max-10000": slidingMax(10_000),
   "median-1000": "select V_SHOP, median(V_AMOUNT) as middle from VISITS group by V_SHOP;",
   "median-1M": `select count(*) as n, sum(middle) as total
     from (select median(V_AMOUNT) as middle from VISITS group by V_CAMPAIGN) g;`,

@@ -100,7 +100,7 @@ describe.runIf(IS_SWEEP)("a run", () => {
 
   test("finds DuckDB's answers to the queries with windows", () => {
     const { status, saved } = bench("windows");
-    expect([status, saved.comparisons.map(({ rows }) => rows.length)]).toEqual([0, [13, 2]]);
+    expect([status, saved.comparisons.map(({ rows }) => rows.length)]).toEqual([0, [11, 1]]);
   });
 
   test("takes turns with another checkout on the queries that are named", () => {
