@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { valueToPlain } from "../../core/host.ts";
+import { BATCH_ROWS } from "../../core/index.ts";
 import { aggregate, int, string } from "../../index.ts";
 import { translateSql } from "../../optimizer/command.ts";
 import { heading, sessionWith } from "../support/plug-ins.js";
@@ -96,4 +97,16 @@ test("a kept plan takes new parameters for offsets and fractions", async () => {
   };
   expect(await answer(1, 0.25)).toEqual([{ S: 9, L: 59, Q: 45, P: 15 }]);
   expect(await answer(2, 0.75)).toEqual([{ S: 17, L: 58, Q: 55, P: 45 }]);
+});
+
+test("rows that fill several batches and parts get the values of the right rows", async () => {
+  const rows = 5 * BATCH_ROWS;
+  const db = await open(rows);
+  const { plain } = await db.command(`select count(*) as wrong from (
+    select id, rank() over (order by id desc) as place, sum(id) over (order by id) as total,
+      lead(id, 20000, 0) over (order by id) as far, lag(id) over (partition by 'k' || id % 1000 order by id) as previous,
+      max(id) over (order by id range between 30000 preceding and 17000 preceding) as top from t) z
+    where place <> ${rows + 1} - id or 2 * total <> id * (id + 1) or far <> case when id + 20000 > ${rows} then 0 else id + 20000 end
+      or coalesce(previous, 0) <> greatest(id - 1000, 0) or coalesce(top, 0) <> greatest(id - 17000, 0)`);
+  expect(plain).toEqual([{ Wrong: 0 }]);
 });
