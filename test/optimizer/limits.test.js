@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Cancelled } from "../../core/host.ts";
-import { translateSql } from "../../optimizer/command.ts";
 import { openSqlSession, rowsIn } from "./oracle.js";
 
 let session;
@@ -77,18 +76,20 @@ test.each([
 test("planning stops wherever it is cancelled", async () => {
   const sql = (n) =>
     `select ${times(50, () => "x.a").join(" + ")}, ${n} from r x, r y, r z where x.a = y.a and z.a = y.a`;
-  let checks = 0;
-  const plan = (limit) =>
-    translateSql(sql(limit), {
-      ...session.context,
-      checkCancelled() {
-        if (++checks > limit) throw new Cancelled();
-      },
-    });
+  let [checks, most] = [0, Infinity];
+  const checkCancelled = () => {
+    if (++checks > most) throw new Cancelled();
+  };
+  const other = await openSqlSession({ beside: session, checkCancelled });
+  const plan = (limit) => {
+    [checks, most] = [0, limit];
+    return other.command(`explain ${sql(limit)}`);
+  };
   await plan(1e9);
   for (const share of [0.05, 0.4, 0.9].map((each) => Math.floor(each * checks))) {
-    checks = 0;
     await expect(plan(share)).rejects.toThrow(Cancelled);
     expect(checks).toBe(share + 1);
   }
+  most = Infinity;
+  await other.close();
 });
