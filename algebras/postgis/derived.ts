@@ -34,7 +34,7 @@ import { chars, int } from "../standard/index.ts";
 import { boxOf, define, FIELD, number, PATH, planar, reshaping, valueFor, wkt } from "./defining.ts";
 import { rectangleOf } from "./making.ts";
 import { isValid } from "./parts.ts";
-import { simplified } from "./paths.ts";
+import { simplified, withoutRepeats } from "./paths.ts";
 
 const combining = (name: string, help: string, area: string, run: (a: AnyGeometry, b: AnyGeometry) => SimpleFeature) =>
   define(
@@ -134,10 +134,7 @@ function snapped(figure: Figure, width: number, height = width): Figure {
     return size > 0 ? (cells - value / size === 0.5 ? cells - Math.abs(cells % 2) : cells) * size + 0 : value;
   };
   return thinned(figure, (path) =>
-    pointsIn(path)
-      .map(({ x, y }) => [snap(x, width), snap(y, height)])
-      .filter(([x, y], i, all) => x !== all[i - 1]?.[0] || y !== all[i - 1][1])
-      .flat(),
+    withoutRepeats(pointsIn(path).map(({ x, y }) => pointAt(snap(x, width), snap(y, height)))),
   );
 }
 

@@ -23,7 +23,19 @@ import {
   unionOfAll,
 } from "../spatial/index.ts";
 import { int } from "../standard/index.ts";
-import { alsoNamed, anyGeometry, boxOf, define, expectKind, number, PATH, planar, reshaping, wkt } from "./defining.ts";
+import {
+  alsoNamed,
+  anyGeometry,
+  asPoint,
+  boxOf,
+  define,
+  expectKind,
+  number,
+  PATH,
+  planar,
+  reshaping,
+  wkt,
+} from "./defining.ts";
 
 export const rectangleOf = ([west, east, south, north]: Box): Figure =>
   single("Polygon", [[west, south, west, north, east, north, east, south, west, south]]);
@@ -32,7 +44,9 @@ export const rectangleOf = ([west, east, south, north]: Box): Figure =>
 function lineThrough(values: readonly AnyGeometry[]): SimpleFeature | undefined {
   const vertices: number[] = [];
   for (const value of values) {
-    for (const { kind, paths } of singlesOf(figureOf(value))) {
+    const place = asPoint(value);
+    if (place) vertices.push(place.x, place.y);
+    for (const { kind, paths } of place ? [] : singlesOf(figureOf(value))) {
       if (kind === "Polygon") continue;
       const [path] = paths;
       const goesOn = kind === "LineString" && path[0] === vertices.at(-2) && path[1] === vertices.at(-1);

@@ -1,5 +1,5 @@
 // Places along the path of a line string.
-import { distanceToSegment, norm, type Path, type Point, pointAt, step } from "../spatial/index.ts";
+import { distanceToSegment, norm, type Path, type Point, pointAt, pointsIn, step } from "../spatial/index.ts";
 
 const lengthBefore = (path: Path, at: number): number => norm(path[at] - path[at - 2], path[at + 1] - path[at - 1]);
 
@@ -35,10 +35,12 @@ function placeAt(path: Path, fraction: number): [Point, number] {
 
 export const pointAlong = (path: Path, fraction: number): Point => placeAt(path, fraction)[0];
 
+export const withoutRepeats = (vertices: readonly Point[]): Path =>
+  vertices.flatMap(({ x, y }, i) => (x === vertices[i - 1]?.x && y === vertices[i - 1].y ? [] : [x, y]));
+
 export function stretchOf(path: Path, from: number, to: number): Path {
   const [[start, first], [end, last]] = [placeAt(path, from), placeAt(path, to)];
-  const vertices = [start.x, start.y].concat(Array.from(path).slice(first, last));
-  return vertices.at(-2) === end.x && vertices.at(-1) === end.y ? vertices : vertices.concat(end.x, end.y);
+  return withoutRepeats([start, ...pointsIn(path).slice(first / 2, last / 2), end]);
 }
 
 /** The fraction of the length at which the path first comes nearest to the point. */

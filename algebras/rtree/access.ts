@@ -5,6 +5,11 @@ import { treeName } from "./types.ts";
 /** Further from 0 than any instant is in days. */
 const FAR = 1e11;
 
+const OF_POSTGIS =
+  "intersects intersects_extent contains containsproperly within covers coveredby touches crosses overlaps"
+    .split(" ")
+    .map((name) => `st_${name}`);
+
 const inThePlane = (box: NestedList): NestedList => ["rectproject", box, 1, 2];
 
 const atAllTimes = (box: NestedList): NestedList => [
@@ -25,6 +30,7 @@ export function accessTo(dimensions: number): IndexAccess {
     streamJoin: "spatialjoin",
     searches: [
       { serves: ["intersects", "intersects1", "adjacent", "overlaps", "onborder", "ininterior"], ids },
+      { serves: OF_POSTGIS, ids },
       // These hold for some empty values, which have no box.
       { serves: ["inside", "="], firstOperands: [point.name, rect.name, rect3.name], ids },
       { serves: ["passes"], ids: (index, key) => around(index, inTreeDimensions(["bbox", key])) },

@@ -6,6 +6,8 @@ import {
   geometry,
   geometryConversion,
   planarTypes,
+  point,
+  pointAt,
   SimpleFeature,
 } from "../../spatial/index.ts";
 import { givenTypes, parseOptions } from "../csv/options.ts";
@@ -29,5 +31,10 @@ export function givenGeometryTypes(option: string | undefined, headings: readonl
 /** What does not fit the type is an error. */
 export function figureAs(dataType: DataType): (figure: Figure) => unknown {
   const convert = geometryConversion(geometry, dataType) as (value: SimpleFeature) => unknown;
-  return (figure) => convert(SimpleFeature.of(figure));
+  return (figure) => {
+    const [path] = figure.paths;
+    return path && dataType === point && figure.kind === "Point"
+      ? pointAt(path[0], path[1])
+      : convert(SimpleFeature.of(figure));
+  };
 }
