@@ -111,9 +111,10 @@ export const making = [
     "st_makepoint",
     define(
       "st_point",
-      "The point of x and y, or of longitude and latitude.",
+      "The point of x and y, or of longitude and latitude. A third number, an SRID or a height, is ignored.",
       ["st_point(13.4, 52.5)", "(13.4 52.5)"],
       signature([number, number], point, pointOf),
+      signature([number, number, number], point, pointOf),
     ),
   ),
   define(
@@ -121,6 +122,12 @@ export const making = [
     "The geometry as it is, since none carries the number of a coordinate system (SRID).",
     ["st_setsrid(st_point(1, 2), 4326)", "(1.0 2.0)"],
     ...anyGeometry.map((type) => signature([type, int], type, (value) => value)),
+  ),
+  define(
+    "st_force2d",
+    "The geometry as it is, since none has heights.",
+    ["st_force2d(st_point(1, 2))", "(1.0 2.0)"],
+    ...anyGeometry.map((type) => signature([type], type, (value) => value)),
   ),
   define(
     "st_makeenvelope",

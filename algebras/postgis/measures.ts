@@ -60,6 +60,16 @@ export function checkedLimit(limit: number): number {
 const within = (a: AnyGeometry, b: AnyGeometry, limit: number): boolean =>
   boxesIntersect(boxOf(a), boxOf(b), checkedLimit(limit) + EPSILON) && (distanceBetween(a, b) ?? Number.NaN) <= limit;
 
+/** How far the vertex of one lies at most from the points, segments and edges of the other. */
+function furthestVertex(own: AnyGeometry, other: AnyGeometry): number {
+  const shapes = shapesOf(other);
+  const away = ({ x, y }: Point) =>
+    shapes.reduce((least, { segments }) => segments.distanceFrom(x, y, least), Infinity);
+  return pathsOf(figureOf(own))
+    .flatMap(pointsIn)
+    .reduce((most, vertex) => Math.max(most, away(vertex)), 0);
+}
+
 /** A point of each that is as near as any to the other. Undefined if one is empty. */
 function nearestPair(a: AnyGeometry, b: AnyGeometry): Point[] | undefined {
   if (meet(a, b)) {
@@ -139,6 +149,16 @@ export const measures = [
       signature([planar, planar, number], bool, within),
     ],
   }),
+  define(
+    "st_hausdorffdistance",
+    "The greatest distance of a vertex of either geometry from the outline of the other; undefined if one is empty.",
+    [`st_hausdorffdistance(${PATH}, st_point(0, 0))`, "5.0"],
+    signature([planar, planar], real, (a, b) =>
+      shapesOf(a).length > 0 && shapesOf(b).length > 0
+        ? Math.max(furthestVertex(a, b), furthestVertex(b, a))
+        : undefined,
+    ),
+  ),
   define(
     "st_azimuth",
     "The direction from one point to another, in radians clockwise from north; undefined if they are the same.",

@@ -116,7 +116,7 @@ describe.each(seeds(1))("seed %i", (seed) => {
 
   test.each([
     ...words(`relate intersects disjoint contains within containsproperly covers coveredby touches crosses overlaps equals
-      distance`).map((name) => `st_${name}(a.g, b.g)`),
+      distance hausdorffdistance`).map((name) => `st_${name}(a.g, b.g)`),
     "st_dwithin(a.g, b.g, 1.05)",
     "st_length(st_shortestline(a.g, b.g))",
     "st_distance(st_closestpoint(a.g, b.g), b.g)",
@@ -182,6 +182,7 @@ test("single calls, as users write them", () => {
     "st_relate('POINT(1 1)'::geometry, 'POINT(1 1)'::geometry, 'T********')",
     "st_astext(case when true then st_point(1, 2) else 'LINESTRING(0 0,1 1)'::geometry end)",
     "st_point(1, 2) = 'POINT(1 2)'::geometry(Point)",
+    "st_astext(st_force2d(st_point(1, 2, 4326)))",
     "st_geohash(st_point(-126, 48))",
     "st_x('LINESTRING(0 0,1 1)'::geometry)",
     "st_astext(st_geomfromtext('POLYGON((0 0,1 1,1 0))'))",

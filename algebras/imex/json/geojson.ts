@@ -97,9 +97,9 @@ class TripGuess {
   #faults = 0;
   #firstFault = "";
 
-  add({ timed }: Feature, place: string): void {
-    if (!timed) return;
-    const found = tripOrFault(timed);
+  add({ item, timed }: Feature, place: string): void {
+    if (!timed && !item.temporalGeometry) return;
+    const found = timed ? tripOrFault(timed) : new UserError("only readmfjson reads such a temporalGeometry");
     if (!(found instanceof UserError)) this.#hasTrips = true;
     else if (this.#faults++ === 0) this.#firstFault = `${place} make no trip, since ${found.message}`;
   }

@@ -73,6 +73,7 @@ test("trips with gaps, jumps and lone fixes come back from mfjsonexport, also by
     `${relation("N: int, Trip: mpoint", `((1 (${units.join(" ")})) (2 ()) (3 undefined))`)} feed mfjsonexport['${path}']`,
   );
   expect((await s.command(`select * from '${path}'`)).plain).toEqual(written.plain);
+  expect((await s.read(`readgeojson('${path}')`)).warnings).toContain("only readmfjson");
 });
 
 test.each([
