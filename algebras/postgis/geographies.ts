@@ -43,7 +43,7 @@ function onTheEarth({ example: [args, result], ...definition }: Measure): Operat
   const general = overloads.filter((overload) => overload.args.includes(anyGeometry));
   const implied = general.flatMap(({ args: types, result, run }) =>
     types.flatMap((type, at) => {
-      const onWgs84 = (...values: never[]) => run(...values, WGS84 as never);
+      const onWgs84 = (...values: never[]) => run(...values.slice(0, types.length - 1), WGS84 as never);
       return type === anyGeometry ? { args: types.slice(0, -1).with(at, geography), result, run: onWgs84 } : [];
     }),
   );
