@@ -40,7 +40,18 @@ export class FixCollector {
     this.#log[at + 2] = y;
   }
 
-  /** The runs of each group, in the order in which their fixes came. */
+  /** Takes what another collector has gathered. A long run is kept where it lies. */
+  addRun(group: number, run: Fixes, groupCount: number): void {
+    const { numbers, start, end } = run;
+    const isLong = end - start >= FIX * FIXES_PER_GROUP;
+    this.reserve(isLong ? 0 : (end - start) / FIX, groupCount);
+    if (isLong) {
+      this.#runs[group].push(run);
+      this.#bytesInRuns += RUN_BYTES + (end - start) * numbers.BYTES_PER_ELEMENT;
+    } else for (let at = start; at < end; at += FIX) this.add(group, numbers[at], numbers[at + 1], numbers[at + 2]);
+  }
+
+  /** The runs of each group. */
   runs(groupCount: number): Fixes[][] {
     this.reserve(0, groupCount);
     this.#sortOut();
@@ -78,6 +89,10 @@ export const sizeOf = (runs: readonly Fixes[]): number => runs.reduce((size, { s
 
 export function copyRuns(runs: readonly Fixes[], into: Float64Array): Float64Array {
   let to = 0;
-  for (const { numbers, start, end } of runs) for (let at = start; at < end; at++) into[to++] = numbers[at];
+  for (const { numbers, start, end } of runs) {
+    if (end - start < FIX * FIXES_PER_GROUP) for (let at = start; at < end; at++) into[to + at - start] = numbers[at];
+    else into.set(numbers.subarray(start, end), to);
+    to += end - start;
+  }
   return into;
 }

@@ -18,7 +18,7 @@ import { duration, instant } from "../../datetime/index.ts";
 import { type Point, point } from "../../spatial/index.ts";
 import { mpoint, piecesBetweenGaps } from "../../temporal/index.ts";
 import { copyRuns, FixCollector, sizeOf } from "../model/collector.ts";
-import { FIX, type Fixes, oneFixPerInstant, sortFixes, tripOfFixes } from "../model/fixes.ts";
+import { type Fixes, oneFixPerInstant, sortFixes, tripOfFixes } from "../model/fixes.ts";
 import { fixes } from "../types.ts";
 
 const CONFLICTS = "maketrip dropped positions because a lesser one has the same instant";
@@ -62,12 +62,7 @@ function tripAccumulator(commonGap: number | undefined, warn: (conflicts: number
       ];
     },
     merge([parts, gap], groups, groupCount) {
-      for (let row = 0; row < groups.length; row++) {
-        const { numbers, start, end } = parts.get(row) as Fixes;
-        collector.reserve((end - start) / FIX, groupCount);
-        for (let at = start; at < end; at += FIX)
-          collector.add(groups[row], numbers[at], numbers[at + 1], numbers[at + 2]);
-      }
+      for (let row = 0; row < groups.length; row++) collector.addRun(groups[row], parts.get(row) as Fixes, groupCount);
       noteGaps(gap, groups, groupCount);
     },
     finish(groupCount) {
