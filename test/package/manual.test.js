@@ -28,7 +28,13 @@ test.each(TOURS)("%s prints what it shows", async (page) => {
   expect(await runScripts(codeIn(page, "secondo"))).toEqual({ status: 0, stdout, stderr: "" });
 });
 
-test.each(PAGES.filter((page) => !TOURS.includes(page) && codeIn(page, "secondo").length > 0))(
+test("the GPS tutorial prints what it shows, and warns only as it says", async () => {
+  const { status, stdout, stderr } = await runScripts(codeIn("docs/gps.md", "secondo"));
+  expect({ status, stdout }).toEqual({ status: 0, stdout: codeIn("docs/gps.md", "text").join("") });
+  expect(stderr).toMatch(/^(warning: maketrip dropped positions .*: 1\n){2}$/);
+});
+
+test.each(PAGES.filter((page) => ![...TOURS, "docs/gps.md"].includes(page) && codeIn(page, "secondo").length > 0))(
   "the commands in %s run",
   async (page) => {
     const scripts = codeIn(page, "secondo");
