@@ -111,7 +111,7 @@ export class Restorer {
 
   #put(name: string, { entry, value }: LoadedObject): void {
     const taken = this.context.registry.reservedAs(name);
-    if (taken)
+    if (taken && !this.context.registry.dataType(name))
       this.context.console.warn(`${name} is ${taken} here; to use the object, give it another name with changename`);
     this.workspace.database.put(name, entry, value);
   }

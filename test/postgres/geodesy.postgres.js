@@ -148,6 +148,7 @@ const SYSTEMS = [
   [5070, -96, 38],
   [3031, 60, -80],
   [2193, 173, -41],
+  [2053, 29, -27],
 ];
 
 function projections(systems, reach) {

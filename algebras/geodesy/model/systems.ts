@@ -51,6 +51,9 @@ function isAdrift({ datum, datumCode = "none" }: System, name: string): boolean 
   return datum.a !== datum.b && Math.abs(datum.a - WGS84.radius) > 1;
 }
 
+/** Some systems count to the west or south. proj4 heeds that only together with the order of the axes. */
+const signsOf = ({ axis }: System) => ({ x: axis.includes("w") ? -1 : 1, y: axis.includes("s") ? -1 : 1 });
+
 export interface Transformation {
   readonly project: Projection;
   readonly takesDegrees: boolean;
@@ -66,10 +69,11 @@ function transformationOf(from: string, to: string): Transformation {
   }
   const { forward } = proj4()(source, target);
   const [takesDegrees, givesDegrees] = [source, target].map(({ projName }) => projName === "longlat");
+  const [before, after] = [signsOf(source), signsOf(target)];
   const project: Projection = (x, y) => {
     if (takesDegrees && !isPlace(x, y)) return undefined;
-    const [east, north] = forward([x, y]);
-    if (!givesDegrees) return pointAt(east, north);
+    const [east, north] = forward([before.x * x, before.y * y]);
+    if (!givesDegrees) return pointAt(after.x * east, after.y * north);
     return Math.abs(north) <= 90 ? pointAt(eastwards(0, east), north) : undefined;
   };
   return { project, takesDegrees };
