@@ -2,7 +2,7 @@
 
 import type { Node } from "libpg-query";
 import { exchangesOf, parameters, planAsCommand, rewrite, sessionEditor, type Translation } from "../core/host.ts";
-import { type Context, Table, tupleWithin, UserError } from "../core/index.ts";
+import { assumptions, type Context, Table, tupleWithin, UserError } from "../core/index.ts";
 import { bindQuery } from "./binding/query.ts";
 import type { Scope } from "./binding/scope.ts";
 import { planChange } from "./changes/index.ts";
@@ -53,11 +53,18 @@ export function translateCommand({ words, query, hasPlan }: SqlCommand, context:
   }
   const outcome = verb === "query" ? runCompiled(query, context) : undefined;
   if (outcome) return outcome;
-  const planned = planSql(query, context);
-  const { plan, command, headings } = planned;
-  if (words.join(" ") === "explain query") return explained(planned, context);
-  if (!command || verb !== "query") return { words, plan, headings };
-  if (context.use(parameters).onlyDescribes) return tupleWithin(plan.type) ? { words, plan, headings } : { command };
+  // A file's types may be guessed from its first rows, which spares a pass over it. A wrong guess is planned again.
+  let latest!: PlannedSql;
+  const planned = context.use(assumptions).ahead(() => {
+    latest = planSql(query, context);
+    return latest;
+  });
+  const { command } = latest;
+  const translation = { words, plan: () => planned().plan, headings: () => latest.headings };
+  if (words.join(" ") === "explain query") return explained(planned(), context);
+  if (!command || verb !== "query") return translation;
+  if (context.use(parameters).onlyDescribes) return tupleWithin(latest.plan.type) ? translation : { command };
+  const { plan, headings } = planned();
   const { type, value } = context.use(sessionEditor).evaluate(plan);
   return value instanceof Table
     ? { command, rows: value.rowCount, result: { kind: "value", type, value, headings } }

@@ -31,6 +31,30 @@ export class Assumptions {
     for (const warning of this.#held.splice(0)) console.warn(warning);
   }
 
+  /**
+   * @internal For planning that comes before the attempts. The function that this gives has the result for each attempt:
+   * with assumptions where they are allowed, and otherwise worked out again without.
+   */
+  ahead<T>(work: () => T): () => T {
+    const tests = this.#tests;
+    this.#areAllowed = true;
+    try {
+      const result = work();
+      return () => {
+        if (tests.length > 0 && !this.#areAllowed) return work();
+        this.#tests.push(...tests);
+        return result;
+      };
+    } catch (error) {
+      if (tests.length === 0 || error instanceof Cancelled) throw error;
+      this.#areAllowed = false;
+      const result = work();
+      return () => result;
+    } finally {
+      [this.#areAllowed, this.#tests] = [false, []];
+    }
+  }
+
   /** @internal */
   allowIn<T>(context: Context, work: () => T): T {
     const { console } = context;

@@ -13,7 +13,11 @@ import type { Shape, TypedValue } from "./result.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** An expression that may come with its typed plan, which then counts instead of the list; or a command that ends in one. */
-export type Planned = Part & { readonly plan?: Plan | undefined } & Pick<Shape, "headings">;
+export type Planned = Part & {
+  readonly plan?: (() => Plan) | undefined;
+  /** Those of the last plan that was given. */
+  readonly headings?: (() => Shape["headings"]) | undefined;
+};
 
 /** Whether an operator with effects is given a value that can be changed in place, or an object to replace. */
 function mayWrite(plan: Plan, context: Context): boolean {
@@ -37,7 +41,7 @@ export class Evaluator {
   }
 
   check({ list, span, plan: given }: Planned): Plan {
-    const plan = given ?? checkExpression(list, this.context, span);
+    const plan = given?.() ?? checkExpression(list, this.context, span);
     if (!isStream(plan.type)) return plan;
     const ending = fieldsOf(unwrap(plan.type, "stream")) ? "consume" : "transformstream consume";
     throw new UserError("a stream cannot be the result of a command", {

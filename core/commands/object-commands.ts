@@ -147,7 +147,7 @@ export class ObjectCommands {
   }
 
   #derivation({ list, plan }: Planned): NonNullable<ObjectEntry["derivation"]> {
-    const expression = plan ? planToList(plan, this.#context) : list;
+    const expression = plan ? planToList(plan(), this.#context) : list;
     const uses = [...new Set(symbolsIn(expression))].filter((name) => this.workspace.database.entry(name));
     const turn = 1 + this.objects().reduce((last, { derivation }) => Math.max(last, derivation?.turn ?? 0), 0);
     return { expression: writeList(expression), uses, turn };

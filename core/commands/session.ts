@@ -42,7 +42,7 @@ export type CommandTranslator = (text: string, context: Context) => Promise<Tran
 
 /** A command to run instead, as its words and then the typed plan of its expression; or what came of running it. */
 export type Translation =
-  { readonly words: readonly string[]; readonly plan: Plan; readonly headings?: Shape["headings"] } | Outcome;
+  ({ readonly words: readonly string[]; readonly plan: () => Plan } & Pick<Planned, "headings">) | Outcome;
 
 export interface RunOptions extends ResultSink, ParameterOptions {
   /** Default: the console's. */
@@ -203,7 +203,7 @@ export class Session {
       const { warn = ({ message }) => context.console.warn(message) } = options;
       const shows = isFirst && options.showListForm;
       const list = translation
-        ? [...translation.words, shows ? planToList(translation.plan, context) : []]
+        ? [...translation.words, shows ? planToList(translation.plan(), context) : []]
         : this.#parse(text, given, isFirst ? warn : () => {});
       if (shows) context.console.print(writeList(list));
       return { list, span: undefined, plan: translation?.plan, headings: translation?.headings };

@@ -96,7 +96,7 @@ const WITHOUT_RESULT = {
 const query: Action<Result> = ({ evaluator }, expression) => ({
   kind: "value",
   ...evaluator.checkedValue(() => evaluator.check(expression)),
-  ...(expression.headings && { headings: expression.headings }),
+  ...(expression.headings && { headings: expression.headings() }),
 });
 
 const ACTIONS: Record<SimpleKind, Action<Result | Promise<void> | undefined>> = {
@@ -151,5 +151,5 @@ export async function describeCommand(
   if (isSimple(kind) && kind.startsWith("list")) return (await runSimple(kind, parts, running, workspace)) ?? undefined;
   if (kind !== "query" && kind !== "querynt") return undefined;
   workspace.requireOpen();
-  return { type: new Evaluator(running, workspace).check(parts[0]).type, headings: parts[0].headings };
+  return { type: new Evaluator(running, workspace).check(parts[0]).type, headings: parts[0].headings?.() };
 }

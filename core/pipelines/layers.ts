@@ -22,6 +22,8 @@ export interface Layer {
   readonly wrap: Wrapping;
   /** Called only if helpers are wanted. Throws NotShareable if they could not do the same. */
   recipe(enlist: Enlist): Recipe;
+  /** For a source: the bytes of the objects that must be encoded for helpers to read it. */
+  readonly bytesToCopy?: () => number;
   /** A row may take microseconds here, so even a few are worth splitting. */
   readonly costly?: boolean;
 }

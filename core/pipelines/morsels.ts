@@ -29,6 +29,8 @@ const PLAIN_MS_PER_ROW = 3e-5;
 const WARM_UP_MS = 40;
 /** What it takes to hand an object to another thread, per row. */
 const MS_PER_OBJECT = 3e-4;
+/** Large objects are packed, joined and moved to shared memory, all before any helper can start. */
+const MS_PER_COPIED_BYTE = 4e-6;
 
 /** What the top layer gives, in the order of the morsels. The error of the earliest morsel is the one thrown. */
 export function* runMorsels<T>(context: Context, work: Work): Generator<T> {
@@ -48,7 +50,8 @@ export function* runMorsels<T>(context: Context, work: Work): Generator<T> {
     const timed = (ms * rowsLeft) / (cuts[next] - cuts[0]);
     const isBelieved = isCostly || ms > WARM_UP_MS;
     const left = expectedMs ?? (isBelieved ? timed : Math.min(timed, rowsLeft * PLAIN_MS_PER_ROW));
-    const pays = count - next > 1 && left > LEAST_SHARED_MS && ms >= handOverMs && pool.isWanted(left);
+    const saves = () => left * (1 - 1 / pool.size) > (layers[0].bytesToCopy?.() ?? 0) * MS_PER_COPIED_BYTE;
+    const pays = count - next > 1 && left > LEAST_SHARED_MS && saves() && ms >= handOverMs && pool.isWanted(left);
     if (!mayShare || !(TEST_MORSEL_ROWS ? next > 0 || expectedMs !== undefined : pays)) return undefined;
     try {
       const merged = isSteady && !TEST_MORSEL_ROWS ? Math.ceil((LEAST_MORSEL_MS * (count - next)) / left) : 1;

@@ -1,8 +1,9 @@
 // The bottom layers of pipelines.
 
 import type { Context } from "../algebra/context.ts";
-import { BATCH_ROWS, type Batch, type Stream } from "../columns/batch.ts";
+import { BATCH_ROWS, Batch, type Stream } from "../columns/batch.ts";
 import { batchFromShared, type SharedBatch, shareBatch, sharedArray } from "../columns/shared-batch.ts";
+import { loadedWeightOf } from "../columns/weights.ts";
 import { firstNot } from "../compute/sorting/order.ts";
 import type { ScanRange } from "../storage/segment/directory.ts";
 import { type SharedTable, shareTable, tableFromShared } from "../storage/shared-values.ts";
@@ -94,12 +95,23 @@ const memoryLayer = layerKind<Arranged<SharedBatch>[]>("memory", (parts, { conte
   reading(parts.map((part) => arrangedFromShared(part, context))),
 );
 
+const objectBytesIn = ({ length, vectors }: Batch): number =>
+  loadedWeightOf(
+    new Batch(
+      length,
+      vectors.filter((vector) => vector.isLoaded && vector.source.kind === "object"),
+    ),
+  );
+
 export function sourceOfArranged(parts: readonly Arranged[]): Source {
   const share = () =>
     parts.map(({ batch, order }) => ({ batch: shareBatch(batch), order: order && sharedArray(order) }));
   return {
     bounds: evenBounds(boundsOf(parts.map(lengthOf)).at(-1) as number),
-    layer: memoryLayer(reading(parts), share),
+    layer: {
+      ...memoryLayer(reading(parts), share),
+      bytesToCopy: () => parts.reduce((sum, { batch }) => sum + objectBytesIn(batch), 0),
+    },
   };
 }
 

@@ -1,8 +1,8 @@
 // Lengths, distances, areas and projections, against PostGIS.
 import { expect, test } from "vitest";
 import { Random } from "../../bench/random.ts";
-import { seeds, terzoInProcess, useJudge } from "./judge.js";
 import { rowsIn } from "../optimizer/oracle.js";
+import { seeds, terzoInProcess, useJudge } from "./judge.js";
 
 const judge = useJudge({ postgis: true });
 const terzo = terzoInProcess();
@@ -57,8 +57,11 @@ async function expectAgreement(draw, { absolute, relative }) {
     const [wanted] = await judge.postgres(`select ${cases.map(([, sql]) => sql)}`);
     const attributes = cases.map(([expression], i) => `A${i}: ${expression}`);
     const [found] = rowsIn(await terzo(`query intstream(1, 1) transformstream projectextend[; ${attributes}] consume`));
-    const agree = (i) => found[i] !== null && Math.abs(found[i] - wanted[i]) <= absolute + relative * Math.abs(wanted[i]);
-    expect(cases.flatMap(([expression], i) => (agree(i) ? [] : `${found[i]} for ${wanted[i]}: ${expression}`))).toEqual([]);
+    const agree = (i) =>
+      found[i] !== null && Math.abs(found[i] - wanted[i]) <= absolute + relative * Math.abs(wanted[i]);
+    expect(cases.flatMap(([expression], i) => (agree(i) ? [] : `${found[i]} for ${wanted[i]}: ${expression}`))).toEqual(
+      [],
+    );
   }
 }
 
@@ -77,7 +80,10 @@ test("lengths of lines and trips", () =>
     const { path, text } = neighbourhood(random);
     const places = path(5);
     const wkt = `LINESTRING${text(places)}`;
-    return [`length(${random.fraction() < 0.5 ? ours(wkt) : tripThrough(places)}, wgs84())`, `st_length(${theirs(wkt)})`];
+    return [
+      `length(${random.fraction() < 0.5 ? ours(wkt) : tripThrough(places)}, wgs84())`,
+      `st_length(${theirs(wkt)})`,
+    ];
   }, GEODESIC));
 
 test("areas", () =>
@@ -130,7 +136,10 @@ test("the nearest approach and the Frechet distance of trips in the plane", () =
       const lines = `${timed(a, 600)}, ${timed(b, 700)}`;
       if (random.fraction() < 0.5) return [`val(nearestApproach(${trips}))`, `st_distancecpa(${lines})`];
       // GEOS leaves the pair of the first vertices out.
-      return [`frechetDistance(${trips})`, `greatest(st_frechetdistance(${lines}), ${Math.hypot(a[0][0] - b[0][0], a[0][1] - b[0][1])})`];
+      return [
+        `frechetDistance(${trips})`,
+        `greatest(st_frechetdistance(${lines}), ${Math.hypot(a[0][0] - b[0][0], a[0][1] - b[0][1])})`,
+      ];
     },
     { absolute: 1e-9, relative: 1e-9 },
   ));
@@ -158,7 +167,8 @@ function projections(systems, reach) {
     const there = `transform(makepoint(${place}), 'EPSG:4326', 'EPSG:${code}')`;
     const axis = random.fraction() < 0.5 ? "x" : "y";
     const index = Number(axis === "y");
-    if (random.fraction() < 0.7) return [`get${axis}(${there})`, `st_${axis}(st_transform(st_point(${place}, 4326), ${code}))`];
+    if (random.fraction() < 0.7)
+      return [`get${axis}(${there})`, `st_${axis}(st_transform(st_point(${place}, 4326), ${code}))`];
     return [`(get${axis}(transform(${there}, 'EPSG:${code}', 'EPSG:4326')) - ${place[index]}) * 100000`, "0::float8"];
   };
 }

@@ -18,7 +18,8 @@ const check = (...parts) => fc.assert(fc.property(...parts), RUNS);
 
 const corner = fc.tuple(fc.nat(12), fc.nat(12));
 const paths = (minLength, maxLength) => fc.array(corner, { minLength, maxLength });
-const tripOf = (path, step = STEP) => tripOfFixes(Float64Array.from(path.flatMap((place, i) => [i * step, ...place])), 3 * path.length, Infinity);
+const tripOf = (path, step = STEP) =>
+  tripOfFixes(Float64Array.from(path.flatMap((place, i) => [i * step, ...place])), 3 * path.length, Infinity);
 const fixesIn = (trip) => tracksOf(trip).flatMap(fixesOf);
 const apart = (a, b, on) => on.distance(a.x, a.y, b.x, b.y);
 const placeAt = (trip, time, on) => positionAt(trip.numbers, trip.find(time), time, on);
@@ -28,7 +29,12 @@ const timesIn = ({ to }) => Array.from({ length: 41 }, (_, i) => Math.round((to 
 /** The corners of a grid as places, and the length of about one step there. */
 const SETTINGS = [
   { name: "in the plane", on: PLANE, size: 1, placed: (place) => place },
-  { name: "at the antimeridian", on: WGS84, size: 100, placed: ([x, y]) => [x < 6 ? 179.99 + x / 600 : x / 600 - 180.01, 60 + y / 1000] },
+  {
+    name: "at the antimeridian",
+    on: WGS84,
+    size: 100,
+    placed: ([x, y]) => [x < 6 ? 179.99 + x / 600 : x / 600 - 180.01, 60 + y / 1000],
+  },
 ];
 
 describe.each(SETTINGS)("$name", ({ on, size, placed }) => {
@@ -40,7 +46,11 @@ describe.each(SETTINGS)("$name", ({ on, size, placed }) => {
       const [fixes, diameter, expected] = [fixesIn(trip), (steps + 0.123) * size, []];
       for (let first = 0; first < fixes.length; first++) {
         let last = first;
-        while (fixes[last + 1] && fixes.slice(first, last + 1).every((fix) => apart(fix, fixes[last + 1], on) <= diameter)) last++;
+        while (
+          fixes[last + 1] &&
+          fixes.slice(first, last + 1).every((fix) => apart(fix, fixes[last + 1], on) <= diameter)
+        )
+          last++;
         if (fixes[last].time - fixes[first].time < 2 * STEP) continue;
         expected.push([fixes[first].time, fixes[last].time]);
         first = last;
@@ -66,7 +76,8 @@ describe.each(SETTINGS)("$name", ({ on, size, placed }) => {
       const trip = tripOf(path.map(placed));
       const simple = simplified(trip, steps * size, Infinity, on);
       expect([simple.from, simple.to]).toEqual([trip.from, trip.to]);
-      for (const fix of fixesIn(trip)) expect(apart(fix, placeAt(simple, fix.time, on), on)).toBeLessThanOrEqual((steps + 1e-9) * size);
+      for (const fix of fixesIn(trip))
+        expect(apart(fix, placeAt(simple, fix.time, on), on)).toBeLessThanOrEqual((steps + 1e-9) * size);
     }));
 
   test("the distance from a line or region is right at all times", () =>
@@ -75,7 +86,8 @@ describe.each(SETTINGS)("$name", ({ on, size, placed }) => {
       const shape = isArea ? regionOf([[outline.map(([x, y]) => placed([x % 6, y]))]]) : lineOf([outline.map(placed)]);
       fc.pre(!shape.isEmpty);
       const trip = tripOf(path.map(placed));
-      const truly = (time) => (geoid ? geoDistance(placeAt(trip, time, on), shape, on) : distance(pointSet([placeAt(trip, time, on)]), shape));
+      const truly = (time) =>
+        geoid ? geoDistance(placeAt(trip, time, on), shape, on) : distance(pointSet([placeAt(trip, time, on)]), shape);
       const [moving, nearest] = [distanceOverTime(trip, shape, geoid), nearestPass(trip, shape, geoid)];
       // An instant is rounded to a millisecond, in which the trip moves this far.
       const slack = (20 * size) / STEP;
