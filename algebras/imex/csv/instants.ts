@@ -2,6 +2,7 @@ import { allocate, type NumberColumn } from "../../../core/index.ts";
 import { parseInstant } from "../../datetime/index.ts";
 import { type Fallback, NumberFields } from "./numbers.ts";
 import type { Records } from "./records.ts";
+import { stylesOfInstant } from "./styles.ts";
 
 const DATE_LENGTH = "2000-01-03".length;
 const REMEMBERED_DAYS = 1 << 14;
@@ -47,6 +48,7 @@ export function instantReader(fallback: Fallback): (records: Records, field: num
     const stride = records.width + 1;
     const fields = new NumberFields(records, field, fallback);
     const data = allocate.doubles(count);
+    let [styles, lastForm] = [-1, 0];
     for (let row = 0, index = field; row < count; row++, index += stride) {
       const start = offsets[index];
       const length = offsets[index + 1] - 1 - start;
@@ -58,7 +60,11 @@ export function instantReader(fallback: Fallback): (records: Records, field: num
         midnights[slot] = parseInstant(bytes.toString("latin1", start, start + DATE_LENGTH)) ?? Number.NaN;
       }
       data[row] = key < 0 || Number.isNaN(midnights[slot]) ? fields.unusual(row, length) : midnights[slot] + time;
+      // The style of a usual field follows from its length and from what stands before the time.
+      const form = length > DATE_LENGTH ? 256 * length + bytes[start + DATE_LENGTH] : length;
+      if (form !== lastForm && length > 0) styles &= stylesOfInstant(bytes, start, length);
+      lastForm = form;
     }
-    return fields.column("int", data);
+    return fields.column("int", data, styles);
   };
 }

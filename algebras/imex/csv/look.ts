@@ -9,13 +9,13 @@ import { about, placeIn } from "../io/patterns.ts";
 import { CollisionSearch, type SearchState } from "./collisions.ts";
 import { batchesOf, type FieldSpec, isText } from "./columns.ts";
 import { ColumnGuess, type GuessState, type Verdict } from "./guess.ts";
-import { wasPlainInts } from "./numbers.ts";
 import { givenTypes, parseOptions } from "./options.ts";
 import type { Records } from "./records.ts";
 import { isBlank, rowsOf } from "./rows.ts";
 import type { TableStart } from "./sniff.ts";
 import { allSpellings, type Convention, OPPOSITE, type Spelling, spellingsOf } from "./spellings.ts";
 import { optionalStrings } from "./strings.ts";
+import { sharedStyles } from "./styles.ts";
 
 /** So many fields in an unusual spelling are compared with all others, shared among the columns. */
 const COMPARED_FIELDS = 1 << 19;
@@ -198,7 +198,8 @@ export class CsvLook implements Look<CsvState> {
     return this.#guesses.map((guess, column) => {
       const parsed = guess.add(records, fields[column]);
       if (guess.mayCollide && !this.#given[column]) {
-        this.#searches[column].add(records, fields[column], [...parsed.values()].some(wasPlainInts));
+        const known = [...parsed.values()].map((each) => sharedStyles.get(each)).find(Boolean);
+        this.#searches[column].add(records, fields[column], known ?? 0);
       }
       return parsed;
     });

@@ -1,5 +1,6 @@
-import { allocate, type Column, NumberColumn } from "../../../core/index.ts";
+import { allocate, NumberColumn } from "../../../core/index.ts";
 import { BadField, type Records } from "./records.ts";
+import { sharedStyles, stylesOfFraction, WHOLE } from "./styles.ts";
 
 const ZERO = 48;
 const MINUS = 45;
@@ -33,15 +34,13 @@ export class NumberFields {
     return 0;
   }
 
-  column(layout: "int" | "real", data: Int32Array | Float64Array): NumberColumn {
-    return new NumberColumn(layout, data, this.#valid);
+  /** `styles` are those of all usual fields. */
+  column(layout: "int" | "real", data: Int32Array | Float64Array, styles: number): NumberColumn {
+    const column = new NumberColumn(layout, data, this.#valid);
+    if (!this.hasUnusual && (this.#valid?.includes(1) ?? true)) sharedStyles.set(column, styles);
+    return column;
   }
 }
-
-const plainInts = new WeakSet<Column>();
-
-/** Whether the column has a value, and each was written as Terzo writes ints. */
-export const wasPlainInts = (column: Column): boolean => plainInts.has(column);
 
 /** Reads digits with an optional minus, and no leading zero, straight from the bytes. */
 export function readInts(records: Records, field: number, fallback: Fallback): NumberColumn {
@@ -75,9 +74,7 @@ export function readInts(records: Records, field: number, fallback: Fallback): N
     if (wide === undefined) narrow[row] = value;
     else wide[row] = value;
   }
-  const column = fields.column("int", wide ?? narrow);
-  if (!fields.hasUnusual && (column.valid?.includes(1) ?? true)) plainInts.add(column);
-  return column;
+  return fields.column("int", wide ?? narrow, WHOLE);
 }
 
 /** Reads plain decimals straight from the bytes. The quotient of two exact doubles is correctly rounded. */
@@ -86,6 +83,7 @@ export function readReals(records: Records, field: number, fallback: Fallback, m
   const stride = records.width + 1;
   const fields = new NumberFields(records, field, fallback);
   const data = allocate.doubles(count);
+  let styles = -1;
   for (let row = 0, index = field; row < count; row++, index += stride) {
     const start = offsets[index];
     const end = offsets[index + 1] - 1;
@@ -103,7 +101,11 @@ export function readReals(records: Records, field: number, fallback: Fallback, m
     const decimals = point < end ? end - point - 1 : 0;
     if (at < end || whole === 0 || whole + decimals > EXACT_DIGITS || (whole > 1 && bytes[first] === ZERO)) {
       data[row] = fields.unusual(row, end - start);
-    } else data[row] = (first > start ? -mantissa : mantissa) / POWERS_OF_TEN[decimals];
+      continue;
+    }
+    data[row] = (first > start ? -mantissa : mantissa) / POWERS_OF_TEN[decimals];
+    if (point === end - 1 || (mantissa === 0 && first > start)) styles = 0;
+    else styles &= point < end ? stylesOfFraction(bytes, point, end) : WHOLE;
   }
-  return fields.column("real", data);
+  return fields.column("real", data, styles);
 }

@@ -1,7 +1,7 @@
 // From fixes in any order to a trip.
 
 import { checkCancelled } from "../../../core/index.ts";
-import { HALF, POINT, type Timeline, TimelineBuilder } from "../../temporal/index.ts";
+import { HALF, POINT, Timeline } from "../../temporal/index.ts";
 
 /** The numbers of a fix: its instant, x and y. */
 export const FIX = 3;
@@ -82,19 +82,44 @@ export function oneFixPerInstant(n: Float64Array, size: number): { size: number;
   return { size: kept, conflicts };
 }
 
-/** Joins fixes at rising instants, unless they are more than `gap` apart. Each run is closed at both ends. */
-export function tripOfFixes(n: Float64Array, size: number, gap: number): Timeline {
-  const trip = new TimelineBuilder(POINT);
+/** The most numbers that the trip of fixes with so many numbers can take. */
+export const roomForTrip = (size: number): number => (size / FIX) * POINT.stride;
+
+/**
+ * Joins fixes at rising instants, unless they are more than `gap` apart. Each run is closed at both ends. The units are
+ * written from `start` on.
+ */
+export function tripOfFixes(n: Float64Array, size: number, gap: number, units: Float64Array, start: number): Timeline {
+  const { stride } = POINT;
+  let [minX, maxX, minY, maxY] = [Infinity, -Infinity, Infinity, -Infinity];
+  let end = start;
   let isJoined = false;
   for (let at = 0; at < size; at += FIX) {
-    const next = at + FIX;
-    const goesOn = next < size && n[next] - n[at] <= gap;
-    if (goesOn) {
-      const endsRun = next + FIX >= size || n[next + FIX] - n[next] > gap;
-      trip.add(n[at], endsRun ? n[next] : n[next] - HALF, n[at + 1], n[at + 2], n[next + 1], n[next + 2]);
-      if (n[at + 1] === n[next + 1] && n[at + 2] === n[next + 2]) trip.mergeLast();
-    } else if (!isJoined) trip.add(n[at], n[at], n[at + 1], n[at + 2], n[at + 1], n[at + 2]);
+    const x = n[at + 1];
+    const y = n[at + 2];
+    if (x < minX) minX = x;
+    if (x > maxX) maxX = x;
+    if (y < minY) minY = y;
+    if (y > maxY) maxY = y;
+    const goesOn = at + FIX < size && n[at + FIX] - n[at] <= gap;
+    if (goesOn || !isJoined) {
+      const next = goesOn ? at + FIX : at;
+      const endsRun = !goesOn || next + FIX >= size || n[next + FIX] - n[next] > gap;
+      const keepsStanding =
+        isJoined && x === n[next + 1] && y === n[next + 2] && x === units[end - 4] && y === units[end - 3];
+      if (!keepsStanding) {
+        units[end] = n[at];
+        units[end + 2] = x;
+        units[end + 3] = y;
+        units[end + 4] = n[next + 1];
+        units[end + 5] = n[next + 2];
+        end += stride;
+      }
+      units[end - stride + 1] = endsRun ? n[next] : n[next] - HALF;
+    }
     isJoined = goesOn;
   }
-  return trip.finish();
+  const trip = new Timeline(POINT, units, start, end);
+  trip.box = [minX, maxX, minY, maxY];
+  return trip;
 }

@@ -18,21 +18,25 @@ import { duration, instant } from "../../datetime/index.ts";
 import { type Point, point } from "../../spatial/index.ts";
 import { mpoint, piecesBetweenGaps } from "../../temporal/index.ts";
 import { copyRuns, FixCollector, sizeOf } from "../model/collector.ts";
-import { type Fixes, oneFixPerInstant, sortFixes, tripOfFixes } from "../model/fixes.ts";
+import { type Fixes, oneFixPerInstant, roomForTrip, sortFixes, tripOfFixes } from "../model/fixes.ts";
 import { fixes } from "../types.ts";
 
 const CONFLICTS = "maketrip dropped positions because a lesser one has the same instant";
 
+/** Trips share arrays of up to this length, since many large allocations would each set off the garbage collector. */
+const SHARED_NUMBERS = 1 << 25;
+
 /** `commonGap` holds for all groups. A gap that comes with the rows holds for their group; of several, the least. */
 function tripAccumulator(commonGap: number | undefined, warn: (conflicts: number) => void): Accumulator {
   const collector = new FixCollector();
-  const gaps: (number | undefined)[] = [];
+  const gaps: number[] = [];
+  const gapOf = (group: number) => (gaps[group] < Infinity ? gaps[group] : undefined);
 
   function noteGaps(vector: Vector, groups: Int32Array, groupCount: number): void {
     const { data, valid } = vector.column as NumberColumn;
-    while (gaps.length < groupCount) gaps.push(undefined);
+    while (gaps.length < groupCount) gaps.push(Infinity);
     for (let row = 0; row < groups.length; row++) {
-      if (valid?.[row] !== 0 && data[row] < (gaps[groups[row]] ?? Infinity)) gaps[groups[row]] = data[row];
+      if (valid?.[row] !== 0 && data[row] < gaps[groups[row]]) gaps[groups[row]] = data[row];
     }
   }
 
@@ -57,7 +61,7 @@ function tripAccumulator(commonGap: number | undefined, warn: (conflicts: number
         columnOf(fixes, joined),
         columnOf(
           duration,
-          Array.from(joined, (_, group) => gaps[group]),
+          Array.from(joined, (_, group) => gapOf(group)),
         ),
       ];
     },
@@ -69,13 +73,21 @@ function tripAccumulator(commonGap: number | undefined, warn: (conflicts: number
       const all = collector.runs(groupCount);
       const largest = all.reduce((most, runs) => Math.max(most, sizeOf(runs)), 0);
       const [numbers, spare] = [new Float64Array(largest), new Float64Array(largest)];
+      let left = all.reduce((sum, runs) => sum + roomForTrip(sizeOf(runs)), 0);
+      let [units, used] = [new Float64Array(0), 0];
       const trips = all.map((runs, group) => {
-        const gap = commonGap ?? gaps[group];
+        const gap = commonGap ?? gapOf(group);
         if (runs.length === 0 || gap === undefined) return undefined;
         sortFixes(copyRuns(runs, numbers), sizeOf(runs), spare);
         const { size, conflicts } = oneFixPerInstant(numbers, sizeOf(runs));
         warn(conflicts);
-        return tripOfFixes(numbers, size, gap);
+        if (used + roomForTrip(size) > units.length) {
+          [units, used] = [new Float64Array(Math.max(Math.min(left, SHARED_NUMBERS), roomForTrip(size))), 0];
+        }
+        const trip = tripOfFixes(numbers, size, gap, units, used);
+        used = trip.end;
+        left -= roomForTrip(sizeOf(runs));
+        return trip;
       });
       return columnOf(mpoint, trips);
     },

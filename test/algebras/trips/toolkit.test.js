@@ -19,7 +19,13 @@ const check = (...parts) => fc.assert(fc.property(...parts), RUNS);
 const corner = fc.tuple(fc.nat(12), fc.nat(12));
 const paths = (minLength, maxLength) => fc.array(corner, { minLength, maxLength });
 const tripOf = (path, step = STEP) =>
-  tripOfFixes(Float64Array.from(path.flatMap((place, i) => [i * step, ...place])), 3 * path.length, Infinity);
+  tripOfFixes(
+    Float64Array.from(path.flatMap((place, i) => [i * step, ...place])),
+    3 * path.length,
+    Infinity,
+    new Float64Array(6 * path.length),
+    0,
+  );
 const fixesIn = (trip) => tracksOf(trip).flatMap(fixesOf);
 const apart = (a, b, on) => on.distance(a.x, a.y, b.x, b.y);
 const placeAt = (trip, time, on) => positionAt(trip.numbers, trip.find(time), time, on);
