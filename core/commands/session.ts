@@ -206,7 +206,15 @@ export class Session {
         ? [...translation.words, shows ? planToList(translation.plan(), context) : []]
         : this.#parse(text, given, isFirst ? warn : () => {});
       if (shows) context.console.print(writeList(list));
-      return { list, span: undefined, plan: translation?.plan, headings: translation?.headings };
+      if (!translation) return { list, span: undefined };
+      const plan = () => {
+        // If it is translated anew, the places in errors are those of the text.
+        isTranslated = false;
+        const made = translation.plan();
+        isTranslated = true;
+        return made;
+      };
+      return { list, span: undefined, plan, headings: translation.headings };
     };
     try {
       const completion = await new Interpreter(this.#workspace).run(read, options);

@@ -1,6 +1,6 @@
 import type { Operator } from "../../../core/index.ts";
 import { eitherWay, geographic, geoid, nearestApproach, PLANE, withOptions } from "../../geodesy/index.ts";
-import { geometry, line, point, points, region, sline } from "../../spatial/index.ts";
+import { geography, geometry, line, point, points, region, sline } from "../../spatial/index.ts";
 import { real } from "../../standard/index.ts";
 import { constantDuring, ireal, mpoint, mreal, POINT, upoint } from "../../temporal/index.ts";
 import { bestPairing } from "../model/likeness.ts";
@@ -8,7 +8,7 @@ import { distanceOverTime, nearestPass } from "../model/passing.ts";
 import { RIDE, STRAIGHT } from "./samples.ts";
 
 const trips = [mpoint, upoint] as const;
-const shapes = [points, line, sline, region, geometry] as const;
+const shapes = [points, line, sline, region, geometry, geography] as const;
 
 const ROAD = "makeline(makepoint(0, 130), makepoint(100, 130))";
 

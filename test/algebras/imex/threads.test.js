@@ -90,11 +90,17 @@ test("a guess that a late row refutes never shows", async () => {
     `query readcsv('late4') sum[B]`,
     `query ifthenelse(TRUE, 0, readcsv('late5') sum[A])`,
     `query intstream(1, 9) transformstream filter[(readcsv('late6') filter[.B = 0.5] count) < .Elem] count`,
+    `select * from readcsv('late7') limit 2`,
+    `select sum(b), max(a) from readcsv('late8')`,
+    `select count(*) from readcsv('late9') where a like 'x%'`,
+    `let Late = select a + 1 from readcsv('late10')`,
+    `copy (select max(a) from readcsv('late11')) to 'max.csv'`,
+    `select * from 'max.csv'`,
   ];
-  const folder = workFolder(Object.fromEntries(Array.from({ length: 7 }, (_, at) => [`late${at}`, late])));
+  const folder = workFolder(Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`late${at}`, late])));
   const output = await outputOfAll(folder, commands);
   expect(output).toContain("(A string)");
-  expect(output.match(/late4: left out/g)).toHaveLength(1);
+  expect(output.match(/late[48]: left out/g)).toHaveLength(2);
 });
 
 test.runIf(IS_SWEEP)("a total at the end of any file gets its warning", async () => {
