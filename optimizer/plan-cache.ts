@@ -1,6 +1,6 @@
 import { plannerSettings } from "../algebras/sql/index.ts";
 import { Cancelled, type Outcome, parameters } from "../core/host.ts";
-import { type Context, type Plan, service, substitute, Table, UserError } from "../core/index.ts";
+import { assumptions, type Context, type Plan, service, substitute, Table, UserError } from "../core/index.ts";
 import { valueOfParameter } from "./binding/parameters.ts";
 import { CompiledPlan } from "./compiled-plans.ts";
 import { Draft, drafts, relyOn } from "./plan-draft.ts";
@@ -52,6 +52,7 @@ function entryFor(context: Context, make: (context: Context) => Planned, isForAn
   const own = { ...context, objects: watched };
   const planned = make(own);
   own.objects = objects;
+  if (context.use(assumptions).areMade) draft.isKept = false;
   const tables = [...used].filter((name) => objects.valueOf(name) instanceof Table);
   for (const name of used) relyOn(context, `value ${name}`, (now) => stateOf(now.objects.valueOf(name), tables, now));
   return { planned, context: own, draft };

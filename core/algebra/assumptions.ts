@@ -18,6 +18,11 @@ export class Assumptions {
     return this.#areAllowed;
   }
 
+  /** @internal */
+  get areMade(): boolean {
+    return this.#tests.length > 0;
+  }
+
   /** `holds` is asked when the value is complete, or before anything with effects runs. */
   add(holds: () => boolean): void {
     this.#tests.push(holds);

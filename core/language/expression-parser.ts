@@ -290,7 +290,9 @@ export class ExpressionParser {
     tokens.expect("[", `[ after ${name}`, hint);
     if (bracket === "open") {
       for (let more = !tokens.at("]"); more; more = tokens.accept(",") || tokens.accept(";")) {
-        items.push(this.expression());
+        // A bare dot may fill the bracket of an operator that has an implicit parameter only to ignore it.
+        const isBareDot = this.#implicit.length < syntax.implicit.length && tokens.at(".");
+        items.push(isBareDot ? this.#wrapped(syntax.implicit) : this.expression());
       }
     } else {
       for (const [index, section] of bracket.entries()) {

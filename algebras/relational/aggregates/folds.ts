@@ -48,6 +48,7 @@ const exist = operator({
 const extract = operator({
   name: "extract",
   syntax: "_ op[_]",
+  implicit: ["STREAMELEM"],
   signature: ["stream(tuple) x attribute of type T -> T", "stream(T) -> T"],
   help: "The value in the first tuple, or the first value; undefined if the stream is empty.",
   example: ["intstream(4, 9) transformstream extract[Elem]", "4"],
