@@ -43,6 +43,8 @@ function readWords(text: string, qualifier: Qualifier | undefined): Interval | u
     let part: Interval | undefined;
     if (digits.includes(":")) {
       part = readClock(digits, qualifier);
+      // As in PostgreSQL, a clock time replaces the hours that a fraction of a day to its right has given.
+      parts.splice(0, parts.length, { ...sum(parts), time: 0 });
       used.push("hour", "minute", "second", "millisecond", "microsecond");
       unit = "day";
     } else if (digits.includes("-")) {
