@@ -3,7 +3,14 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** The test files of each `--mode`. All but the default take long, or need more than Node.js. */
-const ENDINGS = { test: "test", sweeps: "sweep", postgres: "postgres", clients: "clients", spark: "spark" };
+const ENDINGS = {
+  test: "test",
+  sweeps: "sweep",
+  postgres: "postgres",
+  clients: "clients",
+  spark: "spark",
+  console: "browser",
+};
 
 /** The test files that do more as a sweep. */
 const scalable = () =>

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readCatalog } from "../cluster/catalog.ts";
-import { Coordinator, type CoordinatorHandlers } from "../cluster/master/coordinator.ts";
+import { Coordinator, type CoordinatorHandlers, type Overview } from "../cluster/master/coordinator.ts";
 import type { Fleet } from "../cluster/master/fleet.ts";
 import { listedFleet } from "../cluster/master/listed-fleet.ts";
 import { LocalFleet } from "../cluster/master/local-fleet.ts";
@@ -22,6 +22,7 @@ export interface StartedCluster {
   readonly handlers: CoordinatorHandlers;
   /** The budget of the master's process. */
   readonly memory: number | undefined;
+  overview(): Overview;
   close(): Promise<void>;
 }
 
@@ -46,6 +47,7 @@ export function startCluster(options: EngineOptions): StartedCluster {
     size,
     handlers: coordinator.handlers(),
     memory,
+    overview: () => coordinator.overview(),
     close: () => coordinator.close(),
   };
 }

@@ -36,7 +36,7 @@ export {
   type Translation,
 } from "./commands/session.ts";
 export { systemAlgebra } from "./commands/system-tables.ts";
-export { expandPath, onFile, readTextFile } from "./commands/text-files.ts";
+export { expandPath, onFile, readTextFile, writeTextFile } from "./commands/text-files.ts";
 export type { SessionListener } from "./commands/workspace.ts";
 export { mostIn } from "./compute/hashing/arrays.ts";
 export { hashKeys } from "./compute/hashing/key-hashes.ts";

@@ -6,11 +6,20 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
+import { bundlePage } from "./bundle-page.mjs";
 
 /** The entries of each bundle. LAYER/NAME is LAYER/entries/NAME.ts, and becomes dist/NAME.js. */
 const PROGRAMS = {
   front: ["cli/terzo", "api/data-server", "api/spark-relay"],
-  engine: ["cli/executor", "api/program-executor", "api/task-slot", "api/helper", "server/hub", "server/lane"],
+  engine: [
+    "cli/executor",
+    "api/program-executor",
+    "api/task-slot",
+    "api/helper",
+    "server/hub",
+    "server/lane",
+    "server/console-executor",
+  ],
 };
 const programs = (name) => PROGRAMS[name].map((entry) => [basename(entry), `${entry.replace("/", "/entries/")}.ts`]);
 /** What the package exports: NAME.ts becomes dist/NAME.mjs. They lie in the engine's bundle, and share its classes. */
@@ -107,20 +116,22 @@ function writeLicences(sources) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
 }
 
-// dist/types is the compiler's.
+// dist/types is the compiler's, and dist/console is built again only when its sources change.
 mkdirSync("dist/types", { recursive: true });
-for (const file of readdirSync("dist")) if (file !== "types") rmSync(join("dist", file), { recursive: true });
+for (const file of readdirSync("dist"))
+  if (!["types", "console"].includes(file)) rmSync(join("dist", file), { recursive: true });
 // A thread that starts from CommonJS does without Node's loader of ES modules, which takes long to set up.
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 
-const [front, engine] = await Promise.all([
+const [front, engine, page] = await Promise.all([
   bundle("front", programs("front")),
   bundle("engine", [...programs("engine"), ...LIBRARIES.map((entry) => [entry, `${entry}.ts`])]),
+  bundlePage(),
   build({ ...COMMON_JS, entryPoints: ["api/entries/load-bundle.ts"], outdir: "dist" }),
 ]);
 const { runEntry } = createRequire(import.meta.url)("../dist/load-bundle.js");
 writeEntries(runEntry);
-writeLicences([...front, ...engine]);
+writeLicences([...front, ...engine, ...page]);
 for (const file of ["terzo_driver.py", "terzo_task.py"]) copyFileSync(join("cluster/spark", file), join("dist", file));
 if (!FOR_COVERAGE) await recordCodeCache();

@@ -1,10 +1,12 @@
 // Installs Terzo into an empty project, as a user does, and runs a new algebra there on three data servers.
+// Then it opens the console.
 // It installs the packed checkout, or what the argument names, such as git+file:///path/to/terzo.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { createJiti } from "jiti";
 
 const checkout = resolve(import.meta.dirname, "..");
 const project = mkdtempSync(join(tmpdir(), "terzo-package-"));
@@ -52,6 +54,27 @@ console.log(await db.run("query local_f hadoopMap[DLF; . feed] collect[] extend[
 await db.close();
 `;
 
+/** Loads the sample in Chromium. Without one, only fetches the page's files. */
+async function openConsole() {
+  const driver = await createJiti(import.meta.url).import("../bench/console-driver.ts");
+  const served = await driver.startConsole(join(project, "node_modules/.bin/terzo"), join(project, "empty"));
+  let browser;
+  try {
+    const { origin, search } = new URL(served.url);
+    for (const file of ["", "page.js", "page.css", "world.json"])
+      assert.equal((await fetch(`${origin}/${file}${search}`)).status, 200);
+    if (!driver.findChromium()) return console.log("no Chromium: the console's page was fetched, but not shown");
+    browser = await driver.launchChromium();
+    const page = await browser.newPage();
+    page.setDefaultTimeout(120_000);
+    await page.goto(served.url);
+    await page.getByRole("button", { name: "Load the sample" }).click();
+    await driver.untilDrawn(page, /trips/);
+  } finally {
+    await Promise.all([browser?.close(), served.stop()]);
+  }
+}
+
 try {
   const source = process.argv[2] ?? packed();
   write("package.json", '{ "private": true }');
@@ -67,6 +90,7 @@ try {
 
   write("program.mjs", PROGRAM);
   assert.equal(run(process.execPath, ["program.mjs"]), "(1.0 300.0)\n");
+  await openConsole();
   console.log(`${source} installs and runs`);
 } catch (error) {
   console.error(error.stdout ?? "", error.message);

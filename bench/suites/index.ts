@@ -2,6 +2,7 @@ import type { Suite } from "../suite.ts";
 import { berlinmod, berlinmodThreads } from "./berlinmod.ts";
 import { berlinmodGenerator } from "./berlinmod-generator.ts";
 import { changes } from "./changes.ts";
+import { webConsole } from "./console.ts";
 import { files } from "./files.ts";
 import { sqlServers, threads } from "./gains.ts";
 import { gps, gpsGrowth } from "./gps.ts";
@@ -51,6 +52,7 @@ export const SUITES: readonly Suite[] = [
   gps,
   gpsGrowth,
   plugin,
+  webConsole,
   spill,
   memory,
   tenfold,

@@ -3,6 +3,7 @@ import { visibleText } from "../../api/terminal-text.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { clusterCommands } from "../cluster/commands.ts";
 import { runScripts } from "../commands/run.ts";
+import { consoleOptions } from "../console/options.ts";
 import type { ExecutorThread } from "../executor.ts";
 import { serverCommands } from "../server/commands.ts";
 import { repeatable } from "./option-values.ts";
@@ -56,6 +57,17 @@ export async function runCommandLine(words: readonly string[], executor: Executo
           homeIsNamed: Boolean(args.home),
           fill: args.fill,
         });
+      },
+    )
+    .command(
+      "console",
+      "Explore in a browser, with tables, charts and maps",
+      (parser) => consoleOptions(sessionOptions(parser)),
+      async (args) => {
+        executor.end();
+        const { runConsole } = await import("../console/run.ts");
+        const tiles = args.tiles ? { url: args.tiles, credit: args.tilesCredit ?? "" } : undefined;
+        process.exitCode = await runConsole({ engine: optionsOf(args), port: args.port ?? 0, tiles }, args.open);
       },
     )
     .command("algebra", "Start a plug-in: terzo algebra new FOLDER", (parser) =>

@@ -28,6 +28,11 @@ export const parseCount =
 
 export const parseThreads = parseCount("--threads", MOST_THREADS);
 
+export function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 1 << 16) return Number(text);
+  throw new Error(`--port takes a number from 0 to 65535, not "${text}"`);
+}
+
 export function parseSparkSetting(text: string): string {
   if (/^spark\.[^=\s]+=/.test(text)) return text;
   throw new Error(`--spark-conf takes spark.NAME=VALUE, not "${text}"`);

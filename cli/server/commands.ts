@@ -2,17 +2,12 @@
 
 import type { Argv } from "yargs";
 import { homeFolder } from "../../api/options.ts";
-import { parseCount, parsed, single } from "../arguments/option-values.ts";
+import { parseCount, parsed, parsePort, single } from "../arguments/option-values.ts";
 import { optionsOf, sessionOptions } from "../arguments/session-options.ts";
 import type { ExecutorThread } from "../executor.ts";
 
 const MOST_CONNECTIONS = 10_000;
 const MOST_SECONDS = 2_000_000;
-
-function parsePort(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) < 1 << 16) return Number(text);
-  throw new Error(`--port takes a number from 0 to 65535, not "${text}"`);
-}
 
 /** Gives milliseconds. */
 const seconds = (name: string, describe: string, otherwise: number) => ({

@@ -3,7 +3,7 @@
 import { Cancelled, fromPlainError } from "../../core/front.ts";
 import { type CopyFault, type Owner, type Piece, type Scope, scopePrefix } from "../../psfs/piece.ts";
 import type { DoneReport, Order, Report } from "../protocol.ts";
-import { type JobRecord, TaskRecord } from "./history.ts";
+import { type JobRecord, TaskRecord, type Try } from "./history.ts";
 import type { Job, JobResult, TaskRequest } from "./job.ts";
 import type { Membership } from "./membership.ts";
 import { type Assignment, type JobRunner, reportOfFailure, runToCompletion } from "./runner.ts";
@@ -12,6 +12,7 @@ import { type Attempt, type Obstacle, Scheduler, type Task } from "./scheduler.t
 interface Details {
   readonly request: TaskRequest;
   readonly record: TaskRecord;
+  readonly jobStarted: number;
   report?: DoneReport | undefined;
 }
 
@@ -42,7 +43,6 @@ export class CommandRun {
 
   async runJob(job: Job, runner: JobRunner, record: JobRecord): Promise<JobResult> {
     const { signal } = this;
-    const started = performance.now();
     const stages = this.#addStages(job, record);
     const last = stages[stages.length - 1];
     try {
@@ -62,7 +62,7 @@ export class CommandRun {
       if (!signal.aborted) this.abort(error);
       throw error;
     } finally {
-      record.ms = performance.now() - started;
+      record.ms = performance.now() - record.started;
     }
     for (const task of last) this.#scheduler.seal(task);
     const reportOf = (task: Task) => this.#detailsOf(task).report;
@@ -110,7 +110,7 @@ export class CommandRun {
     this.membership.wake();
   }
 
-  #addStages(job: Job, { tasks: records }: JobRecord): Task[][] {
+  #addStages(job: Job, { tasks: records, started }: JobRecord): Task[][] {
     let before: Task[] = [];
     return job.stages.map((stage) => {
       before = stage.tasks.map((request) => {
@@ -120,7 +120,7 @@ export class CommandRun {
         const task = this.#scheduler.add({ home: request.home, pinned: request.pinned, inputs });
         const record = new TaskRecord(stage.label, request.row);
         records.push(record);
-        this.#details.set(task, { request, record });
+        this.#details.set(task, { request, record, jobStarted: started });
         return task;
       });
       return before;
@@ -172,7 +172,7 @@ export class CommandRun {
 
   #assignment(attempt: Attempt, signal: AbortSignal): Assignment {
     const { task, server } = attempt;
-    const { request, record } = this.#detailsOf(task);
+    const { request, record, jobStarted } = this.#detailsOf(task);
     const { link } = this.membership.members[server - 1];
     let taken = 0;
     const order: Order = {
@@ -185,12 +185,15 @@ export class CommandRun {
     };
     this.#underWay.set(order.id, server);
     Object.assign(record, { state: "running", server, attempts: record.attempts + 1 });
+    const tried: Try = { server, start: performance.now() - jobStarted };
+    record.tries.push(tried);
     return {
       address: link.address,
       order,
       run: () => link.request("run", order).catch(reportOfFailure),
       settle: (report) => {
         this.#underWay.delete(order.id);
+        Object.assign(tried, { end: performance.now() - jobStarted, outcome: report.kind });
         signal.throwIfAborted();
         this.#settle(attempt, order, report);
         if (!task.failure) return task.result !== undefined && !task.redo;

@@ -44,6 +44,12 @@ export interface ServerStatus {
   readonly outages: number;
 }
 
+export interface Overview {
+  /** Empty until a command has needed them. */
+  readonly servers: readonly ServerStatus[];
+  readonly jobs: readonly JobRecord[];
+}
+
 export class Coordinator {
   readonly #history = new History();
   readonly #links: LinkPool;
@@ -86,6 +92,11 @@ export class Coordinator {
       leaveDatabase: () => this.#leaveDatabase(),
       jobs: () => this.#history.jobs,
     };
+  }
+
+  /** For whoever watches from this thread, also while a command runs. */
+  overview(): Overview {
+    return { servers: this.#membership?.members.map(statusOf) ?? [], jobs: this.#history.jobs };
   }
 
   async close(): Promise<void> {

@@ -13,13 +13,14 @@ import { planToList } from "../types/plan-list.ts";
 import { vocabularyOf } from "../types/shadowing.ts";
 import { describeType, isStream } from "../types/type.ts";
 import type { Evaluator } from "./evaluator.ts";
+import type { MeasuredOperator, Result } from "./result.ts";
 
 const LABEL_LENGTH = 60;
 /** Stands for an input that has a line of its own. */
 const INPUT = "_";
 
 /** The plan that will run, as a query. With `analyze` it is run, and each operator's rows and time follow. */
-export function explain(expression: Part, evaluator: Evaluator, analyze: boolean): string {
+export function explain(expression: Part, evaluator: Evaluator, analyze: boolean): Result {
   const { context } = evaluator;
   const { plan, rules } = evaluator.rewrite(evaluator.check(expression));
   const lines = [
@@ -29,7 +30,7 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
     `rewrites: ${rules.join(", ") || "none"}`,
     ...exchangesOf(plan, context).map((line) => `pipeline: ${line}`),
   ];
-  if (!analyze) return lines.join("\n");
+  if (!analyze) return { kind: "text", text: lines.join("\n") };
   const profile: Profile = new Map();
   evaluator.query.profile = profile;
   const pipelines: PipelineRecord[] = [];
@@ -37,13 +38,9 @@ export function explain(expression: Part, evaluator: Evaluator, analyze: boolean
   const start = performance.now();
   evaluator.execute(plan);
   const total = performance.now() - start;
-  return [
-    ...lines,
-    "",
-    ...measurements(plan, profile, context),
-    ...threadUse(pipelines),
-    `total: ${total.toFixed(2)} ms`,
-  ].join("\n");
+  const operators = measuredOperators(plan, profile, context);
+  lines.push("", ...measurements(operators), ...threadUse(pipelines), `total: ${total.toFixed(2)} ms`);
+  return { kind: "text", text: lines.join("\n"), operators };
 }
 
 /** A query that runs the plan; as a nested list where patterns cannot say it, as for a grouping without functions. */
@@ -60,24 +57,32 @@ export function planAsCommand(plan: Plan, context: Context): string {
   }
 }
 
-/** A line per operator, inputs indented below it. Scalar operators are part of their function's loop and have none. */
-function measurements(root: Plan, profile: Profile, context: Context): string[] {
+/** Each operator before its inputs. Scalar operators are part of their function's loop and are not measured. */
+function measuredOperators(root: Plan, profile: Profile, context: Context): MeasuredOperator[] {
   const measuredWithin = (plan: Plan): CallPlan[] =>
     plan.kind === "call" && profile.get(plan)?.starts ? [plan] : childrenOf(plan).flatMap(measuredWithin);
-  const rows = [["rows", "starts", "ms", "own ms", "operator"]];
+  const operators: MeasuredOperator[] = [];
   const visit = (plan: CallPlan, depth: number): void => {
     const inputs = [...new Set(plan.args.flatMap(measuredWithin))];
-    const { rows: count = 0, starts = 0, ms = 0 } = profile.get(plan) ?? {};
+    const { rows = 0, starts = 0, ms = 0 } = profile.get(plan) ?? {};
     const own = inputs.reduce((left, input) => left - (profile.get(input)?.ms ?? 0), ms);
     const list = planToList(plan, context, (part) => (inputs.includes(part as CallPlan) ? INPUT : undefined));
     const text = unparse(list, vocabularyOf(context), Infinity).replace(/^(_ )+/, "");
     const label = abbreviate(text.startsWith("{") ? `${plan.name} ${text}` : text, LABEL_LENGTH);
-    const figures = [isStream(plan.type) ? `${count}` : "", `${starts}`, ms.toFixed(2), Math.max(0, own).toFixed(2)];
-    rows.push([...figures, "  ".repeat(depth) + label]);
+    const figures = { rows: isStream(plan.type) ? rows : undefined, starts, ms, ownMs: Math.max(0, own) };
+    operators.push({ depth, name: plan.name, label, ...figures });
     for (const input of inputs) visit(input, depth + 1);
   };
   for (const plan of measuredWithin(root)) visit(plan, 0);
-  return aligned(rows);
+  return operators;
+}
+
+function measurements(operators: readonly MeasuredOperator[]): string[] {
+  const rows = operators.map(({ depth, label, rows = "", starts, ms, ownMs }) => [
+    ...[`${rows}`, `${starts}`, ms.toFixed(2), ownMs.toFixed(2)],
+    "  ".repeat(depth) + label,
+  ]);
+  return aligned([["rows", "starts", "ms", "own ms", "operator"], ...rows]);
 }
 
 /** A line for each pipeline that was cut into morsels. A thread waits from the pipeline's start to its end unless busy. */

@@ -25,10 +25,22 @@ export interface Shape {
   readonly headings?: readonly Heading[] | undefined;
 }
 
+/** A line of `explain analyze`. */
+export interface MeasuredOperator {
+  readonly depth: number;
+  readonly name: string;
+  readonly label: string;
+  /** Missing unless it gives a stream. */
+  readonly rows: number | undefined;
+  readonly starts: number;
+  readonly ms: number;
+  readonly ownMs: number;
+}
+
 export type Result =
   | ({ readonly kind: "value" } & TypedValue & Shape)
   /** A plan or help. */
-  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "text"; readonly text: string; readonly operators?: readonly MeasuredOperator[] }
   /** The answer to `list ...`, in its list form and as rows for people. */
   | { readonly kind: "inquiry"; readonly list: NestedList; readonly rows: readonly Readonly<Record<string, string>>[] }
   /** The results of the commands in a loop or sequence. */

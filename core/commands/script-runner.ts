@@ -2,7 +2,7 @@ import { Cancelled, UserError } from "../errors.ts";
 import type { Warning } from "../language/operand-stack.ts";
 import { cutScript, type ScriptCommand } from "../language/script.ts";
 import { helpText } from "./help.ts";
-import type { ResultSink } from "./result.ts";
+import type { Completion, ResultSink } from "./result.ts";
 import type { Session } from "./session.ts";
 import { expandPath, readTextFile } from "./text-files.ts";
 
@@ -21,6 +21,8 @@ export interface ScriptObserver {
   started(place: Place): ResultSink;
   /** `failure` is missing if the command succeeded. */
   ended(place: Place, milliseconds: number, failure?: { readonly error: unknown }): void;
+  /** Before `ended`, for a command of the session that succeeded. */
+  completed?(completion: Completion): void;
   warned(warning: Warning, place: Place): void;
 }
 
@@ -83,7 +85,9 @@ export class ScriptRunner {
     else if (/^q(uit)?$/i.test(text)) this.hasQuit = true;
     else {
       const warn = (warning: Warning) => this.observer.warned(warning, place);
-      await this.session.run(place.command.text, { ...sink, warn, showListForm: this.debugLevel > 0 });
+      const options = { ...sink, warn, showListForm: this.debugLevel > 0 };
+      const completion = await this.session.run(place.command.text, options);
+      this.observer.completed?.(completion);
     }
   }
 
