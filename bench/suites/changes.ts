@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DuckDBInstance } from "@duckdb/node-api";
+import { DuckDBInstance, type DuckDBPreparedStatement } from "@duckdb/node-api";
 import type { open } from "../../index.ts";
 import type { Answer } from "../answers.ts";
 import { inRounds, millisecondsOf, type Suite, versus } from "../suite.ts";
@@ -56,7 +56,7 @@ interface Engine {
 
 async function terzoIn(home: string): Promise<Engine> {
   const built: { open: typeof open } = await import(new URL("../../dist/index.mjs", import.meta.url).href);
-  const connection = await built.open({ home, database: "bench" });
+  const connection = await built.open({ home, database: "bench", warn() {} });
   return {
     run: (sql, params) => connection.run(sql, params && { params }),
     answer: async () => (await connection.run<Record<string, number | string>[]>(ANSWER)).map(Object.values),
@@ -64,12 +64,20 @@ async function terzoIn(home: string): Promise<Engine> {
   };
 }
 
+/** A statement with parameters is prepared once, as Terzo keeps its plan. */
 async function duckDbIn(folder: string): Promise<Engine> {
   const instance = await DuckDBInstance.create(join(folder, "bench.duckdb"));
   const connection = await instance.connect();
   const plain = (value: unknown) => (typeof value === "string" ? value : Number(value));
+  const prepared = new Map<string, DuckDBPreparedStatement>();
   return {
-    run: (sql, params) => connection.run(sql, params),
+    async run(sql, params) {
+      if (!params) return connection.run(sql);
+      const statement = prepared.get(sql) ?? (await connection.prepare(sql));
+      prepared.set(sql, statement);
+      statement.bind(params);
+      return statement.run();
+    },
     answer: async () => (await connection.runAndReadAll(ANSWER)).getRows().map((row) => row.map(plain)),
     close() {
       connection.closeSync();
