@@ -19,6 +19,7 @@ import { spreadTable } from "./spreading.ts";
 interface Statement {
   readonly relation?: RangeVar;
   readonly withClause?: WithClause;
+  readonly onConflictClause?: unknown;
   readonly returningClause?: ReturningClause;
 }
 
@@ -58,6 +59,11 @@ export class Change {
 
   get returns(): boolean {
     return this.statement.returningClause !== undefined;
+  }
+
+  /** It changes a relation, and neither returns rows nor looks for conflicts. */
+  get isPlain(): boolean {
+    return !(this.returns || this.statement.onConflictClause || this.target.source.spread);
   }
 
   /** Each stage needs its own, since rules change the tables of `with` in place. */

@@ -38,6 +38,8 @@ function positionsFor(count: number, { cols }: InsertStmt, change: Change, { tex
 /** The values of each row, for these positions. */
 function boundRows(lists: readonly Node[][], positions: readonly number[], change: Change, scope: Scope): Branch[] {
   const { text, context } = scope;
+  // A plan for any parameters would need a branch for each row, and constant rows need no planning at all.
+  const takesValues = lists.length > 1 || change.isPlain;
   return lists.map((list) => {
     if (list.length !== positions.length) {
       const message = `the rows differ in their number of values: ${positions.length} and ${list.length}`;
@@ -45,8 +47,7 @@ function boundRows(lists: readonly Node[][], positions: readonly number[], chang
     }
     const binder = new ExpressionBinder(scope, { name: "values" }, bindQuery);
     const given = list.map((node, i) => change.valueFor(positions[i], node, binder, scope));
-    // A plan for any parameters would need a branch for each row.
-    const values = lists.length > 1 ? given.map((value) => simplify(withValues(value, context), context)) : given;
+    const values = takesValues ? given.map((value) => simplify(withValues(value, context), context)) : given;
     return { relation: attach(ONE_ROW, binder.subqueries), values };
   });
 }

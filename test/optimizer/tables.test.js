@@ -313,6 +313,18 @@ scenario("changes take parameters, and a default is computed for each row", asyn
   expect(await rows("select max(s), max(d), count(distinct r) from t")).toEqual([["'; --!", "2020-02-03", 4]]);
 });
 
+scenario("a parameter takes its column's type, and one too many is an error", async () => {
+  await run("create table t (p point, n numeric(3, 1), s varchar(2))");
+  const insert = (...params) => session.session.run("insert into t values ($1, $2, $3)", { params });
+  await insert("(1 2)", 1.25, null);
+  await insert(null, "7", 12);
+  await expect(insert(null, 1, "a", 4)).rejects.toThrow("$4");
+  expect(await rows("select getx(p), n, s from t")).toEqual([
+    [1, 1.3, null],
+    [null, 7, "12"],
+  ]);
+});
+
 scenario("what is left out is refused by name", async () => {
   await run("create table t (a int)");
   for (const [statement, name] of Object.entries({
