@@ -1,3 +1,5 @@
+import type { NumberColumn } from "../../../core/index.ts";
+import type { Point } from "../../spatial/index.ts";
 import { FIX, type Fixes } from "./fixes.ts";
 
 /** The log is sorted out when it holds this many fixes, or some for each group if that is more. */
@@ -20,8 +22,8 @@ export class FixCollector {
     return this.#bytesInRuns + this.#log.byteLength + this.#groups.byteLength;
   }
 
-  /** To be called before adding that many fixes to groups below `groupCount`. */
-  reserve(more: number, groupCount: number): void {
+  /** Comes before adding that many fixes to groups below `groupCount`. */
+  #reserve(more: number, groupCount: number): void {
     if (this.#count + more > Math.max(LOG_FIXES, FIXES_PER_GROUP * groupCount)) this.#sortOut();
     while (this.#runs.length < groupCount) this.#runs.push([]);
     if (this.#count + more <= this.#groups.length) return;
@@ -32,7 +34,24 @@ export class FixCollector {
     this.#log.set(log);
   }
 
-  add(group: number, time: number, x: number, y: number): void {
+  /** Leaves out the rows without a time or a place. */
+  addRows(times: NumberColumn, places: readonly (Point | undefined)[], groups: Int32Array, groupCount: number): void {
+    this.#reserve(groups.length, groupCount);
+    const { data, valid } = times;
+    const [log, logged] = [this.#log, this.#groups];
+    let count = this.#count;
+    for (let row = 0; row < groups.length; row++) {
+      const place = places[row];
+      if (place === undefined || (valid !== undefined && valid[row] === 0)) continue;
+      log[FIX * count] = data[row];
+      log[FIX * count + 1] = place.x;
+      log[FIX * count + 2] = place.y;
+      logged[count++] = groups[row];
+    }
+    this.#count = count;
+  }
+
+  #add(group: number, time: number, x: number, y: number): void {
     const at = FIX * this.#count;
     this.#groups[this.#count++] = group;
     this.#log[at] = time;
@@ -44,16 +63,16 @@ export class FixCollector {
   addRun(group: number, run: Fixes, groupCount: number): void {
     const { numbers, start, end } = run;
     const isLong = end - start >= FIX * FIXES_PER_GROUP;
-    this.reserve(isLong ? 0 : (end - start) / FIX, groupCount);
+    this.#reserve(isLong ? 0 : (end - start) / FIX, groupCount);
     if (isLong) {
       this.#runs[group].push(run);
       this.#bytesInRuns += RUN_BYTES + (end - start) * numbers.BYTES_PER_ELEMENT;
-    } else for (let at = start; at < end; at += FIX) this.add(group, numbers[at], numbers[at + 1], numbers[at + 2]);
+    } else for (let at = start; at < end; at += FIX) this.#add(group, numbers[at], numbers[at + 1], numbers[at + 2]);
   }
 
   /** The runs of each group. */
   runs(groupCount: number): Fixes[][] {
-    this.reserve(0, groupCount);
+    this.#reserve(0, groupCount);
     this.#sortOut();
     return this.#runs;
   }

@@ -26,31 +26,26 @@ const CONFLICTS = "maketrip dropped positions because a lesser one has the same 
 /** Trips share arrays of up to this length, since many large allocations would each set off the garbage collector. */
 const SHARED_NUMBERS = 1 << 25;
 
+function noteGaps(gaps: number[], vector: Vector, groups: Int32Array, groupCount: number): void {
+  const { data, valid } = vector.column as NumberColumn;
+  while (gaps.length < groupCount) gaps.push(Infinity);
+  for (let row = 0; row < groups.length; row++) {
+    if (data[row] < gaps[groups[row]] && valid?.[row] !== 0) gaps[groups[row]] = data[row];
+  }
+}
+
 /** `commonGap` holds for all groups. A gap that comes with the rows holds for their group; of several, the least. */
 function tripAccumulator(commonGap: number | undefined, warn: (conflicts: number) => void): Accumulator {
   const collector = new FixCollector();
   const gaps: number[] = [];
   const gapOf = (group: number) => (gaps[group] < Infinity ? gaps[group] : undefined);
 
-  function noteGaps(vector: Vector, groups: Int32Array, groupCount: number): void {
-    const { data, valid } = vector.column as NumberColumn;
-    while (gaps.length < groupCount) gaps.push(Infinity);
-    for (let row = 0; row < groups.length; row++) {
-      if (valid?.[row] !== 0 && data[row] < gaps[groups[row]]) gaps[groups[row]] = data[row];
-    }
-  }
-
   return {
     heldBytes: () => collector.byteLength,
     add(times, groups, groupCount, positions, gap) {
-      const { data, valid } = times.column as NumberColumn;
       const places = (positions.column as ObjectColumn).values as (Point | undefined)[];
-      collector.reserve(groups.length, groupCount);
-      for (let row = 0; row < groups.length; row++) {
-        const place = places[row];
-        if (place !== undefined && valid?.[row] !== 0) collector.add(groups[row], data[row], place.x, place.y);
-      }
-      if (gap) noteGaps(gap, groups, groupCount);
+      collector.addRows(times.column as NumberColumn, places, groups, groupCount);
+      if (gap) noteGaps(gaps, gap, groups, groupCount);
     },
     stored(groupCount) {
       const joined = collector.runs(groupCount).map((runs): Fixes => {
@@ -67,7 +62,7 @@ function tripAccumulator(commonGap: number | undefined, warn: (conflicts: number
     },
     merge([parts, gap], groups, groupCount) {
       for (let row = 0; row < groups.length; row++) collector.addRun(groups[row], parts.get(row) as Fixes, groupCount);
-      noteGaps(gap, groups, groupCount);
+      noteGaps(gaps, gap, groups, groupCount);
     },
     finish(groupCount) {
       const all = collector.runs(groupCount);
