@@ -151,7 +151,7 @@ export const WORKS: Readonly<Record<string, Work>> = {
 };
 
 /** MovingPandas gets the first so many. */
-export const FEW_VEHICLES = 10;
+export const FEW_VEHICLES = 50;
 
 /** Those that MovingPandas does too, under the same names in moving_pandas.py. */
 export const TRIP_WORKS: Readonly<Record<string, { readonly title: string; readonly terzo: string }>> = {
