@@ -1,7 +1,9 @@
 // What a geometry is, and what it consists of.
 import { type DataType, signature, streamOf } from "../../core/index.ts";
 import {
+  closed,
   collection,
+  contactsOf,
   dimensionOf,
   endsOf,
   type Figure,
@@ -52,10 +54,31 @@ function vertexOf(path: Path | undefined, position: number): Figure | undefined 
 
 const pathOfLine = ({ kind, paths }: Figure) => (kind === "LineString" ? paths[0] : undefined);
 
+/** Rings that touch so as to make a loop cut a part of the polygon off. */
+function isInOnePiece(cycles: readonly Path[]): boolean {
+  const seen = new Set<string>();
+  const joinedTo = new Map<number | string, number | string>();
+  const groupOf = (member: number | string): number | string => {
+    let group = member;
+    while (joinedTo.has(group)) group = joinedTo.get(group) as number | string;
+    return group;
+  };
+  return contactsOf(cycles.map(closed), true).every(({ ring, at, x, y }) => {
+    const visit = `${ring} ${at} ${x} ${y}`;
+    if (seen.has(visit)) return true;
+    seen.add(visit);
+    const [ofRing, ofPlace] = [groupOf(ring), groupOf(`${x} ${y}`)];
+    if (ofRing !== ofPlace) joinedTo.set(ofPlace, ofRing);
+    return ofRing !== ofPlace;
+  });
+}
+
 export function isValid(figure: Figure): boolean {
   if (figure.kind === "GeometryCollection") return figure.members.every(isValid);
   const hasLength = (path: Path) => Array.from(path).some((value, at) => value !== path[at & 1]);
-  return pathsOf(figure, "LineString").every(hasLength) && ifValid(polygonsOf(figure)) !== undefined;
+  return (
+    pathsOf(figure, "LineString").every(hasLength) && (ifValid(polygonsOf(figure))?.faces.every(isInOnePiece) ?? false)
+  );
 }
 
 function boundaryOf(figure: Figure): Figure {
@@ -119,7 +142,7 @@ export const parts = [
   ),
   define(
     "st_isvalid",
-    "Whether no rings cross or overlap, each hole lies in its polygon, and each line string has a length.",
+    "Whether no rings cross or overlap, each hole lies in its polygon and cuts nothing off, and each line string has a length.",
     [`st_isvalid(${wkt("POLYGON((0 0,2 2,2 0,0 2,0 0))")})`, "FALSE"],
     asking(bool, isValid),
   ),

@@ -25,6 +25,7 @@ export { readWkb, writeWkb } from "./features/wkb.ts";
 export { readWkt, rounded, writeWkt } from "./features/wkt.ts";
 export { type Box, boxAround, boxDistance, boxesIntersect, boxInside, boxUnion, padded } from "./geometry/box.ts";
 export { buffered, type Surface } from "./geometry/buffer.ts";
+export { closed, contactsOf } from "./geometry/contacts.ts";
 export { onFirstUse } from "./geometry/libraries.ts";
 export { addPath, Line, lineOfDisjoint, lineOfSegments } from "./geometry/line.ts";
 export { chainsOf } from "./geometry/network.ts";

@@ -54,7 +54,7 @@ const samePoints = (tolerance) => async (found, wanted) => {
   const [[same]] = await judge.postgres(`
     select st_isempty(a) and st_isempty(b) or st_isvalid(a)
       and st_covers(st_buffer(a, ${tolerance}), b) and st_covers(st_buffer(b, ${tolerance}), a)
-      and abs(st_area(a) - st_area(b)) < ${20 * tolerance} and abs(st_length(a) - st_length(b)) < ${tolerance}
+      and abs(st_area(a) - st_area(b)) < ${20 * tolerance} and abs(st_length(st_unaryunion(a)) - st_length(st_unaryunion(b))) < ${tolerance}
     from (select '${found}'::geometry as a, '${wanted}'::geometry as b) pair`);
   return same;
 };
@@ -183,6 +183,9 @@ test("single calls, as users write them", () => {
     "st_astext(case when true then st_point(1, 2) else 'LINESTRING(0 0,1 1)'::geometry end)",
     "st_point(1, 2) = 'POINT(1 2)'::geometry(Point)",
     "st_astext(st_force2d(st_point(1, 2, 4326)))",
+    "st_isvalid('POLYGON((0 0,6 0,6 6,0 6,0 0),(0 1,2 6,3 1,0 1))')",
+    "st_isvalid('POLYGON((0 0,6 0,6 6,0 6,0 0),(0 0,2 3,3 1,0 0),(2 3,2 4,3 4,2 3))')",
+    "st_isvalid('POLYGON((0 0,6 0,6 6,0 6,0 0,1 2,2 1,0 0))')",
     "st_geohash(st_point(-126, 48))",
     "st_x('LINESTRING(0 0,1 1)'::geometry)",
     "st_astext(st_geomfromtext('POLYGON((0 0,1 1,1 0))'))",

@@ -48,6 +48,16 @@ class ContactFinder {
     for (let k = from; k < to; k += 2) if (!edgeAvoids(b, k, left, right, bottom, top)) this.#meet(ring, at, other, k);
   }
 
+  /** An edge may run back along all of the one before it. No other pair of edges shows where that one starts. */
+  meetSpikes(ring: number): void {
+    const n = this.rings[ring];
+    for (let at = 0; at < n.length - 2; at += 2) {
+      const next = (at + 2) % (n.length - 2);
+      if (onSegment(n[at], n[at + 1], n[next], n[next + 1], n[next + 2], n[next + 3]))
+        this.#touch(ring, at, ring, next);
+    }
+  }
+
   #meet(ring: number, i: number, other: number, k: number): void {
     const a = this.rings[ring];
     const b = this.rings[other];
@@ -104,6 +114,7 @@ export function contactsOf(rings: readonly Float64Array[], alsoOwn = false): Con
   for (const { box } of runs) index.add(box[0] - EPSILON, box[2] - EPSILON, box[1] + EPSILON, box[3] + EPSILON);
   index.finish();
   const finder = new ContactFinder(rings);
+  if (alsoOwn) for (const ring of rings.keys()) finder.meetSpikes(ring);
   for (const [number, { ring, from, to, box }] of runs.entries()) {
     if (!alsoOwn && ring === shortestFirst.at(-1)) break;
     const numbers = rings[ring];

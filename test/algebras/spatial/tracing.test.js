@@ -47,3 +47,16 @@ test("a buffer holds the points within its distance, at any scale", () =>
       expect(wrong).toEqual([]);
     },
   ));
+
+test("a cycle with a spike is not valid, wherever it starts and whichever way it runs", () => {
+  const corners = [
+    [0, 4],
+    [3, 3],
+    [5, 0],
+    [1, 6],
+  ];
+  for (const cycle of [corners, corners.toReversed()]) {
+    for (const start of cycle.keys())
+      expect(ifValid([[[...cycle.slice(start), ...cycle.slice(0, start)].flat()]])).toBeUndefined();
+  }
+});
