@@ -1,4 +1,5 @@
 import type * as Geographic from "geographiclib-geodesic";
+import { UserError } from "../../../core/index.ts";
 import { type Box, norm, onFirstUse, type Point, pointAt } from "../../spatial/index.ts";
 
 const library = onFirstUse<typeof Geographic>("geographiclib-geodesic");
@@ -43,6 +44,7 @@ export class Geoid {
 
   /** GeographicLib's geodesics on this ellipsoid. They take the latitude first. */
   get solver(): typeof Geographic.Geodesic.WGS84 {
+    if (this.flattening === 1) throw new UserError("nothing can be measured on a geoid whose flattening is 1");
     this.#solver ??= new (library().Geodesic.Geodesic)(this.radius, this.flattening);
     return this.#solver;
   }
