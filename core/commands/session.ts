@@ -107,6 +107,11 @@ export class Session {
     if (database !== undefined) this.#workspace.open(database);
   }
 
+  /** Before it works for another user. */
+  forgetHistory(): void {
+    Object.assign(this.context.use(history), { commands: [], count: 0, failures: 0 });
+  }
+
   get rewrites(): boolean {
     return this.#workspace.rewrites;
   }

@@ -25,6 +25,7 @@ import { parameterOptions } from "./decoders.ts";
 import { Outbox } from "./outbox.ts";
 import type { Delivery, Description, LaneSetup, MainCalls, Parameters, Reply, Request, ToLane } from "./protocol.ts";
 import { copyRows, sendRows } from "./rows.ts";
+import { LaneSessions } from "./sessions.ts";
 import { columnsOf, tabular } from "./tabular.ts";
 
 /** Ends an attempt at a command, which then waits for the turn to write without holding a lane. */
@@ -36,7 +37,7 @@ export class Executor {
   readonly #lane: Lane;
   readonly #main: Bridge<MainCalls>;
   readonly #outbox: Outbox;
-  readonly #sessions = new Map<number, Session>();
+  readonly #sessions = new LaneSessions(() => this.#open());
   #turn: string | undefined;
   /** How many commands within the running one have ended. */
   #ended = 0;
@@ -73,28 +74,26 @@ export class Executor {
 
   async #handle(message: ToLane): Promise<void> {
     if (message === "close") {
-      for (const id of this.#sessions.keys()) await this.#forget(id);
+      await this.#sessions.close();
       this.#lane.rest();
       this.engine.end();
       return process.exit();
     }
     this.#lane.work();
-    if ("forget" in message) await this.#forget(message.forget);
-    else if ("rollBack" in message) this.#sessions.get(message.rollBack)?.rollBack();
-    else if ("savepoint" in message) this.#sessions.get(message.of)?.savepoint(message.action, message.savepoint);
-    else this.port.postMessage(await this.#answer(message));
+    if ("forget" in message) await this.#sessions.release(message.forget, true);
+    else if ("rollBack" in message) await this.#sessions.release(message.rollBack);
+    else if ("savepoint" in message) this.#sessions.ownedBy(message.of)?.savepoint(message.action, message.savepoint);
+    else {
+      const reply = await this.#answer(message);
+      this.port.postMessage(reply);
+      if (!reply.inTransaction || this.#turn === undefined) await this.#sessions.release(message.session);
+    }
     this.#lane.rest();
   }
 
-  async #forget(id: number): Promise<void> {
-    const session = this.#sessions.get(id);
-    this.#sessions.delete(id);
-    session?.rollBack();
-    await session?.close();
-  }
-
   async #answer(request: Request): Promise<Reply> {
-    const session = this.#sessions.get(request.session) ?? this.#open(request.session);
+    const held = this.#sessions.take(request);
+    const { session } = held;
     const statefulCalls = statefulCallCount();
     let outcome: Partial<Reply>;
     let isSeated = false;
@@ -114,16 +113,17 @@ export class Executor {
     } finally {
       restrictTo(NO_ACCESS);
     }
+    held.isStateful ||= statefulCallCount() > statefulCalls || !session.rewrites;
     return {
       ...outcome,
       last: this.#outbox.finish(),
       database: isSeated ? session.databaseName : request.database,
       inTransaction: session.inTransaction,
-      isStateful: statefulCallCount() > statefulCalls || !session.rewrites,
+      isStateful: held.isStateful,
     };
   }
 
-  #open(id: number): Session {
+  #open(): Session {
     const notice = (severity: "WARNING" | "NOTICE", code: string) => (message: string) =>
       this.#outbox.addNow(report(severity, { code, message }));
     const console = { print: notice("NOTICE", "00000"), warn: notice("WARNING", "01000"), progress() {} };
@@ -131,7 +131,6 @@ export class Executor {
     const session = createSession(this.engine, { encoding, console, cancel: this.#main.cancel, isServed: true });
     session.provide(serverFacts, () => () => this.#main.call("facts"));
     session.listen({ commandEnded: () => this.#ended++ });
-    this.#sessions.set(id, session);
     return session;
   }
 

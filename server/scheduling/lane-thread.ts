@@ -18,8 +18,6 @@ export class LaneThread {
   readonly taken = new Int32Array(new SharedArrayBuffer(4));
   /** The sessions that can run nowhere else, since they have changes or state here. */
   readonly tenants = new Set<number>();
-  /** The sessions that have ever run here. */
-  readonly guests = new Set<number>();
   state: "starting" | "idle" | "busy" | "ended" = "starting";
   /** When it got its state. */
   since = performance.now();
@@ -68,7 +66,6 @@ export class LaneThread {
     this.#become("busy");
     this.cancel.clear();
     this.taken[0] = 0;
-    this.guests.add(task.request.session);
     this.tell(task.request);
     return new Promise((resolve, reject) => {
       this.#running = { task, resolve, reject };

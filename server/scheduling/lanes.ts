@@ -4,7 +4,7 @@ import { LaneThread, type Task } from "./lane-thread.ts";
 
 /** A session's place among the lanes. */
 export interface Seat {
-  /** Where it ran last, and so has its plans. */
+  /** Where it ran last. */
   lane: LaneThread | undefined;
   /** Stops what it is waiting for or running. */
   interrupt: (() => void) | undefined;
@@ -69,8 +69,7 @@ export class Lanes {
   /** Ends a session's part in all lanes. */
   forget(session: number): void {
     for (const lane of this.all) {
-      lane.tenants.delete(session);
-      if (lane.guests.delete(session)) lane.tell({ forget: session });
+      if (lane.tenants.delete(session)) lane.tell({ forget: session });
     }
     this.#dispatch();
   }
@@ -105,7 +104,8 @@ export class Lanes {
   #laneFor({ seat: { lane: last }, task, length }: Waiting): LaneThread | undefined {
     if (last?.tenants.has(task.request.session)) return last.state === "idle" ? last : undefined;
     const isFree = (lane: LaneThread | undefined) => lane?.state === "idle" && lane.tenants.size === 0;
-    const free = isFree(last) ? last : this.#lanes.find(isFree);
+    // The first ones have run most, so V8 has compiled their code.
+    const free = this.#lanes.find(isFree);
     if (free) return length === "long" && this.#isLast(free) ? undefined : free;
     // Rather than wait for tenants to leave, it shares their lane.
     const isInVain = this.#isFull && length !== "long" && this.#clear().length === 0;

@@ -216,6 +216,8 @@ describe("a read-only user", () => {
     expect(await db.failure("begin isolation level serializable")).toMatchObject({ code: "0A000" });
     await db.query("rollback");
     await owner.query("select 'private'");
+    await (await server.connect()).query("select 'also private'");
+    expect(await owner.rows("select cmdstr from sec2commands")).toEqual([]);
     expect(await db.rows("select distinct query from pg_stat_activity where usename = 'terzo'")).toEqual([[null]]);
   });
 });
