@@ -59,6 +59,7 @@ export class Engines implements Commons {
     this.failure.catch(() => {});
     this.lanes = new Lanes(
       mostLanesFor(this.#threads),
+      Math.max(this.#threads, 2),
       (lane, ended) => this.#startLane(lane, ended),
       (error) => warn(`no more threads are started for commands: ${messageOf(error)}`),
     );

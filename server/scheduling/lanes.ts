@@ -24,6 +24,7 @@ interface Waiting {
 const LEAST_LANES = 3;
 /** So many lanes are kept clear of long commands and tenants, as far as the limit allows. */
 const SPARE_LANES = 2;
+const BRIEF_MS = 10;
 const LONG_MS = 50;
 const TRIAL_MS = 100;
 const RETIRING_MS = 60_000;
@@ -44,6 +45,8 @@ export class Lanes {
   /** `start` has `ended` called when the lane's thread has ended. */
   constructor(
     private readonly most: number,
+    /** More brief commands at once would only take the cores from each other. */
+    private readonly mostBrief: number,
     private readonly start: (lane: LaneThread, ended: () => void) => Promise<void>,
     private readonly warn: (error: unknown) => void,
   ) {}
@@ -104,6 +107,9 @@ export class Lanes {
   #laneFor({ seat: { lane: last }, task, length }: Waiting): LaneThread | undefined {
     if (last?.tenants.has(task.request.session)) return last.state === "idle" ? last : undefined;
     const isFree = (lane: LaneThread | undefined) => lane?.state === "idle" && lane.tenants.size === 0;
+    const justNow = performance.now() - BRIEF_MS;
+    const brief = this.#lanes.filter((lane) => lane?.state === "busy" && lane.since > justNow);
+    if (brief.length >= this.mostBrief && !task.request.turn) return undefined;
     // The first ones have run most, so V8 has compiled their code.
     const free = this.#lanes.find(isFree);
     if (free) return length === "long" && this.#isLast(free) ? undefined : free;

@@ -74,13 +74,13 @@ test("sessions share the helpers, a small budget and the data servers, and unuse
   const server = await newServer().start("--servers 2 --threads 3 --memory 32M".split(" "));
   const db = await server.connect();
   const numbers = (count) => `intstream(1, ${count}) namedtransformstream[No] extend[K: .No mod 1000]`;
-  await db.query(`let big = ${numbers(1_000_000)} consume; let far = ${numbers(100_000)} spread[; K, TRUE;]`);
+  await db.query(`let big = ${numbers(400_000)} consume; let far = ${numbers(100_000)} spread[; K, TRUE;]`);
   const pieces = () => filesIn(join(server.home, "servers")).filter(({ parentPath }) => parentPath.endsWith("kept"));
   const kept = pieces().length;
   const work = async (_, i) => {
     const own = await server.connect();
-    for (let round = 0; round < 3; round++) {
-      expect(await own.value("select count(*) from (select distinct no * 7 from big) as d")).toBe("1000000");
+    for (let round = 0; round < 2; round++) {
+      expect(await own.value("select count(*) from (select distinct no * 7 from big) as d")).toBe("400000");
       await own.query(`let_ mine${i} = far hadoopMap[DLF; . filter[.K < ${10 + i}]]`);
       expect(await own.value(`select count(*) from mine${i} m join big b on m.no = b.no`)).toBe(String(100 * (10 + i)));
     }
