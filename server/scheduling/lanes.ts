@@ -15,8 +15,8 @@ export interface Seat {
 interface Waiting {
   readonly seat: Seat;
   readonly task: Task;
-  /** A query that could begin again, and is not yet known to be long. */
-  length: "untried" | "long" | undefined;
+  /** For a query that could begin again: how many trials it has outlasted. */
+  readonly trials: number | undefined;
   resolve(reply: Reply): void;
   reject(error: unknown): void;
 }
@@ -26,7 +26,8 @@ const LEAST_LANES = 3;
 const SPARE_LANES = 2;
 const BRIEF_MS = 10;
 const LONG_MS = 50;
-const TRIAL_MS = 100;
+/** A short query can miss the first on a busy machine. */
+const TRIAL_MS = [100, 500, 2500];
 const RETIRING_MS = 60_000;
 const MS_BETWEEN_REVIEWS = 25;
 
@@ -38,6 +39,7 @@ export class Lanes {
   /** By number, with gaps. */
   readonly #lanes: (LaneThread | undefined)[] = [];
   #waiting: Waiting[] = [];
+  readonly #trials = new Set<{ readonly number: number; stop(): void }>();
   #reviews: NodeJS.Timeout | undefined;
   #canGrow = true;
   #allEnded: (() => void) | undefined;
@@ -64,8 +66,8 @@ export class Lanes {
     const { work, turn } = task.request;
     const isQuery = work.kind === "run" && !turn && /^\s*(select|with|values|table|query)\b/i.test(work.text);
     return new Promise((resolve, reject) => {
-      const length = isQuery && !seat.lane?.tenants.has(task.request.session) ? "untried" : undefined;
-      this.#queue({ seat, task, length, resolve, reject });
+      const trials = isQuery && !seat.lane?.tenants.has(task.request.session) ? 0 : undefined;
+      this.#queue({ seat, task, trials, resolve, reject });
     });
   }
 
@@ -92,7 +94,8 @@ export class Lanes {
       this.#waiting = this.#waiting.filter((other) => other !== waiting);
       waiting.reject(new Cancelled());
     };
-    this.#waiting.push(waiting);
+    const last = this.#waiting.findLastIndex(({ trials = 0 }) => trials <= (waiting.trials ?? 0));
+    this.#waiting.splice(last + 1, 0, waiting);
     this.#dispatch();
   }
 
@@ -102,9 +105,12 @@ export class Lanes {
       if (lane) void this.#runIn(lane, this.#waiting.splice(i, 1)[0]);
       else i++;
     }
+    const [first] = this.#waiting;
+    for (const trial of this.#trials) if (first && (first.trials ?? 0) < trial.number) trial.stop();
   }
 
-  #laneFor({ seat: { lane: last }, task, length }: Waiting): LaneThread | undefined {
+  #laneFor({ seat: { lane: last }, task, trials }: Waiting): LaneThread | undefined {
+    const isLong = trials === TRIAL_MS.length;
     if (last?.tenants.has(task.request.session)) return last.state === "idle" ? last : undefined;
     const isFree = (lane: LaneThread | undefined) => lane?.state === "idle" && lane.tenants.size === 0;
     const justNow = performance.now() - BRIEF_MS;
@@ -112,9 +118,9 @@ export class Lanes {
     if (brief.length >= this.mostBrief && !task.request.turn) return undefined;
     // The first ones have run most, so V8 has compiled their code.
     const free = this.#lanes.find(isFree);
-    if (free) return length === "long" && this.#isLast(free) ? undefined : free;
+    if (free) return isLong && this.#isLast(free) ? undefined : free;
     // Rather than wait for tenants to leave, it shares their lane.
-    const isInVain = this.#isFull && length !== "long" && this.#clear().length === 0;
+    const isInVain = this.#isFull && !isLong && this.#clear().length === 0;
     return isInVain ? this.#lanes.find((lane) => lane?.state === "idle") : undefined;
   }
 
@@ -148,17 +154,18 @@ export class Lanes {
       lane.cancel.set();
     };
     try {
-      const isOnTrial = waiting.length === "untried" && this.#isLast(lane);
-      const reply = await (isOnTrial ? this.#trial(lane, task) : lane.run(task));
+      const { trials } = waiting;
+      const isOnTrial = trials !== undefined && trials < TRIAL_MS.length && this.#isLast(lane);
+      const reply = await (isOnTrial ? this.#trial(lane, task, trials) : lane.run(task));
       seat.interrupt = undefined;
-      if (reply) {
+      if (typeof reply === "object") {
         if (seat.settle(reply)) lane.tenants.add(session);
         else lane.tenants.delete(session);
         waiting.resolve(reply);
       } else {
         lane.tell({ forget: session });
         if (isInterrupted) throw new Cancelled();
-        this.#queue({ ...waiting, length: "long" });
+        this.#queue({ ...waiting, trials: reply });
       }
     } catch (error) {
       seat.interrupt = undefined;
@@ -168,27 +175,37 @@ export class Lanes {
     this.#dispatch();
   }
 
-  /** Undefined if the query was stopped, or would have had an effect, before the client heard anything of it. */
-  async #trial(lane: LaneThread, task: Task): Promise<Reply | undefined> {
+  /**
+   * Stops the query when its time is up or a newer one waits, unless its client has heard something of it. Gives the
+   * number of its next trial then, and also if it would have had an effect.
+   */
+  async #trial(lane: LaneThread, task: Task, number: number): Promise<Reply | number> {
     const { request } = task;
-    let [isStopped, hasSpoken] = [false, false];
-    const timer = setTimeout(() => {
-      isStopped = true;
+    let next: number | undefined;
+    let hasSpoken = false;
+    const stop = (following = number): void => {
+      if (hasSpoken) return;
+      next ??= following;
       lane.cancel.set();
-    }, TRIAL_MS);
+    };
     const receive: Task["receive"] = (chunk, taken) => {
-      clearTimeout(timer);
-      hasSpoken ||= !isStopped;
+      hasSpoken ||= next === undefined;
       if (hasSpoken) task.receive(chunk, taken);
       // Dropped at once, so that the lane writes no file.
       else taken();
     };
-    const access = { ...request.access, readOnly: true };
-    const reply = await lane
-      .run({ ...task, receive, request: { ...request, access } })
-      .finally(() => clearTimeout(timer));
-    const wouldWrite = reply.error?.code === "25006" && !request.access.readOnly;
-    return !hasSpoken && (isStopped || wouldWrite) ? undefined : reply;
+    const [trial, timer] = [{ number, stop }, setTimeout(stop, TRIAL_MS[number], number + 1)];
+    this.#trials.add(trial);
+    try {
+      const access = { ...request.access, readOnly: true };
+      const reply = await lane.run({ ...task, receive, request: { ...request, access } });
+      const wouldWrite = reply.error?.code === "25006" && !request.access.readOnly;
+      if (wouldWrite && !hasSpoken) return TRIAL_MS.length;
+      return next ?? reply;
+    } finally {
+      clearTimeout(timer);
+      this.#trials.delete(trial);
+    }
   }
 
   #add(): Promise<void> {

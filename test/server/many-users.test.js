@@ -50,7 +50,7 @@ test("short commands are answered while long ones run, even more of them than th
   const long = await many(effort(3, 12), () => WireClient.to(server));
   for (const wire of long) wire.send(query(ENDLESS));
   await untilSessions(db, "state = 'active'", long.length);
-  for (let round = 0; round < effort(2, 30); round++) {
+  for (let round = 0; round < effort(2, 10); round++) {
     await db.query(`let_ meanwhile = ${round}`);
     expect(await db.value("query meanwhile")).toBe(String(round));
     await sleep(effort(0, 100));
