@@ -123,8 +123,8 @@ test.runIf(existsSync("/proc/self/fd"))("memory, files and descriptors level off
     const [megabytes, threads] = [/VmRSS:\s*(\d+)/.exec(status)[1] >> 10, Number(/Threads:\s*(\d+)/.exec(status)[1])];
     const descriptors = readdirSync(`/proc/${server.child.pid}/fd`).length;
     held.push({ megabytes, threads, descriptors, files: filesIn(server.home).length });
+    if (process.env.SHOW_LEVELS) process.stderr.write(`${next} ${JSON.stringify(held.at(-1))}\n`);
   }
-  if (process.env.SHOW_LEVELS) console.table(held);
   // A busy machine makes the server start more lanes, each with its own heap and descriptors.
   const [early, last] = [held[4], held[9]];
   const lanes = Math.max(last.threads - early.threads, 0);

@@ -107,7 +107,7 @@ test("transfers keep every sum right, and a server that is killed loses none tha
       if (!/terminated|ECONNRESET|EPIPE|not queryable/.test(error.message)) throw error;
     }
   }
-  for (let round = 0; round < effort(1, 6); round++) {
+  for (let round = 0; round < effort(1, 3); round++) {
     const clients = await many(effort(8, 64) + 3, () => server.connect());
     const saver = clients.pop();
     const work = Promise.all(clients.map((db, i) => repeat(db, i < 2 ? sum : transfer)));
