@@ -129,10 +129,8 @@ export const geographies = [
     example: [`${ORIGIN}, ${EAST}, 111320`, "TRUE"],
     proximity: { distance: 2, geoid: 3 },
     overloads: [
-      signature(
-        [point, point, number, geoid],
-        bool,
-        (a, b, limit, on) => on.distance(a.x, a.y, b.x, b.y) <= checkedLimit(limit),
+      signature([point, point, number, geoid], bool, (a, b, limit, on) =>
+        on.isWithin(a.x, a.y, b.x, b.y, checkedLimit(limit)),
       ),
       signature(
         [...pair, number, geoid],

@@ -71,7 +71,7 @@ export const predicates = [
       signature([geography, geography, num], bool, (a, b, limit) => withinOn(a, b, limit, WGS84)),
       signature([trips, trips, num], bool, (a, b, limit) => everNearerThan(a, b, justAbove(limit))),
       ...eitherWay(signature([trips, inPlane, num], bool, tripWithin)),
-      signature([point, point, num, geoid], bool, (a, b, limit, on) => on.distance(a.x, a.y, b.x, b.y) <= limit),
+      signature([point, point, num, geoid], bool, (a, b, limit, on) => on.isWithin(a.x, a.y, b.x, b.y, limit)),
       signature([onGeoid, onGeoid, num, geoid], bool, withinOn),
       ...encounters((distance, limit) => distance <= limit),
     ],

@@ -24,7 +24,7 @@ export interface TreeData {
 
 export const floatsOf = ({ buffer, byteOffset, length }: Int32Array) => new Float32Array(buffer, byteOffset, length);
 
-export const clamped = (bound: number): number => Math.min(Math.max(bound, -FAR), FAR);
+export const clamped = (bound: number): number => (Math.abs(bound) > FAR ? Math.sign(bound) * FAR : bound);
 
 function grown(words: Int32Array): Int32Array {
   const larger = allocate.ints(2 * words.length);

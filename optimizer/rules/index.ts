@@ -10,6 +10,7 @@ import { flattenUnions } from "./flatten-unions.ts";
 import { groupBeforeJoin } from "./group-before-join.ts";
 import { groupDistinctValues } from "./group-distinct-values.ts";
 import { inlineWithTables } from "./inline-with-tables.ts";
+import { limitBeforeNumbering } from "./limit-before-numbering.ts";
 import { markToSemijoin } from "./mark-to-semijoin.ts";
 import { orderJoins } from "./order-joins.ts";
 import { outerToInnerJoin } from "./outer-to-inner-join.ts";
@@ -72,6 +73,7 @@ export function optimize(query: Selection, planning: Planning): Relation {
   once(filterByDisjunctions);
   once(filterBeforeFailing);
   once(propagateConstants);
+  once(limitBeforeNumbering);
   repeatedly(RESHAPING);
   project();
 

@@ -16,6 +16,10 @@ const POLAR = 85;
 /** The series is cut short for a body that is nearly a sphere. */
 const SMALL_FLATTENING = 0.005;
 
+/** Places up to a band apart, and below that latitude, are measured within 0.4 % by the lengths of degrees in the band. */
+const BANDS_PER_DEGREE = 100;
+const HIGH_LATITUDE = 85;
+
 /** The degrees east from one longitude to another, the short way round. */
 export function eastwards(from: number, to: number): number {
   const degrees = to - from;
@@ -30,6 +34,8 @@ export class Geoid {
   /** The square of the eccentricity. */
   readonly e2: number;
   readonly #shortHop: number;
+  /** For each band of latitudes that has been asked for, the lengths of a degree east and north. */
+  #bands: Float64Array | undefined;
   #solver: typeof Geographic.Geodesic.WGS84 | undefined;
   #lines: { ends: number[]; line: GeodesicLine }[] = [];
 
@@ -68,6 +74,27 @@ export class Geoid {
     const east = 1 + (b2 * (1 + eta2 - 9 * second * sin2) - l2 * sin2) * (1 / 24);
     const north = 1 + (l2 * ((1 - 2 * eta2) * cos2 - 3) + 3 * b2 * (eta2 - second * sin2)) * (1 / 24);
     return this.radius * Math.sqrt((l2 * cos2 * east * east + b2 * north * north) / (1 - this.e2 * sin2));
+  }
+
+  /** Whether the distance is at most the limit. For near places an estimate mostly tells, in a fifth of the time. */
+  isWithin(x0: number, y0: number, x1: number, y1: number, limit: number): boolean {
+    const dx = x1 - x0;
+    const dy = y1 - y0;
+    const isNear = (Math.abs(dx) + Math.abs(dy)) * BANDS_PER_DEGREE < 1;
+    if (isNear && limit > 0 && Math.abs(y0) < HIGH_LATITUDE && this.#shortHop > 0) {
+      this.#bands ??= new Float64Array(2 * HIGH_LATITUDE * BANDS_PER_DEGREE + 2);
+      const bands = this.#bands;
+      const band = (Math.abs(y0) * BANDS_PER_DEGREE) | 0;
+      if (bands[2 * band] === 0) {
+        bands[2 * band] = this.degreeEast(band / BANDS_PER_DEGREE);
+        bands[2 * band + 1] = this.degreeNorth(band / BANDS_PER_DEGREE);
+      }
+      const east = dx * bands[2 * band];
+      const north = dy * bands[2 * band + 1];
+      const surplus = east * east + north * north - limit * limit;
+      if (Math.abs(surplus) > 0.01 * limit * limit) return surplus < 0;
+    }
+    return this.distance(x0, y0, x1, y1) <= limit;
   }
 
   /** Clockwise from north, between -180 and 180: where the geodesic sets out, and where it arrives. */

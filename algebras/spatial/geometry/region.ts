@@ -13,7 +13,7 @@ export type Face = readonly Cycle[];
 export type Place = "inside" | "border" | "outside";
 
 /** Each point before has been tested against all edges. */
-const LOCATED_BEFORE_STRIPS = 3;
+const LOCATED_BEFORE_STRIPS = 8;
 
 /**
  * Packed as, for each face, the number of its cycles, and for each of these its length and coordinates.

@@ -4,6 +4,9 @@ import { EPSILON } from "./tolerance.ts";
 
 /** How often the strips list an edge on average, beyond the first time. */
 const REPEATS = 2;
+/** The cells of a strip. All points of a cell that no edge comes near lie alike. */
+const COLUMNS = 32;
+const [UNKNOWN, INSIDE, OUTSIDE, NEAR_EDGE] = [0, 1, 2, 3];
 
 /** The edges of a region by the horizontal strips that they reach into. A point is located by those of its strip alone. */
 export class Strips {
@@ -13,6 +16,9 @@ export class Strips {
   /** For each strip, where its edges begin in `#edges`. */
   readonly #starts: Int32Array;
   readonly #edges: Int32Array;
+  readonly #left: number;
+  readonly #columnsPerUnit: number;
+  readonly #cells: Uint8Array;
 
   constructor({ ends, box, count }: Segments) {
     let heights = 0;
@@ -31,19 +37,34 @@ export class Strips {
     eachListing((strip) => starts[strip]++);
     for (let strip = 1; strip < starts.length; strip++) starts[strip] += starts[strip - 1];
     const edges = new Int32Array(starts[starts.length - 1]);
+    this.#left = box[0] - 2 * EPSILON;
+    this.#columnsPerUnit = (COLUMNS - 0.5) / (box[1] + 2 * EPSILON - this.#left);
+    this.#cells = new Uint8Array(COLUMNS * (starts.length - 1));
     eachListing((strip, at) => {
       edges[--starts[strip]] = at;
+      const first = this.#columnOf(Math.min(ends[at], ends[at + 2]) - 2 * EPSILON);
+      const last = this.#columnOf(Math.max(ends[at], ends[at + 2]) + 2 * EPSILON);
+      for (let column = first; column <= last; column++) this.#cells[strip * COLUMNS + column] = NEAR_EDGE;
     });
     this.#starts = starts;
     this.#edges = edges;
   }
 
   locate(x: number, y: number): Place {
+    const cells = this.#cells;
+    const strip = this.#stripOf(y);
+    const column = this.#columnOf(x);
+    const cell = strip * COLUMNS + column;
+    if (!(column >= 0 && column < COLUMNS && cell >= 0 && cell < cells.length)) return "outside";
+    if (cells[cell] === NEAR_EDGE) return this.#byEdges(strip, x, y);
+    if (cells[cell] === UNKNOWN) cells[cell] = this.#byEdges(strip, x, y) === "inside" ? INSIDE : OUTSIDE;
+    return cells[cell] === INSIDE ? "inside" : "outside";
+  }
+
+  #byEdges(strip: number, x: number, y: number): Place {
     const ends = this.#ends;
     const starts = this.#starts;
     const edges = this.#edges;
-    const strip = this.#stripOf(y);
-    if (!(strip >= 0 && strip < starts.length - 1)) return "outside";
     let winding = 0;
     for (let i = starts[strip], end = starts[strip + 1]; i < end; i++) {
       const at = edges[i];
@@ -60,6 +81,10 @@ export class Strips {
       else if (crossing !== 0 && crossing > 0 === turn(x1, y1, x2, y2, x, y) > 0) winding += crossing;
     }
     return winding === 0 ? "outside" : "inside";
+  }
+
+  #columnOf(x: number): number {
+    return Math.floor((x - this.#left) * this.#columnsPerUnit);
   }
 
   #stripOf(y: number): number {

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { WGS84 } from "../../../algebras/geodesy/index.ts";
 import { point } from "../../../algebras/spatial/index.ts";
 import { bool, real } from "../../../algebras/standard/index.ts";
+import { Random } from "../../../bench/random.ts";
 import { algebra, scalar } from "../../../core/index.ts";
 import { openSqlSession } from "../../optimizer/oracle.js";
 
@@ -42,6 +44,18 @@ test.each([
   [`everNearerThan(${EASTWARDS}, ${unit(1, "-179.99 0.001 179.99 0.001")}, 110.5, wgs84())`, false],
 ])("%s is %s", async (expression, expected) => {
   expect(await session.plain(expression)).toBe(expected);
+});
+
+test("the estimate for near places never contradicts their distance", () => {
+  const random = new Random(1);
+  const around = (size) => size * (2 * random.fraction() - 1);
+  for (let round = 0; round < 20_000; round++) {
+    const [x, y] = [around(179), random.pick([around(89), 84.99 + around(0.02)])];
+    const places = [x, y, x + around(0.01), y + around(0.01)];
+    const factor = 1 + around(0.01);
+    if (WGS84.isWithin(...places, factor * WGS84.distance(...places)) !== factor >= 1)
+      expect.fail(`${places} ${factor}`);
+  }
 });
 
 test("a join on a geoid warns of coordinates that are out of range", async () => {

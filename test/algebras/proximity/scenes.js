@@ -123,6 +123,7 @@ export function nearestQueries({ reach, isGeographic }, ranked = (distance) => d
     lateral(`order by ${ranked(`leastDistance(a.trip, b.trip${on})`)}, b.id limit 30`),
     lateral(`order by ${ranked(`leastDistance(b.trip, a.area${on})`)}, b.id limit 2`),
     `select id, (select b.id from b order by ${order()} limit 1) from a`,
+    `select * from (select a.id, b.id as other, row_number() over (partition by a.id order by ${order()}) as n from a, b) x where n < 3`,
     `select distinct on (a.id) a.id, b.id from a, b order by a.id, ${order()}`,
   ];
 }
