@@ -18,10 +18,30 @@ export async function request(address: string, init?: RequestInit): Promise<Resp
   throw await response.json().catch(() => GONE);
 }
 
-export async function call<Name extends keyof Calls>(
+/** These wait for the engine's thread, which may be busy for long. */
+const QUEUED: readonly (keyof Calls)[] = [
+  "page",
+  "position",
+  "cell",
+  "values",
+  "shapes",
+  "close",
+  "download",
+  "preview",
+];
+let queue: Promise<unknown> = Promise.resolve();
+
+export function call<Name extends keyof Calls>(
   name: Name,
   argument: Parameters<Calls[Name]>[0],
 ): Promise<ReturnType<Calls[Name]>> {
-  const response = await request(addressOf(`api/${name}`), { method: "POST", body: JSON.stringify(argument) });
-  return name === "shapes" ? (new Float64Array(await response.arrayBuffer()) as never) : response.json();
+  const send = async () => {
+    const response = await request(addressOf(`api/${name}`), { method: "POST", body: JSON.stringify(argument) });
+    return name === "shapes" ? new Float64Array(await response.arrayBuffer()) : response.json();
+  };
+  if (!QUEUED.includes(name)) return send();
+  // One at a time: a browser opens only six connections to a server, and Cancel must find one free.
+  const answer = queue.then(send);
+  queue = answer.catch(() => {});
+  return answer;
 }

@@ -88,5 +88,8 @@ export async function followEngine(): Promise<never> {
       isGone.value = false;
     }
     await sleep(PAUSE_MS);
+    // Tabs in the background would use up the few connections that a browser opens to one server.
+    if (document.hidden)
+      await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
   }
 }

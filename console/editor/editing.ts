@@ -5,6 +5,7 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  completionStatus,
   moveCompletionSelection,
   selectedCompletionIndex,
 } from "@codemirror/autocomplete";
@@ -118,7 +119,7 @@ export function createEditor(parent: Element, vocabulary: Vocabulary): void {
       placeholder("Write SQL or the executable language. Ctrl+Enter runs the command at the cursor."),
       highlighting(vocabulary),
       // Enter stays a line break, and Tab leaves the editor unless it completes a word.
-      autocompletion({ override: [completions(vocabulary)], icons: false, selectOnOpen: false }),
+      autocompletion({ override: [completions(vocabulary)], icons: false, selectOnOpen: false, interactionDelay: 0 }),
       keymap.of([
         ...[bound("Mod-Enter", runChosen), bound("Shift-Mod-Enter", runAll), bound("Alt-Enter", analyze)],
         ...[bound("F1", toggleHelp), { key: "Tab", run: complete }],
@@ -140,5 +141,6 @@ export function createEditor(parent: Element, vocabulary: Vocabulary): void {
 /** With the first choice, unless another is selected. */
 function complete(view: EditorView): boolean {
   if (selectedCompletionIndex(view.state) === null) moveCompletionSelection(true)(view);
-  return acceptCompletion(view);
+  // While the choices are being renewed, it must not leave the editor either.
+  return acceptCompletion(view) || completionStatus(view.state) !== null;
 }

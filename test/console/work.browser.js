@@ -80,8 +80,14 @@ test("text and history survive a reload, and a long query can still be cancelled
   await setText(page, endless);
   await it.button("Run").click();
   await eventually(status).toContain("intstream");
+  // The map then waits for the shapes of five layers, which must not take up the browser's connections.
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
   await page.reload();
   await eventually(editorText).toEqual([endless]);
+  await eventually(() => asked.join()).toContain("api/shapes");
+  await it.button("Cancel").hover();
+  expect(asked.filter((url) => url.includes("api/shapes"))).toHaveLength(1);
   await it.button("Cancel").click();
   await eventually(status).toContain("Cancelled");
   await it.button("History").click();
