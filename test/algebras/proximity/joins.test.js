@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { readList } from "../../../core/index.ts";
 import { expectSameRows, explanation, openSqlSession, rowsIn } from "../../optimizer/oracle.js";
 import { Master } from "../../support/cluster.js";
-import { effort } from "../../support/effort.js";
+import { effort, IS_SWEEP } from "../../support/effort.js";
 import { conditionsFor, JOINS, nearestQueries, SCENES, sceneQuery, writeScene } from "./scenes.js";
 
 const SEED = Number(process.env.NEARNESS_SEED ?? 0);
@@ -21,15 +21,16 @@ let master;
 beforeAll(async () => {
   folder = mkdtempSync(join(tmpdir(), "terzo-scenes-"));
   [plain, tight] = [await openSqlSession(), await openSqlSession({ memory: 2 ** 20 })];
+  if (!IS_SWEEP) return;
   master = await Master.start({
-    servers: effort(2, 3),
+    servers: 3,
     flags: ["--threads", "2"],
     env: { TERZO_TEST_MORSEL_ROWS: "9" },
   });
   await master.run("query sqlbroadcastlimit(0)");
 });
 afterAll(async () => {
-  await Promise.all([plain.close(), tight.close(), master.remove()]);
+  await Promise.all([plain.close(), tight.close(), master?.remove()]);
   rmSync(folder, { recursive: true });
 });
 
@@ -55,12 +56,13 @@ describe.each(Object.entries(SCENES))("%s", (name, scene) => {
   afterAll(() => expect(found).toBeGreaterThan(0));
   const kinds = Object.keys(JOINS);
   const share = (cases, every) =>
-    cases.filter((_, at) => TRIES_ALL || (at + 2 * number) % effort(3 * every, every) === 0);
+    cases.filter((_, at) => TRIES_ALL || (at + 2 * number) % (effort(3, 2) * every) === 0);
 
   beforeAll(async () => {
     for (const [side, table] of ["a", "b"].entries()) {
       const query = sceneQuery(writeScene(folder, table, scene, ROWS[side], 10 * SEED + 2 * number + side));
       await plain.command(`let_ ${table} = ${query}`);
+      if (!master) continue;
       if (number > 0) await master.run(`delete ${table}`);
       await master.run(
         `let_ whole = ${query}`,
@@ -81,7 +83,7 @@ describe.each(Object.entries(SCENES))("%s", (name, scene) => {
     await expectSame(runIn(plain), join(condition), join(hidden(condition)), /temporary index/);
   });
 
-  test.each(share(conditionsFor(scene), 7))("on flists: %s", async (condition) => {
+  test.runIf(IS_SWEEP).each(share(conditionsFor(scene), 7))("on flists: %s", async (condition) => {
     await expectSame(
       onServers,
       JOINS.inner(condition),
@@ -90,7 +92,7 @@ describe.each(Object.entries(SCENES))("%s", (name, scene) => {
     );
   });
 
-  test.each(share(kinds.slice(1), 5))("on flists: a %s join", async (kind) => {
+  test.runIf(IS_SWEEP).each(share(kinds.slice(1), 5))("on flists: a %s join", async (kind) => {
     const condition = conditionsFor(scene)[2];
     const step = kind === "full" ? /temporary index/ : /space-partitioned temporary index/;
     await expectSame(onServers, JOINS[kind](condition), JOINS[kind](hidden(condition)), step);
@@ -102,7 +104,7 @@ describe.each(Object.entries(SCENES))("%s", (name, scene) => {
     expect((await explained(runIn(plain), reference)).steps).not.toContain("nearest-neighbour join");
     expect(await expectSame(runIn(plain), sql, reference, /nearest-neighbour join/)).not.toEqual([]);
   });
-  test.each(share(nearest, 7))("on flists: %s", async (sql, reference) => {
+  test.runIf(IS_SWEEP).each(share(nearest, 7))("on flists: %s", async (sql, reference) => {
     await expectSame(onServers, sql, reference, /space-partitioned nearest-neighbour join/);
   });
 });
