@@ -116,7 +116,7 @@ test.runIf(existsSync("/proc/self/fd"))("memory, files and descriptors level off
     const visitor = async () => {
       while (next < end) await visit(next++);
     };
-    await Promise.all(Array.from({ length: 4 }, visitor));
+    await Promise.all(Array.from({ length: 32 }, visitor));
     await untilSessions(db, "true", 0);
     await sleep(50);
     const status = readFileSync(`/proc/${server.child.pid}/status`, "utf8");
