@@ -93,7 +93,8 @@ test("sessions share the helpers, a small budget and the data servers, and unuse
 });
 
 test.runIf(existsSync("/proc/self/fd"))("memory, files and descriptors level off over 10,000 connections", async () => {
-  const server = await newServer().start(["--threads", "2"]);
+  // With the usual heaps, V8 lets garbage pile up for longer than this takes, and that would look like a leak.
+  const server = await newServer().start(["--threads", "2"], { NODE_OPTIONS: "--max-old-space-size=48" });
   const db = await server.connect();
   await db.query("create table visits as select n as id, 0 as visits from generate_series(0, 99) as n");
   const endings = [
