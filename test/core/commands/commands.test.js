@@ -194,7 +194,7 @@ describe("the layers above", () => {
       text.startsWith("€")
         ? Promise.resolve().then(() => ({
             words: ["query"],
-            plan: checkExpression(parseExpression(text.slice(1), context.registry), context),
+            plan: () => checkExpression(parseExpression(text.slice(1), context.registry), context),
           }))
         : undefined;
     const other = await openSession({ translate });
