@@ -9,7 +9,7 @@ function compareFixes(a: Fixes, b: Fixes): number {
 }
 
 export const fixes = dataType<Fixes>({
-  name: "fixes",
+  name: "fixlog",
   help: "Instants with x and y, in any order: what maketrip has collected of a group on one thread or server.",
   example: '(("2024-05-01" 1.0 2.0))',
   fromList(list) {
