@@ -35,6 +35,6 @@ test.each([
 test("a join on a spatial predicate builds a tree for the occasion", async () => {
   const sql = "select count(*) as N from plain, farms where inside(Pos, Land)";
   const expected = await session.plain("plain feed farms feed spatialjoin[Pos, Land] filter[.Pos inside .Land] count");
-  expect(await planOf(sql)).toContain("spatialjoin");
+  expect(await planOf(sql)).toContain("nearjoin");
   expect((await session.command(sql)).plain).toEqual([{ N: expected }]);
 });
