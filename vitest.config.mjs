@@ -12,11 +12,13 @@ const ENDINGS = {
   console: "browser",
 };
 
+const DOES_MORE = process.env.THOROUGH ? "/effort.js" : "IS_SWEEP";
+
 /** The test files that do more as a sweep. */
 const scalable = () =>
   readdirSync("test", { recursive: true })
     .map((name) => `test/${name}`)
-    .filter((path) => path.endsWith(".test.js") && readFileSync(path, "utf8").includes("/effort.js"));
+    .filter((path) => path.endsWith(".test.js") && readFileSync(path, "utf8").includes(DOES_MORE));
 
 export default defineConfig(({ mode }) => ({
   test: {

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { effort } from "../support/effort.js";
+import { effort, IS_SWEEP } from "../support/effort.js";
 import { ENDLESS, until, untilSessions, useServer } from "../support/server.js";
 import { query, WireClient } from "../support/wire-client.js";
 
@@ -107,8 +107,8 @@ test("transfers keep every sum right, and a server that is killed loses none tha
       if (!/terminated|ECONNRESET|EPIPE|not queryable/.test(error.message)) throw error;
     }
   }
-  for (let round = 0; round < effort(1, 3); round++) {
-    const clients = await many(effort(8, 64) + 3, () => server.connect());
+  for (let round = 0; round < (IS_SWEEP ? 3 : 1); round++) {
+    const clients = await many((IS_SWEEP ? 64 : 8) + 3, () => server.connect());
     const saver = clients.pop();
     const work = Promise.all(clients.map((db, i) => repeat(db, i < 2 ? sum : transfer)));
     const wanted = acknowledged.length + effort(10, 70) + below(effort(10, 70));
