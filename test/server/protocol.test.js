@@ -371,6 +371,8 @@ test("damaged messages end only their own connection", async () => {
       bytes[below(isEarly ? 60 : bytes.length)] = [0, 255, below(256)][below(3)];
     wire.socket.end(Buffer.concat([bytes, message("X")]));
     expect((await wire.through("")).map(told)).not.toContain("E XX000");
+    // An idle writer would be cut off.
+    if (round % 50 === 0) await db.query("select 1");
   }
   await db.query("commit");
   expect(await db.rows("select * from kept")).toEqual([["1"]]);
