@@ -18,6 +18,8 @@ if (!globalThis[HOOKED]) {
     });
 }
 vi.resetModules();
+// Vitest does that only before a test, which is too late for the next file's own set-up.
+afterAll(() => void vi.unstubAllEnvs());
 
 // A worker is killed in the end, and could not report then.
 if (process.env.NODE_V8_COVERAGE) afterAll(() => takeCoverage());

@@ -2,13 +2,12 @@
 
 import { once } from "node:events";
 import fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { effort } from "../../support/effort.js";
 import { workFolder } from "../../support/terzo.js";
 
 // Child processes inherit it.
-beforeAll(() => Object.assign(process.env, { TERZO_TEST_MORSEL_ROWS: "7" }));
-afterAll(() => delete process.env.TERZO_TEST_MORSEL_ROWS);
+beforeEach(() => void vi.stubEnv("TERZO_TEST_MORSEL_ROWS", "7"));
 
 const PLUG_IN = `
 import { threadId } from "node:worker_threads";
