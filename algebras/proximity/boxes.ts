@@ -21,8 +21,10 @@ import { box2d, HALF, mpoint, POINT, type Timeline, upoint } from "../temporal/i
 export const WIDTH = 8;
 export const TIME = 6;
 
-/** The most units of a trip that share a box. */
+/** So many units of a trip share a box. Up to `LINGERING_UNITS` do while they add little to it, as those of a stop. */
 const PIECE_UNITS = 8;
+const LINGERING_UNITS = 128;
+const LINGERING_GROWTH = 1.5;
 const TURN = 2 * Math.PI;
 
 /** Whether the angles from `low` to `high` include this one, or the same some turns on. */
@@ -93,7 +95,10 @@ export class Boxes {
     const outer = radius * Math.cos(Math.max(0, bottom, -top));
     // The short way between such longitudes may lead outside them.
     const last = east - west >= Math.PI ? west + TURN : east;
-    const [cos0, cos1, sin0, sin1] = [Math.cos(west), Math.cos(last), Math.sin(west), Math.sin(last)];
+    const cos0 = Math.cos(west);
+    const cos1 = Math.cos(last);
+    const sin0 = Math.sin(west);
+    const sin1 = Math.sin(last);
     const minX = includes(west, last, Math.PI) ? -1 : Math.min(cos0, cos1);
     const maxX = includes(west, last, 0) ? 1 : Math.max(cos0, cos1);
     const minY = includes(west, last, -Math.PI / 2) ? -1 : Math.min(sin0, sin1);
@@ -163,28 +168,42 @@ function coverLine(value: Line, boxes: Boxes): boolean {
 }
 
 function coverTrip(trip: Timeline, boxes: Boxes): boolean {
-  const { geoid } = boxes;
-  if (geoid && !holdsPlaces(box2d(trip))) return false;
-  const { stride } = POINT;
+  if (boxes.geoid && !holdsPlaces(box2d(trip))) return false;
   for (const { numbers, start, end } of trip.runs) {
-    for (let at = start; at < end; ) {
-      const first = at;
-      const last = Math.min(end, at + PIECE_UNITS * stride);
-      let x = numbers[at + 2];
-      let [minX, maxX, minY, maxY] = [x, x, numbers[at + 3], numbers[at + 3]];
-      do {
-        x = geoid ? x + eastwards(numbers[at + 2], numbers[at + 4]) : numbers[at + 4];
-        minX = Math.min(minX, x);
-        maxX = Math.max(maxX, x);
-        minY = Math.min(minY, numbers[at + 5]);
-        maxY = Math.max(maxY, numbers[at + 5]);
-        at += stride;
-      } while (at < last && goesOn(numbers, at - stride, at));
-      boxes.addRectangle(minX, maxX, minY, maxY);
-      boxes.during(numbers[first], numbers[at - stride + 1], boxes.end - WIDTH);
-    }
+    for (let at = start; at < end; ) at = coverPiece(numbers, at, end, boxes);
   }
   return true;
+}
+
+/** Adds a box for some units from `first` on, and gives the offset of the next. */
+function coverPiece(numbers: Float64Array, first: number, end: number, boxes: Boxes): number {
+  const { stride } = POINT;
+  const isRound = boxes.geoid !== undefined;
+  const last = Math.min(end, first + LINGERING_UNITS * stride);
+  let x = numbers[first + 2];
+  let minX = x;
+  let maxX = x;
+  let minY = numbers[first + 3];
+  let maxY = minY;
+  let room = Infinity;
+  let at = first;
+  do {
+    if (at === first + PIECE_UNITS * stride) room = LINGERING_GROWTH * (maxX - minX + maxY - minY);
+    x = isRound ? x + eastwards(numbers[at + 2], numbers[at + 4]) : numbers[at + 4];
+    const west = Math.min(minX, x);
+    const east = Math.max(maxX, x);
+    const south = Math.min(minY, numbers[at + 5]);
+    const north = Math.max(maxY, numbers[at + 5]);
+    if (east - west + north - south > room) break;
+    minX = west;
+    maxX = east;
+    minY = south;
+    maxY = north;
+    at += stride;
+  } while (at < last && goesOn(numbers, at - stride, at));
+  boxes.addRectangle(minX, maxX, minY, maxY);
+  boxes.during(numbers[first], numbers[at - stride + 1], boxes.end - WIDTH);
+  return at;
 }
 
 /** Whether the unit at `next` starts when and where the one at `at` ends. */

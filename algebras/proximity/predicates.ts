@@ -26,7 +26,8 @@ import {
 import { bool, num, real } from "../standard/index.ts";
 import { everNearerThan, mpoint, type Timeline, upoint } from "../temporal/index.ts";
 import { nearestPass } from "../trips/index.ts";
-import { acrossBox, geometriesWithin, type Located, someNearUnits, tripWithin, wayOf } from "./within.ts";
+import { someNearUnits } from "./near-units.ts";
+import { acrossBox, geometriesWithin, type Located, tripWithin, wayOf } from "./within.ts";
 
 const shapes = [points, line, sline, region, geometry] as const;
 const inPlane = [point, ...shapes, rect] as const;

@@ -1,6 +1,5 @@
 // Whether geometries and trips come within a distance, without measuring what is plainly further apart.
 
-import { eastwards, type Geoid, RADIANS } from "../geodesy/index.ts";
 import {
   type AnyGeometry,
   areaOfBox,
@@ -17,17 +16,7 @@ import {
   type Shape,
   SimpleFeature,
 } from "../spatial/index.ts";
-import {
-  box2d,
-  isLong,
-  Overlaps,
-  outlineOf,
-  POINT,
-  someUnitNear,
-  stretchOf,
-  Timeline,
-  TimelineBuilder,
-} from "../temporal/index.ts";
+import { POINT, someUnitNear, Timeline, TimelineBuilder } from "../temporal/index.ts";
 
 function nearSegments(x: number, y: number, segments: Segments, limit: number): boolean {
   const { ends } = segments;
@@ -66,65 +55,6 @@ function shapesWithin(a: Shape, b: Shape, limit: number): boolean {
       .some((at) => [at, at + 2].some((end) => nearSegments(ends[end], ends[end + 1], other.segments, limit)));
   };
   return intersects(a, b) || hasNearEnd(a, b) || hasNearEnd(b, a);
-}
-
-/** Whether two units, or two units of outlines, are sure to stay further apart than the limit. */
-type Apart = (left: Float64Array, i: number, right: Float64Array, j: number) => boolean;
-
-/** Twice the room between them along one axis, given twice the difference of their middles. */
-const gapBetween = (left: Float64Array, i: number, right: Float64Array, j: number, middles: number): number =>
-  Math.abs(middles) - Math.abs(left[i + 2] - left[i]) - Math.abs(right[j + 2] - right[j]);
-
-const middlesApart = (left: Float64Array, i: number, right: Float64Array, j: number): number =>
-  left[i] + left[i + 2] - right[j] - right[j + 2];
-
-/** In degrees: the largest units that are judged by their boxes, and how far their geodesics can bend per square degree. */
-const SHORT_UNITS = 1;
-const BEND = RADIANS / 2;
-
-function apartOn(geoid: Geoid, a: Box, b: Box, limit: number): Apart {
-  const reach = (limit / geoid.degreeNorth(0)) * (1 + 1e-9) + 1e-7;
-  const latitude = Math.min(Math.max(-a[2], a[3]), Math.max(-b[2], b[3])) + 2 * reach + 2 * BEND;
-  const narrowing = latitude < 90 ? Math.cos(latitude * RADIANS) : 0;
-  return (left, i, right, j) => {
-    const size =
-      Math.abs(left[i + 4] - left[i + 2]) +
-      Math.abs(left[i + 5] - left[i + 3]) +
-      Math.abs(right[j + 4] - right[j + 2]) +
-      Math.abs(right[j + 5] - right[j + 3]);
-    if (size > SHORT_UNITS) return false;
-    const room = 2 * (reach + BEND * size * size);
-    if (gapBetween(left, i + 3, right, j + 3, middlesApart(left, i + 3, right, j + 3)) > room) return true;
-    const middles = 2 * eastwards(0, middlesApart(left, i + 2, right, j + 2) / 2);
-    return gapBetween(left, i + 2, right, j + 2, middles) * narrowing > room;
-  };
-}
-
-const stretchAt = (trip: Timeline, outline: Timeline, at: number): Timeline =>
-  trip === outline ? trip.unitAt(at) : stretchOf(trip, (at - outline.start) / POINT.stride);
-
-/** Whether the test holds for two units that overlap in time and may come within the limit on the geoid. */
-export function someNearUnits(
-  a: Timeline,
-  b: Timeline,
-  limit: number,
-  geoid: Geoid,
-  test: (left: Timeline, right: Timeline) => boolean,
-): boolean {
-  if (!(limit >= 0) || a.isEmpty || b.isEmpty) return false;
-  const isApart = apartOn(geoid, box2d(a), box2d(b), limit);
-  const search = (left: Timeline, right: Timeline): boolean => {
-    const first = isLong(left) ? outlineOf(left) : left;
-    const second = isLong(right) ? outlineOf(right) : right;
-    const isCoarse = first !== left || second !== right;
-    for (const pair = new Overlaps(first, second); pair.advance(); ) {
-      if (isApart(pair.left, pair.leftAt, pair.right, pair.rightAt)) continue;
-      if ((isCoarse ? search : test)(stretchAt(left, first, pair.leftAt), stretchAt(right, second, pair.rightAt)))
-        return true;
-    }
-    return false;
-  };
-  return search(a, b);
 }
 
 /** One unit across the box, for as long as the trip lasts. */

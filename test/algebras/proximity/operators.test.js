@@ -58,6 +58,31 @@ test("the estimate for near places never contradicts their distance", () => {
   }
 });
 
+test.each([
+  [12, 55],
+  [179.97, -20],
+  [0, 88],
+])("long trips with stops and gaps near %d, %d meet where their least distance says so", async (x, y) => {
+  const driven = "(n // 150 * 50 + least(n % 150, 50))";
+  const east = `${x} + 0.04 * sin(${driven} * (0.011 + id * 0.0013)) + 0.00002 * sin(n * 1.7)`;
+  const place = `makepoint(case when x > 180 then x - 360 else x end, ${y} + 0.02 * cos(driven * (0.007 + id * 0.0017)))`;
+  const trips = `with trips as (
+    select id, maketrip(timestamp '2024-05-01' + (10 * n + id) * interval '1 second', ${place}, interval '1 minute') as trip
+    from (select id, n, ${driven} as driven, ${east} as x from generate_series(1, 9) i (id), generate_series(200, 2200) g (n)
+      where (n + 37 * id) % 400 > 20) fixes group by id)`;
+  const rows = async (sql) => (await session.command(`${trips} ${sql} order by 1, 2`)).plain.map(Object.values);
+  const least = await rows(
+    "select a.id, b.id, leastDistance(a.trip, b.trip, wgs84()) from trips a join trips b on a.id < b.id",
+  );
+  const sorted = least.map(([, , metres]) => metres).sort((a, b) => a - b);
+  for (const limit of [sorted[5] * 0.9999, sorted[5] * 1.0001, sorted[25] * 1.0001]) {
+    const near = `a.id < b.id and dwithin(a.trip, b.trip, ${limit}, wgs84())`;
+    expect(await rows(`select a.id, b.id from trips a join trips b on ${near}`)).toEqual(
+      least.filter(([, , metres]) => metres <= limit).map(([a, b]) => [a, b]),
+    );
+  }
+});
+
 test("a join on a geoid warns of coordinates that are out of range", async () => {
   const sql = "select count(*) as n from Row a join Row b on dwithin(a.pos, b.pos, 1, wgs84())";
   expect((await session.command(sql)).plain).toEqual([{ N: 180 }]);
