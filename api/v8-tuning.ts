@@ -3,12 +3,17 @@
 
 import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
+import { collectGarbage } from "../core/front.ts";
 
 /**
  * A task's heap is small and its buffers many, which makes V8 mark the heap in the background almost without pause.
  * That took a third of the processor time of a shuffle.
+ *
+ * All other threads must be idle since a full collection. The flag also stops V8 from waiting for a marking that is
+ * under way in the background, and that marking would then corrupt the heap.
  */
 export function tuneForTasks(busyThreads: number): void {
+  collectGarbage();
   setFlagsFromString("--no-incremental-marking");
   spareCompiler(busyThreads);
 }
@@ -17,7 +22,7 @@ export function tuneForTasks(busyThreads: number): void {
 export function tuneForThreads(busyThreads: number): void {
   if (busyThreads < availableParallelism()) return;
   setFlagsFromString("--no-parallel-scavenge --no-concurrent-array-buffer-sweeping");
-  tuneForTasks(busyThreads);
+  spareCompiler(busyThreads);
 }
 
 /**

@@ -11,4 +11,5 @@ export { defaultMemory } from "./storage/default-memory.ts";
 export { uniqueId } from "./storage/unique-id.ts";
 export { Bridge, type BridgeEnd, Moved, type PendingCall, serveBridge } from "./threads/bridge.ts";
 export { CancelFlag } from "./threads/cancel-flag.ts";
+export { collectGarbage } from "./threads/garbage.ts";
 export { fromPlainError, type PlainError, toPlainError } from "./threads/plain-error.ts";

@@ -4,6 +4,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { labelOf } from "../../cluster/algebra-labels.ts";
 import type { SlotGreeting, SlotSetup } from "../../cluster/server/slot.ts";
 import { TaskExecutor } from "../../cluster/server/task-executor.ts";
+import { collectGarbage } from "../../core/front.ts";
 import { toPlainError } from "../../core/host.ts";
 import type { ServerSettings } from "../cluster-options.ts";
 import { loadPlugIns } from "../load-algebras.ts";
@@ -19,6 +20,8 @@ async function start(): Promise<void> {
   const engine = createEngine({ plugIns: await loadPlugIns(algebras, origin), memory, threads });
   const executor = new TaskExecutor(engine, setup);
   port.on("message", (order) => (order ? port.postMessage(executor.run(order)) : executor.open.forgetRemoved()));
+  // Ends any marking, before `tuneForTasks`.
+  collectGarbage();
   greet({ algebras: engine.registry.algebras.map(labelOf) });
 }
 
