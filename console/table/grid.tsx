@@ -70,7 +70,10 @@ export function Grid({ result }: { result: TableResult }) {
     const position = clamp(wanted, 0, rowCount - 1);
     setCursor({ position, column: clamp(column, 0, columns.length - 1), selects });
     const newTop = clamp(top, position + 1 - fitting, position);
-    if (newTop !== top) scroller.current?.scrollTo({ top: newTop / rowsPerPixel });
+    if (newTop === top) return;
+    scroller.current?.scrollTo({ top: newTop / rowsPerPixel });
+    // The scroll event comes with the next frame, and the next key may come sooner.
+    setScrolled(scroller.current?.scrollTop ?? 0);
   }
 
   useLayoutEffect(() => {
@@ -85,7 +88,8 @@ export function Grid({ result }: { result: TableResult }) {
     const row = cursor.selects ? pages.at(cursor.position)?.row : undefined;
     if (row === undefined) return;
     selection.value = { result: id, row, by: "table" };
-    setCursor({ ...cursor, selects: false });
+    // A key may have moved it on since this was drawn.
+    setCursor((latest) => (latest === cursor ? { ...cursor, selects: false } : latest));
   }, [cursor, arrivals]);
   const latestMoveTo = useRef(moveTo);
   latestMoveTo.current = moveTo;
