@@ -12,6 +12,7 @@ export const TABLES = {
 /** Each is an expression and its value as text. */
 export const VALUES = [
   ["interval '3 04:05:06'", "3 days 04:05:06"],
+  ["to_char(interval '-21:41:00.095', 'HH24:MI.MS')", "-21:-41.-95"],
   ["interval '01:00 1.5 days'", "1 day 01:00:00"],
   ["interval '1-2'", "1 year 2 mons"],
   ["interval '-1-2 +3 -4:05'", "-1 years -2 mons +3 days -04:05:00"],

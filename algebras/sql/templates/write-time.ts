@@ -70,9 +70,11 @@ const OF_DURATION: Numbers = {
 };
 
 function numberWriter([number, digits]: Numbers[string], { key = "", isTight, ordinal }: Token): Writer {
-  const width = isTight && !/^(MS|US|FF)/.test(key) ? 0 : digits;
+  const isFraction = /^(MS|US|FF)/.test(key);
+  const width = isTight && !isFraction ? 0 : digits;
+  const countsSign = isFraction || key[0] === "D";
   function write(amount: number): string {
-    const padded = String(Math.abs(amount)).padStart(amount < 0 && key[0] === "D" ? width - 1 : width, "0");
+    const padded = String(Math.abs(amount)).padStart(amount < 0 && countsSign ? width - 1 : width, "0");
     return (amount < 0 ? "-" : "") + padded + (ordinal ? ordinalEnding(padded, ordinal) : "");
   }
   const known = new Map<number, string>();
