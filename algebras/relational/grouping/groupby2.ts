@@ -5,6 +5,7 @@ import {
   columnOf,
   type DataType,
   detached,
+  type GroupFold,
   type GroupStates,
   hashGroups,
   operator,
@@ -84,9 +85,13 @@ export const groupby2 = operator({
 
     const bytesPerGroup = aggregates.reduce((sum, { dataType }) => sum + stateBytes(dataType), 0);
     const keyed = { context: call.context, schema: input.schema, keys };
+    const isLight = aggregates.every(
+      ({ map, dataType: { layout } }) => !map && layout !== "string" && layout !== "object",
+    );
+    const fold = call.portable<GroupFold>({ bytesPerGroup, isLight, start, results: (states) => states });
     return {
       type: streamType(call.schema([...keys, ...aggregates]).type),
-      run: () => hashGroups(input.open(), keyed, { bytesPerGroup, start, results: (states) => states }),
+      run: () => hashGroups(input.open(), keyed, fold),
     };
   },
 });

@@ -1,12 +1,11 @@
 import { allocate } from "../../columns/allocator.ts";
-import { BATCH_ROWS, type Stream } from "../../columns/batch.ts";
+import type { Batch, Stream } from "../../columns/batch.ts";
 import { eachMorsel, layerKind, type Wrapping } from "../../pipelines/layers.ts";
-import { afterFirstMorsel, type Round, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
-import { TEST_MORSEL_ROWS } from "../../pipelines/schedule.ts";
+import { afterFirstMorsel, type Round, roundsOf, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
 import type { Type } from "../../types/type.ts";
 import { byKey, type KeyedConsumer, type KeyedInput } from "./by-key.ts";
 import { inParts, keyedKind, type Routed, routedBy } from "./by-key-in-parts.ts";
-import { censusOf } from "./key-census.ts";
+import { censusOf, groupsAlone } from "./key-census.ts";
 
 function firstOfKeys(): KeyedConsumer {
   let seen = 0;
@@ -34,8 +33,6 @@ const thinLayer = layerKind<[Type, number[]]>("distinct", ([type, keys], { conte
   return thinning({ context, schema, keys: keys.map((key) => schema.attributes[key]) });
 });
 
-/** With more keys than this, dropping repeats within morsels would take longer than to route them. */
-const CACHED_KEYS = TEST_MORSEL_ROWS ? 4 : 8 * BATCH_ROWS;
 const MOST_ROWS_PER_ROUTED_KEY = 64;
 
 /** The first row with each key, in their order while nothing spills. */
@@ -45,9 +42,13 @@ export function distinctRows(stream: Stream, input: KeyedInput): Stream {
   const thin = thinLayer(thinning(input), () => [schema.type, keys.map(({ index }) => index)]);
   return splitOr(context, stream, thin, alone, function* (rounds): Generator<Round> {
     const { sample, all, share } = afterFirstMorsel(rounds, context);
-    const { rows, expected } = censusOf(sample, keys);
-    const repeats = expected <= CACHED_KEYS || rows / share > expected * MOST_ROWS_PER_ROUTED_KEY;
-    const route = routedBy(input, Math.min(expected, rows / share));
+    const census = censusOf(sample, share, keys);
+    function* thinned(): Stream {
+      for (const round of all) yield* runRound<Batch>(withLayers(round, thin), context, "even");
+    }
+    if (groupsAlone(census, context)) return yield* roundsOf(alone(thinned()));
+    const repeats = census.isCached || census.rows > census.keys * MOST_ROWS_PER_ROUTED_KEY;
+    const route = routedBy(input, census.keys);
     const top = repeats ? [thin, route] : [route];
     function* routed(): Generator<Routed> {
       for (const round of all) yield* runRound<Routed>(withLayers(round, ...top), context, repeats ? "even" : "steady");

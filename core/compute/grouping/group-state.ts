@@ -8,6 +8,8 @@ import type { Attribute, AttributeSpec } from "../../types/schema.ts";
 export interface GroupFold {
   /** A guess, for the memory budget. */
   readonly bytesPerGroup: number;
+  /** Adding a row is only arithmetic, and so cheaper than handing the row to another thread. */
+  readonly isLight?: boolean;
   start(): GroupStates;
   results(states: Batch): Batch;
   /** Of all aggregates' states, if all can merge. */

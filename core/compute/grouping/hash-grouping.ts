@@ -3,7 +3,15 @@ import { BATCH_ROWS, Batch, type Stream } from "../../columns/batch.ts";
 import { compact } from "../../columns/concat.ts";
 import { isCostlyPart, type PortableRecipe, portableFrom, recipeOf } from "../../execution/portable.ts";
 import { eachMorsel, type Layer, layerKind } from "../../pipelines/layers.ts";
-import { afterFirstMorsel, type Round, roundsOf, runRound, splitOr, withLayers } from "../../pipelines/rounds.ts";
+import {
+  afterFirstMorsel,
+  type Round,
+  roundsOf,
+  runRound,
+  SplitStream,
+  splitOr,
+  withLayers,
+} from "../../pipelines/rounds.ts";
 import { TEST_MORSEL_ROWS } from "../../pipelines/schedule.ts";
 import { Schema } from "../../types/schema.ts";
 import { byKey, type KeyedConsumer, type KeyedInput, type Overflow, spilledRows } from "./by-key.ts";
@@ -17,13 +25,11 @@ import {
   oneGroup,
   storedGroupSpecs,
 } from "./group-state.ts";
-import { censusOf } from "./key-census.ts";
+import { type Census, censusOf, groupsAlone } from "./key-census.ts";
 import { PartialGrouping, partialGroups } from "./partial-grouping.ts";
 
 /** With more groups than this in the first morsel, one thread would take too long to merge those of all. */
 const FEW_GROUPS = TEST_MORSEL_ROWS ? 1 : BATCH_ROWS / 8;
-/** A table of more groups misses the processor's cache for each row, which costs more than to split the rows first. */
-const CACHED_GROUPS = TEST_MORSEL_ROWS ? 4 : 6 * BATCH_ROWS;
 const MOST_ROWS_PER_ROUTED_GROUP = 64;
 
 /** One row per distinct key, in the order of first appearance while nothing spills: the key, then the fold's results. */
@@ -34,7 +40,14 @@ export function hashGroups(stream: Stream, input: KeyedInput, fold: GroupFold): 
   if (isMergeable(fold)) {
     return splitOr(context, stream, partialLayer(input, fold), alone, (rounds) => bySample(rounds, input, fold));
   }
-  return splitOr(context, stream, routedBy(input), alone, (rounds) => inOnePhase(rounds, input, fold));
+  return splitOr(context, stream, routedBy(input), alone, function* (rounds) {
+    if (!fold.isLight || isCostlyPart(fold)) return yield* inOnePhase(rounds, input, fold);
+    const { sample, all, share } = afterFirstMorsel(rounds, context);
+    const census = censusOf(sample, share, input.keys);
+    yield* groupsAlone(census, context)
+      ? roundsOf(alone(new SplitStream(context, () => all)))
+      : inOnePhase(all, input, fold, census.keys);
+  });
 }
 
 /** The rows themselves go through the hash exchange. */
@@ -53,12 +66,11 @@ function inOnePhase(rounds: Iterable<Round>, input: KeyedInput, fold: GroupFold,
 function* bySample(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFold): Generator<Round> {
   const { memory } = input.context;
   const { sample, all, share } = afterFirstMorsel(rounds, input.context);
-  const { rows, seen, expected } = censusOf(sample, input.keys);
-  const groups = Math.min(expected, rows / share);
+  const census = censusOf(sample, share, input.keys);
   const bytes = () => sample.reduce((sum, batch) => sum + compact(batch).byteLength, 0) / share;
   const fits = () => ROUTED_COPIES * bytes() < (memory.limit - memory.budget.reserved) / 2;
-  const shrinksLittle = groups > CACHED_GROUPS && rows / share < groups * MOST_ROWS_PER_ROUTED_GROUP;
-  yield* shrinksLittle && fits() ? inOnePhase(all, input, fold, groups) : inTwoPhases(all, input, fold, seen);
+  const shrinksLittle = !census.isCached && census.rows < census.keys * MOST_ROWS_PER_ROUTED_GROUP;
+  yield* shrinksLittle && fits() ? inOnePhase(all, input, fold, census.keys) : inTwoPhases(all, input, fold, census);
 }
 
 const groupedAlone = (rows: Stream, input: KeyedInput, fold: GroupFold): Stream =>
@@ -120,7 +132,7 @@ function partialLayer({ context, keys }: Pick<KeyedInput, "context" | "keys">, f
 }
 
 /** Each morsel is grouped by itself, and the groups are merged in the order of their morsels. */
-function inTwoPhases(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFold, seen: number): Iterable<Round> {
+function inTwoPhases(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFold, census: Census): Iterable<Round> {
   const { context } = input;
   const [layer, stored] = [partialLayer(input, fold), storedGroups(input, fold)];
   const merging = mergingAfter(input.keys.length, fold);
@@ -128,7 +140,8 @@ function inTwoPhases(rounds: Iterable<Round>, input: KeyedInput, fold: Mergeable
   function* groups<T>(top: Layer[], schedule: "tapering" | "even"): Generator<T> {
     for (const round of rounds) yield* runRound<T>(withLayers(round, layer, ...top), context, schedule);
   }
-  if (seen <= FEW_GROUPS) return roundsOf(merged(groups([], "tapering")));
+  if (census.seen <= FEW_GROUPS) return roundsOf(merged(groups([], "tapering")));
+  if (groupsAlone(census, context)) return roundsOf(merged(groups([], "even")));
   const work = folded(
     () => folding(merging),
     (enlist) => [recipeOf(fold, enlist), input.keys.length],

@@ -27,6 +27,11 @@ export class KeyTable {
     return this.#table.size;
   }
 
+  /** The cells that a grid for the keys so far would have. */
+  get span(): number {
+    return this.#coders.reduce((cells, { least, most }) => cells * Math.max(most - least + 1, 1), 1);
+  }
+
   get byteLength(): number {
     return this.#coders.reduce((sum, coder) => sum + coder.byteLength, this.#table.byteLength);
   }
