@@ -15,6 +15,8 @@ export type Aggregation = {
   readonly anyOrder?: boolean;
   /** The aggregate that gives this one's result for all rows from its results for parts of them, as sum does for count. */
   readonly combinedBy?: string;
+  /** It cannot merge, but takes so little time per row that a few threads would gain nothing by sharing out the rows. */
+  readonly isLight?: boolean;
 } & (
   | { readonly tally: Tally }
   | { readonly record: RecordTally }

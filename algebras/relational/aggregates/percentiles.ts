@@ -128,7 +128,11 @@ function percentileOf(dataType: DataType, percentile: Percentile): Aggregation &
     else bySorting(values, places, found);
     return results;
   });
-  return { ...aggregation, picking: () => pickingOf(percentile, result) };
+  return {
+    ...aggregation,
+    isLight: dataType.layout === "int" || dataType.layout === "real",
+    picking: () => pickingOf(percentile, result),
+  };
 }
 
 const modeOf = (dataType: DataType, isDescending: () => boolean): Aggregation =>

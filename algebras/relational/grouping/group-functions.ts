@@ -103,6 +103,7 @@ export function foldOfGroupFunctions(
   });
   return call.portable<GroupFold>({
     bytesPerGroup: bytes.reduce((sum, each) => sum + each, 0),
+    isLight: aggregates.every(({ aggregation }) => aggregation.isLight || !("start" in aggregation)),
     stateTypes: stored.every((types) => types !== undefined) ? stored.flat() : undefined,
     results: (batch) =>
       Batch.ofColumns(

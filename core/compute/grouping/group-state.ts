@@ -8,7 +8,7 @@ import type { Attribute, AttributeSpec } from "../../types/schema.ts";
 export interface GroupFold {
   /** A guess, for the memory budget. */
   readonly bytesPerGroup: number;
-  /** Adding a row is only arithmetic, and so cheaper than handing the row to another thread. */
+  /** Folding a row takes less time than handing it to another thread. */
   readonly isLight?: boolean;
   start(): GroupStates;
   results(states: Batch): Batch;

@@ -235,16 +235,34 @@ export class JoinIndex {
     const { table } = this.arrays;
     const hashes = quickKeyHashes(keys, length, SEED);
     findSlots(table, hashes, length, found);
+    const doubts = this.#words.take(length).fill(0, 0, length);
+    keys.forEach(({ column }, at) => {
+      const own = this.keys.column(at);
+      const arePlain = column.kind === "number" && own.kind === "number" && !column.valid && !own.valid;
+      if (arePlain && this.keys.length > 0) markDifferent(column.data, own.data, found, length, doubts);
+      else doubts.fill(1, 0, length);
+    });
     const differ = comparing(new Batch(length, keys), this.keys);
     const mask = table.length - 1;
     for (let row = 0; row < length; row++) {
-      if (found[row] < 0 || differ(row, found[row]) === 0) continue;
+      if (doubts[row] === 0 || found[row] < 0 || differ(row, found[row]) === 0) continue;
       let at = (hashes[row] << 1) & mask;
       while (table[at + 1] !== 0 && (table[at] !== hashes[row] || differ(row, table[at + 1] - 1) !== 0))
         at = (at + 2) & mask;
       found[row] = table[at + 1] - 1;
     }
   };
+}
+
+/** No branch depends on the build side's values, so the processor waits for many of them at once. */
+function markDifferent(
+  values: NumberColumn["data"],
+  built: NumberColumn["data"],
+  found: Int32Array,
+  length: number,
+  doubts: Int32Array,
+): void {
+  for (let row = 0; row < length; row++) doubts[row] |= Number(values[row] !== built[found[row] & ~(found[row] >> 31)]);
 }
 
 function readCells(cells: Int32Array, words: Int32Array, base: number, length: number, found: Int32Array): void {

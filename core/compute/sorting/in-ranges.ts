@@ -3,6 +3,7 @@
 import type { Context } from "../../algebra/context.ts";
 import { allocate, sharing } from "../../columns/allocator.ts";
 import { Batch } from "../../columns/batch.ts";
+import type { NumberColumn } from "../../columns/column.ts";
 import { gatherInt32, rowRange } from "../../columns/gather.ts";
 import { batchFromShared, type SharedBatch, shareBatch } from "../../columns/shared-batch.ts";
 import { layerKind, type Wrapping } from "../../pipelines/layers.ts";
@@ -37,11 +38,12 @@ function splitting({ batch, keys, splitters }: Sorting): Wrapping {
     for (const { index, descending } of keys) {
       const column = batch.column(index);
       if (column.kind !== "number" || column.valid) break;
-      const values = allocate.doubles(end - start);
-      values.set(column.data.subarray(start, end));
+      const values = doublesOf(column.data.subarray(start, end));
       const limits = Float64Array.from(splitters, (row) => column.data[row]);
       if (limits.includes(Number.NaN) || values.includes(Number.NaN)) break;
-      if (narrowRanges(values, limits, descending ? -1 : 1, ranges, lasts) === 0) break;
+      const sign = descending ? -1 : 1;
+      if (index === 0) guessRanges(values, limits, sign, ranges, lasts);
+      if (narrowRanges(values, limits, sign, ranges, lasts) === 0) break;
     }
     const compare = rowComparator(batch, batch, keys);
     const exactly = (i: number) => firstNot((at) => compare(splitters[at], start + i) <= 0, ranges[i], lasts[i]);
@@ -49,6 +51,32 @@ function splitting({ batch, keys, splitters }: Sorting): Wrapping {
     return [sharing(() => rowsByGroup(ranges, ranges.length, count))];
   };
 }
+
+const doublesOf = (numbers: NumberColumn["data"]): Float64Array => {
+  if (numbers instanceof Float64Array) return numbers;
+  const doubles = allocate.doubles(numbers.length);
+  doubles.set(numbers);
+  return doubles;
+};
+
+const CELLS = 4096;
+
+/** Cuts the stretch between the limits into equal cells. Most hold no limit, and so settle the range of their rows. */
+function guessRanges(values: Float64Array, limits: Float64Array, sign: number, firsts: Int32Array, lasts: Int32Array) {
+  const least = limits[0];
+  const scale = (CELLS - 3) / (sign * (limits[limits.length - 1] - least));
+  if (!(scale > 0 && scale < Infinity)) return;
+  const before = new Int32Array(CELLS + 1);
+  for (const limit of limits) before[cellOf(sign * (limit - least) * scale) + 1]++;
+  for (let cell = 1; cell <= CELLS; cell++) before[cell] += before[cell - 1];
+  for (let i = 0; i < values.length; i++) {
+    const cell = cellOf(sign * (values[i] - least) * scale);
+    firsts[i] = before[cell];
+    lasts[i] = before[cell + 1];
+  }
+}
+
+const cellOf = (position: number): number => (position < 0 ? 0 : position < CELLS - 2 ? (position | 0) + 1 : CELLS - 1);
 
 /** Each row lies in a range from `firsts` to `lasts`. Narrows that by one more key, and counts the rows still open. */
 function narrowRanges(values: Float64Array, limits: Float64Array, sign: number, firsts: Int32Array, lasts: Int32Array) {
