@@ -27,6 +27,7 @@ import type { Delivery, Description, LaneSetup, MainCalls, Parameters, Reply, Re
 import { copyRows, sendRows } from "./rows.ts";
 import { LaneSessions } from "./sessions.ts";
 import { columnsOf, tabular } from "./tabular.ts";
+import { Vigil } from "./vigil.ts";
 
 /** Ends an attempt at a command, which then waits for the turn to write without holding a lane. */
 class WantsTurn extends Error {}
@@ -38,6 +39,7 @@ export class Executor {
   readonly #main: Bridge<MainCalls>;
   readonly #outbox: Outbox;
   readonly #sessions = new LaneSessions(() => this.#open());
+  readonly #vigil = new Vigil();
   #turn: string | undefined;
   /** How many commands within the running one have ended. */
   #ended = 0;
@@ -84,8 +86,10 @@ export class Executor {
     else if ("rollBack" in message) await this.#sessions.release(message.rollBack);
     else if ("savepoint" in message) this.#sessions.ownedBy(message.of)?.savepoint(message.action, message.savepoint);
     else {
+      this.#vigil.heardFrom(message.session);
       const reply = await this.#answer(message);
       this.port.postMessage(reply);
+      this.#vigil.answered();
       if (!reply.inTransaction || this.#turn === undefined) await this.#sessions.release(message.session);
     }
     this.#lane.rest();
