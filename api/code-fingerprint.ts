@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Jiti } from "jiti";
@@ -10,7 +9,8 @@ const DIGITS = 16;
 
 /** A hash of a module and the local files that it imports, however indirectly. Their places play no part. */
 export function codeFingerprint(jiti: Jiti, entry: string): string {
-  const hash = createHash("sha256");
+  // Loading this at once would slow every start.
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
   const urls = new Set([entry]);
   for (const url of urls) {
     if (!url.startsWith("file:")) continue;
