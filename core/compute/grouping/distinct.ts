@@ -33,8 +33,6 @@ const thinLayer = layerKind<[Type, number[]]>("distinct", ([type, keys], { conte
   return thinning({ context, schema, keys: keys.map((key) => schema.attributes[key]) });
 });
 
-const MOST_ROWS_PER_ROUTED_KEY = 64;
-
 /** The first row with each key, in their order while nothing spills. */
 export function distinctRows(stream: Stream, input: KeyedInput): Stream {
   const { context, schema, keys } = input;
@@ -47,7 +45,7 @@ export function distinctRows(stream: Stream, input: KeyedInput): Stream {
       for (const round of all) yield* runRound<Batch>(withLayers(round, thin), context, "even");
     }
     if (groupsAlone(census, context)) return yield* roundsOf(alone(thinned()));
-    const repeats = census.isCached || census.rows > census.keys * MOST_ROWS_PER_ROUTED_KEY;
+    const repeats = !census.shrinksLittle;
     const route = routedBy(input, census.keys);
     const top = repeats ? [thin, route] : [route];
     function* routed(): Generator<Routed> {

@@ -30,7 +30,6 @@ import { PartialGrouping, partialGroups } from "./partial-grouping.ts";
 
 /** With more groups than this in the first morsel, one thread would take too long to merge those of all. */
 const FEW_GROUPS = TEST_MORSEL_ROWS ? 1 : BATCH_ROWS / 8;
-const MOST_ROWS_PER_ROUTED_GROUP = 64;
 
 /** One row per distinct key, in the order of first appearance while nothing spills: the key, then the fold's results. */
 export function hashGroups(stream: Stream, input: KeyedInput, fold: GroupFold): Stream {
@@ -69,8 +68,9 @@ function* bySample(rounds: Iterable<Round>, input: KeyedInput, fold: MergeableFo
   const census = censusOf(sample, share, input.keys);
   const bytes = () => sample.reduce((sum, batch) => sum + compact(batch).byteLength, 0) / share;
   const fits = () => ROUTED_COPIES * bytes() < (memory.limit - memory.budget.reserved) / 2;
-  const shrinksLittle = !census.isCached && census.rows < census.keys * MOST_ROWS_PER_ROUTED_GROUP;
-  yield* shrinksLittle && fits() ? inOnePhase(all, input, fold, census.keys) : inTwoPhases(all, input, fold, census);
+  yield* census.shrinksLittle && fits()
+    ? inOnePhase(all, input, fold, census.keys)
+    : inTwoPhases(all, input, fold, census);
 }
 
 const groupedAlone = (rows: Stream, input: KeyedInput, fold: GroupFold): Stream =>

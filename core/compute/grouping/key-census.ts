@@ -9,16 +9,18 @@ import { KeyTable } from "../hashing/key-table.ts";
 const CACHED_KEYS = TEST_MORSEL_ROWS ? 4 : 6 * BATCH_ROWS;
 /** Ints that lie close together are looked up by their value, in a table so many times smaller. */
 const DENSE_ADVANTAGE = 5;
+const MOST_ROWS_PER_ROUTED_KEY = 64;
 /** To split a row by its key takes as long as to find so many keys in a table that is cached. */
 const LOOKUPS_PER_ROUTED_ROW = 4;
 
 export interface Census {
   /** The distinct keys of the sample. */
   readonly seen: number;
-  /** Guesses for the whole input. That at the keys is rather too low. */
-  readonly rows: number;
+  /** A guess at those of all rows, which is rather too low. */
   readonly keys: number;
   readonly isCached: boolean;
+  /** Grouping each morsel first would take longer than to split the rows as they are. */
+  readonly shrinksLittle: boolean;
 }
 
 /**
@@ -36,7 +38,8 @@ export function censusOf(sample: readonly Batch[], share: number, attributes: re
   const keys = Math.min(table.size + (once * (once - 1)) / (2 * (twice + 1)), rows);
   const isOneInt = attributes.length === 1 && attributes[0].dataType.layout === "int";
   const isDense = isOneInt && Math.max(table.span, keys) <= DENSE_ADVANTAGE * CACHED_KEYS;
-  return { seen: table.size, rows, keys, isCached: keys <= CACHED_KEYS || isDense };
+  const isCached = keys <= CACHED_KEYS || isDense;
+  return { seen: table.size, keys, isCached, shrinksLittle: !isCached && rows < keys * MOST_ROWS_PER_ROUTED_KEY };
 }
 
 /** Whether one thread finds the keys of some rows sooner than all threads would split those rows. */
