@@ -62,6 +62,7 @@ function search(a: Timeline, b: Timeline, bounds: Bounds, test: Test): boolean {
   );
 }
 
+/** Steps as `Overlaps` does. One of those for each stretch would add a seventh to the time of a large join. */
 function scan(a: Timeline, b: Timeline, bounds: Bounds, test: Test): boolean {
   const left = a.numbers;
   const right = b.numbers;

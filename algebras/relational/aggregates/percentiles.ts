@@ -114,6 +114,7 @@ function pickingOf(percentile: Percentile, result: DataType): Picking | undefine
 /** With `picking`, a window need not sort each frame. */
 function percentileOf(dataType: DataType, percentile: Percentile): Aggregation & { picking(): Picking | undefined } {
   const result = resultOf(dataType, percentile);
+  const isNumber = dataType.layout === "int" || dataType.layout === "real";
   const aggregation = ofAllValues(dataType, result, (values, groupCount) => {
     const picking = pickingOf(percentile, result);
     const results = new Array<unknown>(groupCount).fill(undefined);
@@ -123,16 +124,12 @@ function percentileOf(dataType: DataType, percentile: Percentile): Aggregation &
     const found: Neighbours = (group, before, after) => {
       results[group] = picking.between(before, after, places[group]);
     };
-    const grouped = dataType.layout === "int" || dataType.layout === "real" ? values.grouped(counts) : undefined;
+    const grouped = isNumber ? values.grouped(counts) : undefined;
     if (grouped) bySelecting(grouped, places, found);
     else bySorting(values, places, found);
     return results;
   });
-  return {
-    ...aggregation,
-    isLight: dataType.layout === "int" || dataType.layout === "real",
-    picking: () => pickingOf(percentile, result),
-  };
+  return { ...aggregation, isLight: isNumber, picking: () => pickingOf(percentile, result) };
 }
 
 const modeOf = (dataType: DataType, isDescending: () => boolean): Aggregation =>
